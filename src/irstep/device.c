@@ -150,15 +150,22 @@ static void set_llvm_option(const char *option)
 
 /* A GPU hides latency by overlapping a loop's turns, so loops are unrolled more than LLVM would:
  * up to four times, and again if the count is a constant, as that leaves no remainder. The
- * remainder goes first, which NVIDIA's assembler schedules better. */
+ * remainder goes first, as straight code, which NVIDIA's assembler schedules better. Exit tests
+ * stay as written, since LLVM's own form loses the promise that a counter does not overflow. */
 static bool optimise_fully(Unit *unit, const DeviceOptions *options)
 {
     ragged_loops_keep_rolled(unit);
+    if (!run_passes(unit, options, "function(sroa)"))
+        return false;
+    counters_add_last(unit);
+    set_llvm_option("-disable-lftr");
     set_llvm_option("-unroll-max-count=4");
+    set_llvm_option("-unroll-remainder");
     set_llvm_option("-unroll-runtime-epilog=false");
     set_llvm_option("-unroll-partial-threshold=150");
     if (!run_passes(unit, options, "default<O3>"))
         return false;
+    choices_merge(unit);
     set_llvm_option("-unroll-partial-threshold=300");
     return run_passes(unit, options,
                       "function(loop-unroll<O3;partial;no-runtime;no-peeling;no-upperbound;"

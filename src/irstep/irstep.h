@@ -80,6 +80,12 @@ void copies_keep_wide(Unit *unit);
 /* Spares loops with bounds from a table a second loop for the remainder. */
 void ragged_loops_keep_rolled(Unit *unit);
 
+/* Makes one branch of `if (c ? x : y)`. simplifycfg must follow. */
+void choices_merge(Unit *unit);
+
+/* Makes `a[i + k]` into `(a + i)[k]` where k counts a loop's turns. Needs SSA form. */
+void counters_add_last(Unit *unit);
+
 /* Makes each loop's test ask whether to go on, which is the form that a GPU's assembler unrolls. */
 void latches_repeat_if_true(Unit *unit);
 
@@ -109,6 +115,9 @@ unsigned ptx_version_needed(const Unit *unit, const char *target);
 #define FOR_EACH_FUNCTION(function, module)                              \
     for (LLVMValueRef function = LLVMGetFirstFunction(module); function; \
          function = LLVMGetNextFunction(function))
+#define FOR_EACH_BLOCK(block, function)                                     \
+    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; \
+         block = LLVMGetNextBasicBlock(block))
 #define FOR_EACH_GLOBAL(global, module)                            \
     for (LLVMValueRef global = LLVMGetFirstGlobal(module); global; \
          global = LLVMGetNextGlobal(global))

@@ -95,8 +95,7 @@ void ragged_loops_keep_rolled(Unit *unit)
     unsigned kind = LLVMGetMDKindIDInContext(unit->context, "llvm.loop", strlen("llvm.loop"));
     FOR_EACH_FUNCTION (function, unit->module) {
         Values branches = {0};
-        for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
-             block = LLVMGetNextBasicBlock(block)) {
+        FOR_EACH_BLOCK (block, function) {
             LLVMValueRef last = LLVMGetBasicBlockTerminator(block);
             if (LLVMIsABranchInst(last) && LLVMGetMetadata(last, kind))
                 VEC_PUSH(unit->arena, &branches, last);

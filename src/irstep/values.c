@@ -29,8 +29,7 @@ bool is_kernel(LLVMValueRef function)
 Values function_instructions(Arena *arena, LLVMValueRef function)
 {
     Values all = {0};
-    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
-         block = LLVMGetNextBasicBlock(block)) {
+    FOR_EACH_BLOCK (block, function) {
         for (LLVMValueRef inst = LLVMGetFirstInstruction(block); inst;
              inst = LLVMGetNextInstruction(inst))
             VEC_PUSH(arena, &all, inst);
