@@ -31,6 +31,11 @@ void opt_canonicalise_nans(IrFunc *fn);
  */
 void opt_normalise_cfg(IrFunc *fn);
 
+/* Lets an inner branch's ways meet before they meet an outer one's, where that spares a phi.
+ * Needs:      SSA form, a fresh CFG analysis, and a function that is not tangled.
+ * Guarantees: SSA form; opt_simplify must follow. */
+void opt_separate_joins(IrFunc *fn);
+
 /* Unrolls short loops that have a barrier or a warp operation, and a constant trip count.
  * Needs, and guarantees, what opt_normalise_cfg guarantees; the function must not be tangled. */
 void opt_unroll_waiting_loops(IrFunc *fn);

@@ -84,11 +84,16 @@ void simt_plan(SimtKernel *kernel)
     opt_canonicalise_nans(fn);
     tidy(fn);
     if (simt_is_specialised(kernel) && !fn->is_tangled) {
+        opt_separate_joins(fn);
+        tidy(fn);
         opt_unroll_waiting_loops(fn);
         simt_assume_aligned_parameters(kernel);
         simt_analyse(kernel);
         simplify_by_shape(kernel);
         tidy(fn);
+        simt_analyse(kernel);
+        if (simt_split_inductions(kernel))
+            tidy(fn);
     }
     kernel->polls = simt_mark_polling(kernel);
     bool is_observed = kernel->options.is_observed;

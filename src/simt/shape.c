@@ -79,7 +79,7 @@ Shape shape_meet(const Geometry *geometry, Shape a, Shape b)
 static Shape add(Shape a, Shape b, int64_t sign)
 {
     Shape sum = combine(a, b, a.jump && b.jump ? 1 : UINT16_MAX);
-    sum.width = sign > 0 ? bit_count(sum.width + 1U) : ALL_BITS;
+    sum.width = sign > 0 ? bit_count(sum.width + !shapes_are_disjoint(a, b)) : ALL_BITS;
     if (sum.run > 1) {
         sum.stride = (int64_t)((uint64_t)a.stride + (uint64_t)sign * (uint64_t)b.stride);
         sum.jump = (int64_t)((uint64_t)a.jump + (uint64_t)sign * (uint64_t)b.jump);
@@ -154,11 +154,8 @@ bool shapes_are_disjoint(Shape x, Shape y)
 static Shape bitwise(const Geometry *geometry, const IrInst *inst, const Shape *args)
 {
     Shape x = args[0], y = args[1];
-    if (inst->op != IR_AND && shapes_are_disjoint(x, y)) {
-        Shape sum = add(x, y, 1);
-        sum.width = bit_count(max_u32(x.width, y.width));
-        return sum;
-    }
+    if (inst->op != IR_AND && shapes_are_disjoint(x, y))
+        return add(x, y, 1);
     if (inst->args[1]->op == IR_CONST)
         return bitwise_with_const(inst->op, x, inst->args[1]->imm);
     Shape result = combine(x, y, opaque(geometry, args, 2).run);
@@ -192,6 +189,22 @@ static Shape divide(const IrInst *inst, Shape x, uint64_t divisor)
     rest.common = 0;
     rest.width = bit_count(bit_length(divisor - 1));
     return rest;
+}
+
+/* A clamp leaves few bits, so LLVM joins the result to a row's offset with an OR. */
+static Shape extreme(const Geometry *geometry, const IrInst *inst, const Shape *args)
+{
+    unsigned bits = ir_type_bits(inst->type);
+    unsigned least = min_u32(args[0].width, args[1].width);
+    unsigned most = max_u32(args[0].width, args[1].width);
+    Shape result = opaque(geometry, args, 2);
+    if (inst->op == IR_UMIN || (inst->op == IR_SMIN && most < bits))
+        result.width = bit_count(least);
+    else if (inst->op == IR_SMAX && least < bits)
+        result.width = bit_count(min_u32(most, bits - 1));
+    else
+        result.width = bit_count(most);
+    return result;
 }
 
 /* threadIdx.x < 32 cannot split a warp. */
@@ -306,6 +319,10 @@ static Shape transfer(const Geometry *geometry, const IrInst *inst, const Shape 
     case IR_AND:
     case IR_OR:
     case IR_XOR: return bitwise(geometry, inst, args);
+    case IR_UMIN:
+    case IR_UMAX:
+    case IR_SMIN:
+    case IR_SMAX: return extreme(geometry, inst, args);
     case IR_ZEXT:
     case IR_SEXT: return extend(inst, args[0]);
     case IR_TRUNC: return args[0];

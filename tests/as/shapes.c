@@ -80,9 +80,10 @@ static Node *some_node(Trial *trial, IrType type)
 
 static void add_operation(Trial *trial)
 {
-    static const IrOp ops[] = {IR_ADD, IR_ADD,  IR_SUB,  IR_MUL,  IR_AND,  IR_OR,  IR_XOR,
-                               IR_SHL, IR_LSHR, IR_ASHR, IR_UDIV, IR_UREM, IR_ULT, IR_SLE,
-                               IR_SLT, IR_ULE,  IR_ZEXT, IR_SEXT, IR_TRUNC};
+    static const IrOp ops[] = {IR_ADD,   IR_ADD,  IR_SUB,  IR_MUL,  IR_AND,  IR_OR,
+                               IR_XOR,   IR_SHL,  IR_LSHR, IR_ASHR, IR_UDIV, IR_UREM,
+                               IR_ULT,   IR_SLE,  IR_SLT,  IR_ULE,  IR_ZEXT, IR_SEXT,
+                               IR_TRUNC, IR_UMIN, IR_UMAX, IR_SMIN, IR_SMAX};
     Node *x = &trial->nodes[draw(trial, 2) ? trial->count - 1 : draw(trial, trial->count)];
     IrOp op = ops[draw(trial, ARRAY_LEN(ops))];
     IrType type = x->inst.type;

@@ -89,3 +89,43 @@ __global__ void dense_rows(const float *matrix, int columns, float *sums)
     sums[threadIdx.x] = row[0] + row[1] + row[2] + row[3];
 }
 }
+
+__global__ void warp_rows(const float *matrix, int columns, float *sums)
+{
+    int thread = blockIdx.x * blockDim.x + threadIdx.x;
+    float sum = 0;
+    for (int i = thread % 32; i < columns; i += 32)
+        sum += matrix[thread / 32 * columns + i]; // is: vector load
+    sums[thread] = sum;
+}
+
+__global__ void flat_product(const float *a, const float *b, int n, float *c)
+{
+    int thread = blockIdx.x * blockDim.x + threadIdx.x, x = thread % n, y = thread / n;
+    float sum = 0;
+    for (int k = 0; k < n; k++) {
+        float left = a[y * n + k];  // is: scalar load
+        sum += left * b[k * n + x]; // is: vector load
+    }
+    c[thread] = sum;
+}
+
+__global__ void window(const float *image, int radius, float *out)
+{
+    int thread = blockIdx.x * blockDim.x + threadIdx.x, x = thread % 2048, y = thread / 2048;
+    float sum = 0;
+    for (int dy = -radius; dy <= radius; dy++)
+        for (int dx = -radius; dx <= radius; dx++)
+            if (x + dx >= 0 && x + dx < 2048 && y + dy >= 0)
+                sum += image[(y + dy) * 2048 + x + dx]; // never: one at a time
+    out[thread] = sum;
+}
+
+__global__ void clamped_window(const float *image, int radius, float *out)
+{
+    int thread = blockIdx.x * blockDim.x + threadIdx.x, x = thread % 2048, y = thread / 2048;
+    float sum = 0;
+    for (int dx = -radius; dx <= radius; dx++)
+        sum += image[y * 2048 + min(max(x + dx, 0), 2047)]; // never: gather
+    out[thread] = sum;
+}

@@ -11,6 +11,10 @@ for cpu in x86-64-v3 x86-64-v4; do
         grep -E "forms.cu:$line:" notes >on_line || fail "$cpu: nothing is said of line $line"
         expect_contains on_line "note: $form ("
     done
+    grep -n '// never: ' forms.cu | sed 's|:.*// never: | |' | while read -r line words; do
+        grep -E "forms.cu:$line:" notes >on_line || fail "$cpu: nothing is said of line $line"
+        expect_lacks on_line "$words"
+    done
     expect_lacks notes "scheduled by itself"
 done
 
@@ -80,4 +84,30 @@ END
 nvcc -ptx column.cu
 backward=$(awk '/^\$L__BB/ { seen[$1] } $(NF - 1) ~ /^bra/ { sub(";", ":"); if ($NF in seen) print $1 }' \
     <(grep -E 'bra|^.L__BB' column.ptx))
-expect_equal "$(grep -c '^@%p' <<<"$backward") of $(wc -l <<<"$backward")" "2 of 2"
+expect_equal "$(grep -c '^@%p' <<<"$backward") of $(wc -l <<<"$backward")" "1 of 1"
+
+# A guarded window steps one pointer, and a chosen comparison parts no warp.
+cat >forms_for_gpus.cu <<'END'
+#ifdef WINDOW
+__global__ void window(const float *in, float *out, int n, int radius)
+{
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    float sum = 0;
+    for (int k = -radius; k <= radius; k++)
+        if (i + k >= 0 && i + k < n)
+            sum += in[i + k];
+    out[i] = sum;
+}
+#else
+__global__ void order(float *pairs)
+{
+    float *pair = pairs + 2 * threadIdx.x, a = pair[0], b = pair[1];
+    if (threadIdx.x & 4 ? a > b : a < b)
+        pair[0] = b, pair[1] = a;
+}
+#endif
+END
+nvcc -ptx -DWINDOW forms_for_gpus.cu
+(($(grep -cE 'ld.global.*\+-?[0-9]+\]' forms_for_gpus.ptx) >= 3)) || fail "no constant offsets"
+nvcc -ptx forms_for_gpus.cu
+expect_equal "$(grep -c '@.*bra' forms_for_gpus.ptx)" 1
