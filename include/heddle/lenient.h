@@ -13,6 +13,13 @@ template <class _To, class _From> __HEDDLE_HOST_DEVICE _To __heddle_truncate(_Fr
     return (_To)(__UINTPTR_TYPE__)__from;
 }
 
+/* The 0 in `pointer > 0`, where the pointer may be a function's too. */
+struct __heddle_null {};
+template <class _T> __HEDDLE_HOST_DEVICE bool operator<(_T *, __heddle_null) { return false; }
+template <class _T> __HEDDLE_HOST_DEVICE bool operator>=(_T *, __heddle_null) { return true; }
+template <class _T> __HEDDLE_HOST_DEVICE bool operator>(_T *__p, __heddle_null) { return __p; }
+template <class _T> __HEDDLE_HOST_DEVICE bool operator<=(_T *__p, __heddle_null) { return !__p; }
+
 /* Arithmetic on void * counts bytes. `a - b` becomes `a + __heddle_bytes - b`, and `a += b` becomes
  * `a += __heddle_bytes = b`. In a template the pointer may also have another type. */
 #define __heddle_bytes __heddle::__marker{}

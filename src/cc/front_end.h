@@ -25,6 +25,9 @@ typedef struct {
 /* NULL for a file that is not the user's. */
 Source *front_end_source(Build *build, FrontEnd *front, const char *name);
 
+/* The flag that declares the name which an error misses, if nvcc would have had it; or NULL. */
+const char *implied_header_flag(Arena *arena, const Message *error);
+
 /* Edits the sources where nvcc would not have complained, and returns whether it also changed the
  * step's command. */
 bool repairs_make(Build *build, FrontEnd *front, Step *step);

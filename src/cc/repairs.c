@@ -25,6 +25,9 @@ static const struct {
     {"an attribute list cannot appear here", rewrite_misplaced_alignas, NULL, NULL},
     {"expected ", rewrite_misplaced_noinline, NULL, NULL},
     {"does not refer to a template", rewrite_needless_template, NULL, NULL},
+    {"missing 'template' keyword", rewrite_missing_template, NULL, NULL},
+    {"overloaded function could not be resolved", rewrite_missing_template, NULL, NULL},
+    {"non-static member function must be called", rewrite_missing_template, NULL, NULL},
     {"a type specifier is required", rewrite_untyped_main, "main() is taken to return int", NULL},
     {"anonymous non-C-compatible type", rewrite_untagged_class, NULL, NULL},
     {"arithmetic on a pointer to void", rewrite_void_arithmetic,
@@ -33,7 +36,7 @@ static const struct {
     {"cast from pointer to smaller type", rewrite_narrow_pointer_cast,
      "this cast keeps only the low bits of the pointer", LENIENT},
     {"comparison between pointer and zero", rewrite_pointer_against_zero,
-     "a pointer is ordered against zero", NULL},
+     "a pointer is ordered against zero", LENIENT},
 };
 
 typedef struct {
@@ -245,18 +248,6 @@ static void repair_launch_in_macro(const Repairer *repairer, const Message *erro
         rewrite_braced_macro_argument(place.source, place.token, &(*header)->source);
 }
 
-/* nvcc's headers bring <ctype.h> with them. Ours leave its names free until one is wanted. */
-static bool wants_ctype(const Repairer *repairer, const Message *error)
-{
-    static const char *const names[] = {
-        "isalnum", "isalpha", "isblank", "iscntrl", "isdigit",  "isgraph", "islower", "isprint",
-        "ispunct", "isspace", "isupper", "isascii", "isxdigit", "tolower", "toupper", NULL,
-    };
-    Place place;
-    return strstr(error->text, "undeclared identifier") && find_place(repairer, error, &place) &&
-           spelled_as_any(place.token, names);
-}
-
 /* Until a template is instantiated, nvcc only looks up the names in it. */
 static bool is_in_unread_template(const Repairer *repairer, const Message *error)
 {
@@ -332,7 +323,7 @@ bool repairs_make(Build *build, FrontEnd *front, Step *step)
         repair_launch_in_macro(&repairer, message);
         repair_wrong_side(&repairer, message);
         repair_unused_on_device(&repairer, message);
-        has_new_flag |= wants_ctype(&repairer, message) && add_flag(&repairer, "--include=ctype.h");
+        has_new_flag |= add_flag(&repairer, implied_header_flag(build->arena, message));
         delay_templates |= is_in_unread_template(&repairer, message);
     }
     return has_new_flag || (delay_templates && !has_edits(front) &&

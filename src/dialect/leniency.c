@@ -55,6 +55,35 @@ bool rewrite_needless_template(Source *source, const Token *name)
            source_replace(source, name - 1, "");
 }
 
+/* The `>` that ends the template arguments at `open`, or the end of the statement. */
+static const Token *closing_angle(const Token *open)
+{
+    const Token *token = open + 1;
+    for (int depth = 1; !token_ends_statement(token); token++) {
+        depth += spelled(token, "<") - spelled(token, ">");
+        if (!depth)
+            break;
+    }
+    return token;
+}
+
+/* nvcc first reads `a.f<N>(x)` as two comparisons, so there must be an x. */
+bool rewrite_missing_template(Source *source, const Token *start)
+{
+    for (const Token *name = start; !token_ends_statement(name); name++) {
+        bool is_member = spelled(name - 1, ".") || spelled(name - 1, ":") ||
+                         (spelled(name - 1, ">") && spelled(name - 2, "-"));
+        if (name->kind != TOKEN_WORD || !is_member || !spelled(name + 1, "<"))
+            continue;
+        const Token *close = closing_angle(name + 1);
+        if (spelled(close, ">") && spelled(close + 1, "(") && !spelled(close + 2, ")")) {
+            source_edit(source, name->at, 0, "template ");
+            return true;
+        }
+    }
+    return false;
+}
+
 bool rewrite_untyped_main(Source *source, const Token *name)
 {
     return spelled(name, "main") && !spelled(name - 1, "int") &&
@@ -142,5 +171,5 @@ bool rewrite_pointer_against_zero(Source *source, const Token *sign)
         return false;
     const Token *zero = sign + 1 + spelled(sign + 1, "=");
     return (spelled(zero, "0") || spelled(zero, "NULL")) &&
-           source_replace(source, zero, "(const volatile void *)0");
+           source_replace(source, zero, "__heddle_null()");
 }

@@ -119,11 +119,15 @@ static bool check_functions_defined(Unit *unit, DeviceBuild build)
             continue;
         }
         SrcLoc at = first_use(unit, function);
+        const char *name = value_name(function);
         all = diag_error(unit->diag, at, "device function '%s' is not defined in this file",
-                         demangle(unit->arena, value_name(function)));
+                         demangle(unit->arena, name));
         diag_help(unit->diag, at,
-                  "define it here or in a header, or compile every file with -rdc=true (or -dc) "
-                  "so that device code is linked");
+                  starts_with(name, "cuda")
+                      ? "a kernel may call the runtime API only with -rdc=true; most programs "
+                        "make such calls on the host"
+                      : "define it here or in a header, or compile every file with -rdc=true (or "
+                        "-dc) so that device code is linked");
     }
     return all;
 }

@@ -17,6 +17,17 @@ refused '__device__ int f(); int g() { decltype(f()) x = 0; return x; } int h(vo
 refused 'int calls; __host__ __device__ int f() { return ++calls; }' calls
 refused '__global__ void k(int *p) { if (*p) goto done; int x = 3; *p = x; done:; }' "cannot jump"
 refused 'template <class T> __global__ void k(T *p) { *p = absent; }' absent
+refused 'template <class T> __device__ int f(T t) { return t.get<int>(1); }
+    struct S { template <class U> __device__ int get(int); }; template int f(S);' "'template' keyword"
+refused '__global__ void k(const char **p) { *p = cudaGetErrorString(cudaSuccess); }' -rdc=true
+
+echo 'int f(); int g() { return f < 0; }' >typo.cu
+expect_status 0 nvcc -c typo.cu
+expect_contains stderr "ordered against zero"
+
+# Device code that no kernel reaches may name the runtime API without -rdc.
+echo '__device__ const char *f() { return cudaGetErrorString(cudaGetLastError()); }' >unused.cu
+expect_prints "" nvcc -c unused.cu
 
 echo '__global__ void k(void *p) { *(int *)(p + 4) = 1; }' >bytes.cu
 expect_status 0 nvcc -c bytes.cu

@@ -6,7 +6,17 @@ using namespace std;
 
 struct Row {
     __device__ int plain() const { return 0; }
+    template <int N> __device__ int times(int x) const { return N * x; }
 };
+
+template <class T> struct Scale {
+    template <int N> static __device__ T sum(T x, T y) { return N * (x + y); }
+};
+
+template <class T, int N, class R> __device__ T without_keyword(R row)
+{
+    return Scale<T>::sum<N>(1, 2) + row.times<N>(10) + (&row)->times<2>(100);
+}
 
 template <class T> struct Fixed {
     const int size;
@@ -17,6 +27,7 @@ template <class T, class R> __global__ void use(T x, R row)
 {
     Fixed<T> fixed{4};
     printf("%d %d\n", x + row.template plain(), fixed.size);
+    printf("%d\n", without_keyword<T, 3>(row));
 }
 
 int main()
