@@ -2,12 +2,7 @@
 
 #include "ir/cfg.h"
 
-enum {
-    MOST_VISITS = 48,
-    THREADS_AHEAD = 1024,
-    THREADS_AHEAD_IN_TEAM = 4096,
-    FURTHEST_BYTES = 32 << 10
-};
+enum { MOST_VISITS = 48, THREADS_AHEAD = 1024, FURTHEST_BYTES = 32 << 10 };
 
 typedef struct Walk {
     const Emitter *e;
@@ -121,12 +116,12 @@ static bool is_read_by_many(const Emitter *e, const IrInst *access)
            !step_of(&(Walk){e, .axis = IR_CTAID_Y}, access->args[0]);
 }
 
-static Ref distance_to_later_block(const Emitter *e, const IrInst *access, uint32_t threads)
+static Ref distance_to_later_block(const Emitter *e, const IrInst *access)
 {
     Ref step = step_of(&(Walk){e, .axis = IR_CTAID_X}, access->args[0]);
     if (!step || is_read_by_many(e, access))
         return NULL;
-    Ref distance = binary_imm(e, LLVMMul, step, div_round_up(threads, e->geometry->threads));
+    Ref distance = binary_imm(e, LLVMMul, step, div_round_up(THREADS_AHEAD, e->geometry->threads));
     return choose(e, compare(e, LLVMIntULE, distance, const_i64(e, FURTHEST_BYTES)), distance,
                   const_i64(e, 0));
 }
@@ -137,11 +132,10 @@ Ref prefetch_distance(const Emitter *e, const IrInst *access)
     if (!simt_is_specialised(e->kernel) || access->access.space > IR_SPACE_GLOBAL)
         return NULL;
     if (e->geometry->team == 1)
-        return distance_to_later_block(e, access, THREADS_AHEAD);
-    /* A team runs only a few rows of a block before it goes on to the next. */
-    if (!loop)
-        return distance_to_later_block(e, access, THREADS_AHEAD_IN_TEAM);
-    return loop->header->starts_region ? step_of(&(Walk){e, .loop = loop}, access->args[0]) : NULL;
+        return distance_to_later_block(e, access);
+    /* A team's rows are long streams, which the CPU's own prefetcher serves better. */
+    return loop && loop->header->starts_region ? step_of(&(Walk){e, .loop = loop}, access->args[0])
+                                               : NULL;
 }
 
 void prefetch_beyond(const Emitter *e, Ref pointer, Ref distance)

@@ -9,7 +9,7 @@ enum {
     MOST_VISITS = 64,               /* on the way there, as a phi may have hundreds of operands */
     ACCESS_INSTRUCTIONS = 6,        /* what its tests and its fallback add */
     MOST_LANE_INSTRUCTIONS = 60000, /* instructions times lanes: bounds the assembler's time */
-    TEAM_FOR_ROWS = 256,            /* blocks side by side, so that their rows make long streams */
+    TEAM_FOR_ROWS = 1024,           /* blocks side by side, so that their rows make long streams */
     TEAM_FOR_UNEVEN_ROWS = 32,      /* where blocks differ in cost, more would leave workers idle */
     MOST_STREAMING_ROWS = 4,        /* at once: memory serves a few streams best */
     THREADS_TAKING_TURNS = 4096,

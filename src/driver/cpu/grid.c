@@ -1,8 +1,9 @@
 /* Which blocks run next.
  *
  * Most kernels wait for nothing outside a block. Workers take their blocks in ascending batches,
- * each of which grows until it takes about STEP_NS. The blocks of a kernel that polls are taken one
- * at a time, and one that is waiting is parked so that others can run. */
+ * each of which grows until it takes about STEP_NS; or, if they read the same columns, in bands of
+ * a few rows. The blocks of a kernel that polls are taken one at a time, and one that is waiting is
+ * parked so that others can run. */
 #include "driver/cpu/grid.h"
 
 #include "base/random.h"
@@ -242,8 +243,8 @@ void grid_prepare(Grid *grid)
         return;
     }
     grid->op.class = polls ? &in_turns : &in_batches;
-    grid->runs_in_bands = choose_code(grid)->flags & CUBIN_KERNEL_SHARES_COLUMNS &&
-                          grid->launch.grid.y > 1 && !cpu_tool.block_began;
+    grid->runs_in_bands = grid->launch.grid.y > 1 && !cpu_tool.block_began &&
+                          choose_code(grid)->flags & CUBIN_KERNEL_SHARES_COLUMNS;
     grid->op.solo = grid->block_count == 1;
     grid->op.full_width = (uint32_t)min_u64(grid->block_count, settings.workers);
     atomic_init(&grid->op.width, width_for(grid, expected_ns));
