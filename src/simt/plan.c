@@ -92,7 +92,7 @@ void simt_plan(SimtKernel *kernel)
         simplify_by_shape(kernel);
         tidy(fn);
         simt_analyse(kernel);
-        if (simt_split_inductions(kernel))
+        if (simt_rewrite_inductions(kernel))
             tidy(fn);
     }
     kernel->polls = simt_mark_polling(kernel);

@@ -14,9 +14,9 @@ uint64_t simt_parameter_offset(const SimtKernel *kernel, const IrInst *value);
  * Needs a fresh CFG analysis; and, under the free schedule, regions. */
 void simt_analyse(SimtKernel *kernel);
 
-/* Takes what differs between threads out of loops' counters. Needs the analysis, and says whether
- * it has left it stale. */
-bool simt_split_inductions(const SimtKernel *kernel);
+/* Takes what differs between threads out of vector loops' counters, and simplifies scalar loops'
+ * tests. Needs the analysis, and says whether it has left it stale. */
+bool simt_rewrite_inductions(const SimtKernel *kernel);
 
 void simt_find_likely_shapes(const SimtKernel *kernel);
 
