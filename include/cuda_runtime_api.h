@@ -21,12 +21,9 @@
 #define __HEDDLE_PTSZ(_name)
 #endif
 
-/* With relocatable device code, kernels may make some of the calls too. Without, device code that
- * no kernel reaches may still name them. */
+/* With relocatable device code, kernels may make some of the calls too. */
 #if defined(__HEDDLE_CUDA__) && defined(__CLANG_RDC__)
 #define __HEDDLE_DEVICE_RUNTIME 1
-#endif
-#ifdef __HEDDLE_CUDA__
 #define __HEDDLE_ALSO_DEVICE __host__ __device__
 #else
 #define __HEDDLE_ALSO_DEVICE

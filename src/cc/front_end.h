@@ -26,7 +26,7 @@ typedef struct {
 Source *front_end_source(Build *build, FrontEnd *front, const char *name);
 
 /* The flag that declares the name which an error misses, if nvcc would have had it; or NULL. */
-const char *implied_header_flag(Arena *arena, const Message *error);
+const char *implied_header_flag(Build *build, FrontEnd *front, const Message *error);
 
 /* Edits the sources where nvcc would not have complained, and returns whether it also changed the
  * step's command. */

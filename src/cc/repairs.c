@@ -323,7 +323,7 @@ bool repairs_make(Build *build, FrontEnd *front, Step *step)
         repair_launch_in_macro(&repairer, message);
         repair_wrong_side(&repairer, message);
         repair_unused_on_device(&repairer, message);
-        has_new_flag |= add_flag(&repairer, implied_header_flag(build->arena, message));
+        has_new_flag |= add_flag(&repairer, implied_header_flag(build, front, message));
         delay_templates |= is_in_unread_template(&repairer, message);
     }
     return has_new_flag || (delay_templates && !has_edits(front) &&

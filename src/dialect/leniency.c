@@ -55,31 +55,47 @@ bool rewrite_needless_template(Source *source, const Token *name)
            source_replace(source, name - 1, "");
 }
 
-/* The `>` that ends the template arguments at `open`, or the end of the statement. */
+static bool is_doubled(const Token *token, const char *mark)
+{
+    return spelled(token, mark) && token->at[1] == token->at[0];
+}
+
+/* The `>` that ends the template arguments at `open`; NULL if they seem to be none. */
 static const Token *closing_angle(const Token *open)
 {
-    const Token *token = open + 1;
-    for (int depth = 1; !token_ends_statement(token); token++) {
+    int depth = 0;
+    for (const Token *token = open; !token_ends_statement(token); token++) {
+        if (is_doubled(token, "&") || is_doubled(token, "|") || spelled(token, "?"))
+            break;
         depth += spelled(token, "<") - spelled(token, ">");
         if (!depth)
-            break;
+            return token;
     }
-    return token;
+    return NULL;
+}
+
+/* The member's name, if `::`, `.` or `->` is at the token; else NULL. */
+static const Token *member_at(const Token *token)
+{
+    if (is_doubled(token, ":") || (spelled(token, "-") && spelled(token + 1, ">")))
+        return token + 2;
+    return spelled(token, ".") ? token + 1 : NULL;
 }
 
 /* nvcc first reads `a.f<N>(x)` as two comparisons, so there must be an x. */
-bool rewrite_missing_template(Source *source, const Token *start)
+bool rewrite_missing_template(Source *source, const Token *name)
 {
-    for (const Token *name = start; !token_ends_statement(name); name++) {
-        bool is_member = spelled(name - 1, ".") || spelled(name - 1, ":") ||
-                         (spelled(name - 1, ">") && spelled(name - 2, "-"));
-        if (name->kind != TOKEN_WORD || !is_member || !spelled(name + 1, "<"))
-            continue;
-        const Token *close = closing_angle(name + 1);
-        if (spelled(close, ">") && spelled(close + 1, "(") && !spelled(close + 2, ")")) {
+    bool is_member =
+        spelled(name - 1, ".") || (name[-1].kind == TOKEN_MARK && member_at(name - 2) == name);
+    for (; name && name->kind == TOKEN_WORD; is_member = true) {
+        const Token *last = spelled(name + 1, "<") ? closing_angle(name + 1) : name;
+        if (!last)
+            return false;
+        if (is_member && last != name && spelled(last + 1, "(") && !spelled(last + 2, ")")) {
             source_edit(source, name->at, 0, "template ");
             return true;
         }
+        name = member_at(last + 1);
     }
     return false;
 }

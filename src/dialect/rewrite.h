@@ -64,7 +64,7 @@ Rewrite rewrite_bad_unroll, rewrite_stray_unroll;
 Rewrite rewrite_legacy_reference;
 Rewrite rewrite_misplaced_alignas, rewrite_misplaced_noinline;
 Rewrite rewrite_needless_template, rewrite_untyped_main;
-/* At or before the name in `A<T>::f<N>(x)`. */
+/* At A or at f in `A<T>::f<N>(x)`. */
 Rewrite rewrite_missing_template;
 /* At the `struct` of `typedef struct { ... } Name`. */
 Rewrite rewrite_untagged_class;

@@ -13,4 +13,8 @@ void g(int *first, int *last) { thrust::sort(first, last); }
 #endif
 END
 expect_status 0 nvcc -c names.cu
+# An added header would be read before the source's own settings.
+sed '1i #define THRUST_DEVICE_SYSTEM THRUST_DEVICE_SYSTEM_CPP' names.cu >configured.cu
+nvcc -c configured.cu 2>stderr || true
+expect_lacks stderr redefined
 expect_refusal "'sort'" -- nvcc -DSORTS -c names.cu

@@ -25,7 +25,13 @@ echo 'int f(); int g() { return f < 0; }' >typo.cu
 expect_status 0 nvcc -c typo.cu
 expect_contains stderr "ordered against zero"
 
-# Device code that no kernel reaches may name the runtime API without -rdc.
+refused 'struct V { int size(); }; int f(V v, int n) { return v.size < 3 && n > (n + 1); }' \
+    "must be called"
+
+echo 'extern "C" cudaError_t cudaFree(void *) { return cudaSuccess; }' >mock.cu
+expect_prints "" nvcc -c mock.cu
+
+# Device code that no kernel reaches may ask for errors without -rdc.
 echo '__device__ const char *f() { return cudaGetErrorString(cudaGetLastError()); }' >unused.cu
 expect_prints "" nvcc -c unused.cu
 
