@@ -64,7 +64,7 @@ static bool split_varying_phis(const SimtKernel *kernel, const IrLoop *loop)
     return changed;
 }
 
-/* Scalar code is better served by `++i != end` than by `++i < end`: LLVM then keeps one counter
+/* Scalar code is better served by `--left != 0` than by `++i < end`: LLVM then keeps one counter
  * for the test and the addresses. */
 static bool test_for_last_trip(IrFunc *fn, const IrLoop *loop)
 {
@@ -85,8 +85,12 @@ static bool test_for_last_trip(IrFunc *fn, const IrLoop *loop)
     IrBuilder b = ir_before(fn, header->preds.items[!latch]->last);
     IrInst *second = ir_binary_imm(&b, IR_ADD, phi->args[!latch], 1);
     end = ir_binary(&b, test->op == IR_SLT ? IR_SMAX : IR_UMAX, end, second);
+    IrInst *left = ir_clone_inst(fn, phi);
+    ir_insert(phi->block, header->first, left);
+    left->args[!latch] = ir_binary(&b, IR_SUB, end, phi->args[!latch]);
     b = ir_before(fn, tester->last);
-    tester->last->args[0] = ir_binary(&b, IR_NE, next, end);
+    left->args[latch] = ir_binary_imm(&b, IR_SUB, left, 1);
+    tester->last->args[0] = ir_binary_imm(&b, IR_NE, left->args[latch], 0);
     return true;
 }
 
