@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "base/descriptor.h"
-#include "fatbin/layout.h"
+#include "format/fatbin/layout.h"
 
 ImageKind image_kind(const void *data)
 {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "driver/table.h"
-#include "fatbin/fatbin.h"
+#include "format/fatbin/fatbin.h"
 
 typedef enum ImageKind { IMAGE_PTX, IMAGE_ELF, IMAGE_FATBIN } ImageKind;
 

@@ -2,8 +2,8 @@
 #include <pthread.h>
 #include <string.h>
 
-#include "driver/cpu/entries.h"
-#include "driver/cpu/loader.h"
+#include "driver/cpu/core/entries.h"
+#include "driver/cpu/module/loader.h"
 #include "driver/nvidia/nvidia.h"
 #include "driver/report.h"
 

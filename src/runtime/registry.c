@@ -7,7 +7,7 @@
 
 #include "base/map.h"
 #include "base/vec.h"
-#include "fatbin/fatbin.h"
+#include "format/fatbin/fatbin.h"
 #include "runtime/context.h"
 #include "runtime/nested.h"
 #include "runtime/reference.h"

@@ -1,3 +1,3 @@
-heddle_unit_test(shapes DEPENDS simt)
+heddle_unit_test(shapes DEPENDS vectorize)
 heddle_unit_test(graphs DEPENDS opt)
 heddle_cases()

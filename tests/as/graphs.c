@@ -1,7 +1,7 @@
 /* Control-flow analysis on random graphs, against the definitions; and the verifier. */
-#include "ir/builder.h"
-#include "ir/cfg.h"
-#include "opt/passes.h"
+#include "assembler/ir/builder.h"
+#include "assembler/ir/cfg.h"
+#include "assembler/opt/passes.h"
 #include "support/test.h"
 
 enum { BLOCKS = 12, GRAPHS = 2000 };

@@ -1,8 +1,8 @@
 /* Whatever stride analysis says of a random expression must be true of its value in every lane. */
 #include <inttypes.h>
 
-#include "opt/fold.h"
-#include "simt/shape.h"
+#include "assembler/opt/fold.h"
+#include "assembler/vectorize/shape.h"
 #include "support/test.h"
 
 enum { MOST_LANES = 128, NODES = 14, EXPRESSIONS = 40000 };

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "base/util.h"
-#include "fatbin/layout.h"
+#include "format/fatbin/layout.h"
 #include "support/test.h"
 
 static const FatbinImage images[] = {

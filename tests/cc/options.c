@@ -1,7 +1,7 @@
 /* The option parser, without a compiler. */
 #include <string.h>
 
-#include "cc/option_table.h"
+#include "compiler/driver/option_table.h"
 #include "support/test.h"
 
 static Arena arena;

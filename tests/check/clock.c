@@ -1,4 +1,4 @@
-#include "check/layer/clock.h"
+#include "tools/check/layer/clock.h"
 
 #include "base/random.h"
 #include "support/test.h"

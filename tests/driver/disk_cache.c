@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cache/cache.h"
+#include "format/cache/cache.h"
 #include "support/test.h"
 
 static char folder[] = "/tmp/heddle-cache-test-XXXXXX";

@@ -17,5 +17,5 @@ endfunction()
 
 heddle_fuzzer(fatbin fatbin)
 heddle_fuzzer(options cc -Wl,--wrap=file_exists,--wrap=file_read)
-heddle_fuzzer(ptx translate)
+heddle_fuzzer(ptx from-ptx)
 heddle_fuzzer(trace prof-page)

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "fatbin/fatbin.h"
+#include "format/fatbin/fatbin.h"
 #include "fuzzer.h"
 
 static void check_image(const FatbinImage *image)

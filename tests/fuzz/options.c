@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "cc/options.h"
+#include "compiler/driver/options.h"
 #include "fuzzer.h"
 
 static const char *options_file;

@@ -1,10 +1,10 @@
 /* A text is either refused with a message, or translates and survives linking. */
 #include <string.h>
 
+#include "assembler/from_ptx/translate.h"
 #include "fuzzer.h"
 #include "ptx/link.h"
 #include "ptx/parser.h"
-#include "translate/translate.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

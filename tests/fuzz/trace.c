@@ -2,9 +2,9 @@
 #include <stdlib.h>
 
 #include "fuzzer.h"
-#include "prof/page/page.h"
-#include "prof/report/tables.h"
-#include "prof/trace/trace.h"
+#include "tools/prof/page/page.h"
+#include "tools/prof/report/tables.h"
+#include "tools/prof/trace/trace.h"
 
 static bool read_bytes(Profile *profile, const void *bytes, size_t size)
 {

@@ -1,4 +1,4 @@
-#include "prof/trace/activities.h"
+#include "tools/prof/trace/activities.h"
 #include "base/random.h"
 #include "support/test.h"
 

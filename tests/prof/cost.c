@@ -2,8 +2,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "prof/model/cost.h"
 #include "support/test.h"
+#include "tools/prof/model/cost.h"
 
 TEST(passes_are_the_recorded_ones)
 {

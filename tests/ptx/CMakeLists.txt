@@ -1,4 +1,4 @@
 foreach(name parse refusals limits link)
-  heddle_unit_test(${name} SOURCES text.c DEPENDS translate)
+  heddle_unit_test(${name} SOURCES text.c DEPENDS from-ptx)
 endforeach()
 heddle_cases(SLOW limits_in_bounded_memory)

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "assembler/from_ptx/translate.h"
 #include "ptx/parser.h"
-#include "translate/translate.h"
 
 Reading read_ptx(Arena *arena, const char *text)
 {

@@ -1,4 +1,4 @@
-#include "driver/cpu/entries.h"
+#include "driver/cpu/core/entries.h"
 #include "driver/cpu/graph/capture.h"
 
 #define AS_WEAK(name, ...) extern __typeof__(name) cpu_##name __attribute__((weak));

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "driver/cpu/graph/graph.h"
-#include "driver/cpu/module.h"
+#include "driver/cpu/module/module.h"
 
 /* A library call that nodes and their launches share. */
 typedef struct SharedCall {

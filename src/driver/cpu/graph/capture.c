@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "driver/cpu/graph/graph.h"
-#include "driver/cpu/pool.h"
+#include "driver/cpu/memory/pool.h"
 
 /* A stream or an event that takes part, and the nodes that whatever follows it depends on. */
 typedef struct Member {

@@ -1,7 +1,7 @@
 /* Stream capture. Each refusal invalidates the captures that caused it. */
 #pragma once
 
-#include "driver/cpu/stream.h"
+#include "driver/cpu/sched/stream.h"
 
 /* For stream_submit, before anything else. If true, the work is dealt with, and *status is the
  * answer. */

@@ -4,7 +4,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "driver/cpu/pool.h"
+#include "driver/cpu/memory/pool.h"
 
 static Lock lock;
 static GraphMemory *_Atomic first;

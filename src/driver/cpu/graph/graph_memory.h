@@ -2,7 +2,7 @@
  * program has yet to free it. */
 #pragma once
 
-#include "driver/cpu/stream.h"
+#include "driver/cpu/sched/stream.h"
 
 typedef struct GraphMemory {
     Handle handle;

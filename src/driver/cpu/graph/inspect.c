@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "driver/cpu/graph/graph.h"
-#include "driver/cpu/module.h"
+#include "driver/cpu/module/module.h"
 
 /* The caller's arrays, any of which may be absent. With none, only the count is wanted. */
 typedef struct Listing {

@@ -1,6 +1,6 @@
 /* Each kind of node: adding one, and reading or changing its parameters. */
 #include "driver/cpu/graph/executable.h"
-#include "driver/cpu/module.h"
+#include "driver/cpu/module/module.h"
 #include "driver/report.h"
 
 /* Where an action goes: into a new node, an executable's copy of a node, or else the node. */

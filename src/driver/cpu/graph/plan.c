@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "driver/cpu/work.h"
+#include "driver/cpu/sched/work.h"
 #include "driver/report.h"
 
 enum {

@@ -1,6 +1,0 @@
-heddle_module(as DEPENDS codegen instrument translate)
-heddle_program(heddle-as libexec/heddle DEPENDS as)
-# The cache tells assemblers apart by this.
-target_link_options(heddle-as PRIVATE LINKER:--build-id)
-set_source_files_properties(link.c PROPERTIES
-                            COMPILE_DEFINITIONS HEDDLE_LLVM_BINDIR="${HEDDLE_LLVM_BINDIR}")

@@ -1,0 +1,1 @@
+heddle_module(codegen DEPENDS vectorize LIBRARIES llvm)

@@ -1,0 +1,347 @@
+/* The code for accesses that are left to C, or whose lanes lie together. */
+#include <stdlib.h>
+
+#include "assembler/codegen/access.h"
+#include "assembler/codegen/constant.h"
+#include "assembler/codegen/pinned_loads.h"
+#include "assembler/codegen/prefetch.h"
+#include "assembler/codegen/streaming.h"
+
+enum { MOST_SPAN_ELEMENTS = 512, MOST_CHUNKS = 32, ACCESSOR_ARGS = 5 };
+
+Ref run_pointer(const Emitter *e, const Access *access, uint32_t run)
+{
+    return offset_by(e, access->base, access->address.parts[run]);
+}
+
+static Ref address_bits(const Emitter *e, Ref pointer)
+{
+    return LLVMBuildPtrToInt(e->builder, pointer, e->i64, "");
+}
+
+/* ---- Left to C ---- */
+
+static Ref describe_to_c(Emitter *e, const Access *access)
+{
+    const IrInst *inst = access->inst;
+    Shape shape = access->address.shape;
+    CubinAccess description = {
+        .stride = shape.stride,
+        .jump = shape.jump,
+        .site = inst->site,
+        .lanes = (uint16_t)e->geometry->lanes,
+        .run = shape.run,
+        .kind = inst->op == IR_ATOMIC ? CUBIN_ATOMIC
+                : access->is_load     ? CUBIN_LOAD
+                                      : CUBIN_STORE,
+        .atomic = inst->access.atomic,
+        .element_bytes = (uint8_t)ir_type_bytes(access->element),
+        .element_count = (uint8_t)access->count,
+        .is_ordered = access->is_ordered,
+        .is_private = access->is_private,
+    };
+    return constant_bytes(e, &description, sizeof description);
+}
+
+static void store_starts(const Emitter *e, const Access *access, Ref starts)
+{
+    Value real = access->address;
+    uint32_t parts = part_count(e, real.shape);
+    if (shape_is_varying(real.shape)) {
+        for (uint32_t i = 0; i < parts; i++)
+            real.parts[i] = binary(e, LLVMAdd, real.parts[i],
+                                   splat(e, address_bits(e, access->base), e->piece_lanes));
+        store_lanes(e, &real, starts);
+        return;
+    }
+    for (uint32_t i = 0; i < parts; i++) {
+        store(e, address_bits(e, run_pointer(e, access, i)), field(e, starts, i * sizeof(uint64_t)),
+              MEMORY_OURS);
+        if (real.shape.jump)
+            store(e, real.reaches[i], field(e, starts, (parts + i) * sizeof(uint64_t)),
+                  MEMORY_OURS);
+    }
+}
+
+static void call_accessor(const Emitter *e, Ref *args)
+{
+    call(e, load_constant(e, e->pointer, e->launch, offsetof(CubinLaunch, access)), args,
+         ACCESSOR_ARGS);
+}
+
+/* It saves its caller's registers, so that a call that is seldom made costs no spills. */
+void define_rare_access(Emitter *e)
+{
+    LLVMTypeRef types[ACCESSOR_ARGS];
+    Ref args[ACCESSOR_ARGS];
+    for (unsigned i = 0; i < ACCESSOR_ARGS; i++)
+        types[i] = e->pointer;
+    begin_function(e, "rare.access", types, ACCESSOR_ARGS);
+    add_attribute(e, e->function, "noinline");
+    add_attribute(e, e->function, "cold");
+    LLVMSetFunctionCallConv(e->function, e->options->cpu == CUBIN_CPU_X86_64_V4
+                                             ? LLVMIntelOCLBICallConv
+                                             : LLVMPreserveAllCallConv);
+    if (e->options->cpu == CUBIN_CPU_X86_64_V3) {
+        /* LLVM would clear the registers' upper halves again after restoring them. */
+        LLVMAddTargetDependentFunctionAttr(e->function, "target-features", "-vzeroupper");
+        intrinsic(e, "llvm.x86.avx.vzeroupper", NULL, 0, NULL, 0);
+    }
+    LLVMGetParams(e->function, args);
+    call_accessor(e, args);
+    LLVMBuildRetVoid(e->builder);
+    e->rare_access = e->function;
+}
+
+void access_in_c(Emitter *e, Access *access)
+{
+    const IrInst *inst = access->inst;
+    size_t lanes = e->geometry->lanes, column = lanes * ir_type_bytes(access->element);
+    size_t data_bytes = column * max_u32(access->count, inst->arg_count - 1),
+           starts_bytes = lanes * sizeof(uint64_t);
+    Ref data = scratch_memory(e, (uint32_t)(data_bytes + starts_bytes + lanes / 8));
+    Ref starts = field(e, data, data_bytes), masks = field(e, data, data_bytes + starts_bytes);
+    if (lanes == WARP_SIZE && shape_is_varying(access->address.shape))
+        starts = field(e, e->context, offsetof(CubinContext, access_addresses));
+    store_starts(e, access, starts);
+    store(e, mask_bits(e, &e->mask), masks, MEMORY_OURS);
+    for (uint32_t i = 0; i + 1 < inst->arg_count; i++)
+        store_lanes(e, &access->data[i], field(e, data, i * column));
+    note_warp(e);
+    Ref args[ACCESSOR_ARGS] = {e->context, describe_to_c(e, access), masks, starts, data};
+    if (access->is_rare)
+        LLVMSetInstructionCallConv(call(e, e->rare_access, args, ACCESSOR_ARGS),
+                                   LLVMGetFunctionCallConv(e->rare_access));
+    else
+        call_accessor(e, args);
+    for (uint32_t i = 0; inst->op != IR_STORE && i < access->count; i++)
+        access->data[i] = load_lanes(e, access->element, field(e, data, i * column));
+    if (access->is_load && shape_is_uniform(e->geometry, access->address.shape))
+        for (uint32_t i = 0; i < access->count; i++)
+            access->data[i] = uniform_value(
+                e, access->element, lane_value(e, &access->data[i], end_lane(e, &e->mask, false)));
+}
+
+/* ---- Scalars ---- */
+
+static void note_for_faults(const Emitter *e, const Access *access, Ref pointer)
+{
+    Ref lane = end_lane(e, &e->mask, false),
+        addresses = field(e, e->context, offsetof(CubinContext, access_addresses));
+    note_warp(e);
+    store(e, const_i32(e, access->inst->site), field(e, e->context, offsetof(CubinContext, site)),
+          MEMORY_OURS);
+    store(e, binary(e, LLVMShl, const_i32(e, 1), lane),
+          field(e, e->context, offsetof(CubinContext, access_mask)), MEMORY_OURS);
+    store(e, address_bits(e, pointer),
+          offset_by(e, addresses, binary_imm(e, LLVMMul, lane, sizeof(uint64_t))), MEMORY_OURS);
+    LLVMBuildFence(e->builder, LLVMAtomicOrderingSequentiallyConsistent, true, "");
+}
+
+Ref move_scalar(const Emitter *e, const Access *access, Ref pointer, Ref stored)
+{
+    Ref move = stored ? store(e, stored, pointer, access->memory)
+                      : load(e, element_type(e, access->element), pointer, access->memory);
+    if (access->is_ordered) {
+        LLVMSetOrdering(move, LLVMAtomicOrderingMonotonic);
+        LLVMSetAlignment(move, access->bytes);
+    }
+    /* So that it faults before the next access is noted. */
+    LLVMSetVolatile(move, access->is_ordered || !simt_is_specialised(e->kernel));
+    return move;
+}
+
+void access_scalars(Emitter *e, Access *access)
+{
+    uint32_t run = access->address.shape.run, runs = part_count(e, access->address.shape);
+    for (uint32_t r = 0; r < runs; r++) {
+        Ref pointer = run_pointer(e, access, r);
+        if (runs > 1 && !mask_is_full(e, &e->mask)) {
+            /* An idle run's address may be wild. */
+            Ref active = bits_of(e, lanes_of(e, &e->mask, r * run, run));
+            pointer =
+                choose(e, compare(e, LLVMIntNE, active, const_like(active, 0)), pointer, e->launch);
+        }
+        if (!simt_is_specialised(e->kernel))
+            note_for_faults(e, access, pointer);
+        for (uint32_t i = 0; i < access->count; i++) {
+            Value *data = &access->data[i];
+            Ref stored = access->is_load ? NULL : lane_value(e, data, end_lane(e, &e->mask, true));
+            Ref moved = move_scalar(
+                e, access, field(e, pointer, (size_t)i * ir_type_bytes(access->element)), stored);
+            if (access->is_load) {
+                data->shape = (Shape){.run = (uint16_t)run};
+                data->type = access->element;
+                data->parts[r] = moved;
+            }
+        }
+    }
+}
+
+/* ---- Spans ---- */
+
+/* The memory that a few lanes of one run cover, in elements. */
+typedef struct Span {
+    uint32_t lanes, step, length;
+    bool descends;
+} Span;
+
+static unsigned place_in_span(const Span *span, uint32_t lane, uint32_t element)
+{
+    return (span->descends ? span->lanes - 1 - lane : lane) * span->step + element;
+}
+
+/* Lays vectors of one element each out as memory has them, with zeros in the gaps. */
+static Ref interleave(const Emitter *e, const Span *span, const Ref *elements, uint32_t count)
+{
+    unsigned indices[MOST_SPAN_ELEMENTS];
+    for (uint32_t i = 0; i < span->length; i++)
+        indices[i] = count * span->lanes;
+    for (uint32_t i = 0; i < count; i++)
+        for (uint32_t lane = 0; lane < span->lanes; lane++)
+            indices[place_in_span(span, lane, i)] = i * span->lanes + lane;
+    return shuffle(e, concatenate(e, elements, count), NULL, indices, span->length);
+}
+
+static Ref pick_element(const Emitter *e, const Span *span, Ref memory, uint32_t element)
+{
+    unsigned indices[WARP_SIZE];
+    for (uint32_t lane = 0; lane < span->lanes; lane++)
+        indices[lane] = place_in_span(span, lane, element);
+    return shuffle(e, memory, NULL, indices, span->lanes);
+}
+
+/* How many elements a constant mask covers, if a plain move of just those can serve; or 0. Unlike a
+ * masked store, that can be forwarded to the next load. */
+static unsigned plain_prefix(Ref mask)
+{
+    if (!LLVMIsConstant(mask))
+        return 0;
+    unsigned length = vector_length(mask), count = 0;
+    for (unsigned i = 0; i < length; i++) {
+        if (LLVMIsNull(LLVMGetAggregateElement(mask, i)))
+            continue;
+        if (count++ != i)
+            return 0;
+    }
+    return count == length || is_power_of_two(count) ? count : 0;
+}
+
+/* The elements up to the last that a constant mask wants, if it wants the first; or 0. Memory
+ * between two that are read is safe to read. */
+static unsigned readable_prefix(Ref mask)
+{
+    if (!LLVMIsConstant(mask) || LLVMIsNull(LLVMGetAggregateElement(mask, 0)))
+        return 0;
+    unsigned count = vector_length(mask);
+    while (LLVMIsNull(LLVMGetAggregateElement(mask, count - 1)))
+        count--;
+    return count;
+}
+
+static Ref load_masked(const Emitter *e, const Access *access, Ref pointer, Ref mask)
+{
+    LLVMTypeRef element = element_type(e, access->element), type = type_like(mask, element);
+    unsigned indices[MOST_SPAN_ELEMENTS];
+    unsigned prefix = has_masked_moves(e, access) ? plain_prefix(mask) : readable_prefix(mask);
+    if (LLVMIsNull(mask))
+        return LLVMConstNull(type);
+    if (prefix) {
+        for (unsigned i = 0; i < vector_length(mask); i++)
+            indices[i] = min_u32(i, prefix);
+        return shuffle(e, load(e, LLVMVectorType(element, prefix), pointer, access->memory), NULL,
+                       indices, vector_length(mask));
+    }
+    if (access->blends)
+        return load(e, type, pointer, access->memory);
+    Ref loaded = intrinsic(e, "llvm.masked.load", (LLVMTypeRef[]){type, LLVMTypeOf(pointer)}, 2,
+                           (Ref[]){pointer, mask, LLVMConstNull(type)}, 3);
+    return pin_masked_load(e, tag(e, loaded, access->memory));
+}
+
+static void store_masked(const Emitter *e, const Access *access, Ref value, Ref pointer, Ref mask)
+{
+    unsigned prefix = plain_prefix(mask);
+    if (prefix) {
+        Ref plain = store(e, subvector(e, value, 0, prefix), pointer, access->memory);
+        if (access->streams)
+            streaming_mark(e, plain);
+        return;
+    }
+    if (LLVMIsNull(mask))
+        return;
+    if (access->blends) {
+        Ref old = load(e, LLVMTypeOf(value), pointer, access->memory);
+        store(e, choose(e, mask, value, old), pointer, access->memory);
+        return;
+    }
+    tag(e,
+        intrinsic(e, "llvm.masked.store", (LLVMTypeRef[]){LLVMTypeOf(value), LLVMTypeOf(pointer)},
+                  2, (Ref[]){value, pointer, mask}, 3),
+        access->memory);
+}
+
+/* Its own inverse, so it serves for loads and stores alike. */
+static Ref twisted(const Emitter *e, Ref vector, Ref twist)
+{
+    if (!twist)
+        return vector;
+    unsigned lanes = vector_length(vector);
+    Ref sources = binary(e, LLVMXor, ramp(e->i32, lanes, 0, 1), splat(e, twist, lanes));
+    if (LLVMIsConstant(sources))
+        return LLVMBuildShuffleVector(e->builder, vector, vector, sources, "");
+    unsigned bits = LLVMGetIntTypeWidth(LLVMGetElementType(LLVMTypeOf(vector)));
+    Ref moved = permute(e, resize(e, vector, max_u32(bits, 32), true), sources);
+    return bits == 1 ? compare(e, LLVMIntSLT, moved, const_like(moved, 0))
+                     : resize(e, moved, bits, false);
+}
+
+/* Once for each cache line of a run. `place` is the span's first lane in it. */
+static void prefetch_span(const Emitter *e, const Access *access, Ref pointer, uint32_t place,
+                          uint32_t lanes)
+{
+    size_t step = (size_t)llabs(access->address.shape.stride);
+    for (uint32_t i = 0; i < lanes; i++)
+        if ((place + i) * step % SIMT_LINE_BYTES < step)
+            prefetch_beyond(e, field(e, pointer, i * step), access->ahead);
+}
+
+void access_spans(Emitter *e, Access *access)
+{
+    Shape shape = access->address.shape;
+    Span span = {min_u32(shape.run, e->piece_lanes),
+                 (uint32_t)llabs(shape.stride) / ir_type_bytes(access->element), 0,
+                 shape.stride < 0};
+    Ref chunks[IR_MAX_ELEMENTS][MOST_CHUNKS];
+    span.length = span.lanes * span.step;
+    for (uint32_t i = 0; !access->is_load && i < access->count; i++)
+        access->data[i] = as_vectors(e, &access->data[i]);
+    for (uint32_t lane = 0; lane < e->geometry->lanes; lane += span.lanes) {
+        int64_t lowest = lane % shape.run + (span.descends ? span.lanes - 1 : 0);
+        Ref pointer =
+            field(e, run_pointer(e, access, lane / shape.run), (size_t)(lowest * shape.stride));
+        Ref active = lanes_of(e, &e->mask, lane, span.lanes);
+        Ref masks[IR_MAX_ELEMENTS], elements[IR_MAX_ELEMENTS];
+        if (!LLVMIsNull(active))
+            prefetch_span(e, access, pointer, lane % shape.run, span.lanes);
+        if (!is_all_on(active) && !LLVMIsNull(active))
+            active = twisted(e, active, access->twist);
+        for (uint32_t i = 0; i < access->count; i++) {
+            masks[i] = active;
+            if (!access->is_load)
+                elements[i] =
+                    twisted(e, lanes_of(e, &access->data[i], lane, span.lanes), access->twist);
+        }
+        Ref mask = interleave(e, &span, masks, access->count);
+        if (!access->is_load) {
+            store_masked(e, access, interleave(e, &span, elements, access->count), pointer, mask);
+            continue;
+        }
+        Ref memory = load_masked(e, access, pointer, mask);
+        for (uint32_t i = 0; i < access->count; i++)
+            chunks[i][lane / span.lanes] =
+                twisted(e, pick_element(e, &span, memory, i), access->twist);
+    }
+    for (uint32_t i = 0; access->is_load && i < access->count; i++)
+        access->data[i] = from_chunks(e, access->element, chunks[i], span.lanes);
+}

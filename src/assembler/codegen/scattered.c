@@ -1,0 +1,213 @@
+/* The code for accesses whose lanes may be anywhere. */
+#include "assembler/codegen/access.h"
+#include "assembler/codegen/lanes.h"
+#include "base/float_bits.h"
+
+enum { LANES_IN_A_STEP = 8 };
+
+/* Takes uniform terms, and a scale, off the address, so that 32-bit indices can serve. */
+static Value split_address(Emitter *e, const Access *access, Ref *base, unsigned *scale)
+{
+    enum { LARGEST_SHIFT = 3 };
+    const IrInst *index = access->inst->args[0];
+    *base = access->base;
+    *scale = 1;
+    if (access->is_private || !shape_is_varying(access->address.shape))
+        return as_vectors(e, &access->address);
+    while (index->op == IR_ADD && index->block == e->block) {
+        uint32_t side =
+            shape_is_uniform(e->geometry, simt_shape_at(e->kernel, index->args[1], e->block));
+        if (!shape_is_uniform(e->geometry, simt_shape_at(e->kernel, index->args[side], e->block)))
+            break;
+        *base = offset_by(e, *base, operand(e, index->args[side]).parts[0]);
+        index = index->args[1 - side];
+    }
+    if (index->op == IR_SHL && index->block == e->block && index->args[1]->op == IR_CONST &&
+        index->args[1]->imm <= LARGEST_SHIFT) {
+        *scale = 1U << index->args[1]->imm;
+        index = index->args[0];
+    }
+    Value value = operand_afresh(e, index);
+    return as_vectors(e, &value);
+}
+
+static Ref indexed(const Emitter *e, Ref base, unsigned scale, Ref index)
+{
+    return LLVMBuildGEP2(e->builder, int_type(e, scale * 8), base, &index, 1, "");
+}
+
+/* ---- A plain move for each lane ---- */
+
+/* Within each square of `count` lanes, swaps lanes and vectors. It is its own inverse. */
+static void transpose_squares(const Emitter *e, Ref *vectors, uint32_t count)
+{
+    unsigned indices[WARP_SIZE], lanes = e->piece_lanes;
+    Ref all = concatenate(e, vectors, count);
+    for (uint32_t i = 0; count > 1 && i < count; i++) {
+        for (uint32_t lane = 0; lane < lanes; lane++)
+            indices[lane] = lane % count * lanes + lane - lane % count + i;
+        vectors[i] = shuffle(e, all, NULL, indices, lanes);
+    }
+}
+
+/* Moves all of a lane's elements at once. */
+static void move_records(const Emitter *e, Access *access, uint32_t piece, const Ref *pointers)
+{
+    uint32_t count = access->count;
+    LLVMTypeRef record = LLVMVectorType(element_type(e, access->element), count);
+    Ref vectors[IR_MAX_ELEMENTS], records[WARP_SIZE];
+    if (access->is_load) {
+        for (uint32_t i = 0; i < count; i++) {
+            uint32_t squares = 0;
+            for (uint32_t lane = i; lane < e->piece_lanes; lane += count)
+                records[squares++] = load(e, record, pointers[lane], access->memory);
+            vectors[i] = concatenate(e, records, squares);
+        }
+        transpose_squares(e, vectors, count);
+        for (uint32_t i = 0; i < count; i++)
+            access->data[i].parts[piece] = vectors[i];
+        return;
+    }
+    for (uint32_t i = 0; i < count; i++)
+        vectors[i] = access->data[i].parts[piece];
+    transpose_squares(e, vectors, count);
+    for (uint32_t first = 0; first < e->piece_lanes; first += count)
+        for (uint32_t i = 0; i < count; i++)
+            store(e, subvector(e, vectors[i], first, count), pointers[first + i], access->memory);
+}
+
+static Ref index_of_lane(const Emitter *e, const Value *index, uint32_t lane)
+{
+    Shape shape = index->shape;
+    if (shape_is_varying(shape))
+        return LLVMBuildExtractElement(e->builder, index->parts[lane / e->piece_lanes],
+                                       const_i32(e, lane % e->piece_lanes), "");
+    return binary_imm(e, LLVMAdd, index->parts[lane / shape.run],
+                      lane % shape.run * (uint64_t)shape.stride);
+}
+
+static void access_records(const Emitter *e, Access *access, Value index, Ref base, unsigned scale)
+{
+    Ref pointers[WARP_SIZE];
+    if (!mask_is_full(e, &e->mask)) {
+        /* Idle lanes read what the first active one does. */
+        Ref safe = splat(e, lane_value(e, &index, end_lane(e, &e->mask, false)), e->piece_lanes);
+        for (uint32_t piece = 0; piece < e->pieces; piece++)
+            index.parts[piece] = choose(e, e->mask.parts[piece], index.parts[piece], safe);
+    } else if (!shape_is_varying(access->address.shape) && !access->address.shape.jump) {
+        index = access->address;
+    }
+    for (uint32_t piece = 0; piece < e->pieces; piece++) {
+        for (uint32_t lane = 0; lane < e->piece_lanes; lane++)
+            pointers[lane] =
+                indexed(e, base, scale, index_of_lane(e, &index, piece * e->piece_lanes + lane));
+        move_records(e, access, piece, pointers);
+    }
+}
+
+/* ---- The CPU's gathers and scatters ---- */
+
+static void move_element(const Emitter *e, const Access *access, Ref pointers, Ref mask, Ref *data)
+{
+    LLVMTypeRef type = type_like(mask, element_type(e, access->element));
+    LLVMTypeRef overloads[] = {type, LLVMTypeOf(pointers)};
+    if (access->is_load)
+        *data = tag(e,
+                    intrinsic(e, "llvm.masked.gather", overloads, 2,
+                              (Ref[]){pointers, mask, LLVMConstNull(type)}, 3),
+                    access->memory);
+    else
+        tag(e, intrinsic(e, "llvm.masked.scatter", overloads, 2, (Ref[]){*data, pointers, mask}, 3),
+            access->memory);
+}
+
+void access_scattered(Emitter *e, Access *access)
+{
+    Ref base = NULL;
+    unsigned scale = 1;
+    Value index = split_address(e, access, &base, &scale);
+    for (uint32_t i = 0; i < access->count; i++)
+        access->data[i] =
+            access->is_load ? varying_value(access->element) : as_vectors(e, &access->data[i]);
+
+    /* A gather costs about what a lane's plain load does, and a scatter more than its store. */
+    if (access->is_load ? access->count > 1 : mask_is_full(e, &e->mask)) {
+        access_records(e, access, index, base, scale);
+        return;
+    }
+    for (uint32_t i = 0; i < access->count; i++) {
+        Ref start = field(e, base, (size_t)i * ir_type_bytes(access->element));
+        for (uint32_t piece = 0; piece < e->pieces; piece++)
+            move_element(e, access, indexed(e, start, scale, index.parts[piece]),
+                         e->mask.parts[piece], &access->data[i].parts[piece]);
+    }
+}
+
+/* ---- Lane by lane ---- */
+
+static Ref with_gpu_nan(const Emitter *e, Ref bits)
+{
+    enum { INFINITY_BITS = 0x7f800000 };
+    Ref size = binary(e, LLVMAnd, bits, const_i32(e, INT32_MAX));
+    Ref is_nan = compare(e, LLVMIntUGT, size, const_i32(e, INFINITY_BITS));
+    return choose(e, is_nan, const_i32(e, GPU_NAN), bits);
+}
+
+static Ref add_atomically(const Emitter *e, const Access *access, Ref pointer, Ref amount)
+{
+    if (!access->is_private)
+        return LLVMBuildAtomicRMW(e->builder, LLVMAtomicRMWBinOpAdd, pointer, amount,
+                                  LLVMAtomicOrderingSequentiallyConsistent, false);
+    Ref old = load(e, LLVMTypeOf(amount), pointer, access->memory);
+    IrInst sum = {.op = access->inst->access.atomic == IR_ATOMIC_ADD ? IR_ADD : IR_FADD,
+                  .type = access->element,
+                  .arg_count = 2,
+                  .args = access->inst->args + 1};
+    Ref result = emit_arithmetic(e, &sum, (Ref[]){old, amount});
+    store(e, sum.op == IR_FADD && sum.type == IR_I32 ? with_gpu_nan(e, result) : result, pointer,
+          access->memory);
+    return old;
+}
+
+void access_for_lane(const Emitter *e, const Access *access, Ref pointer, Ref *elements)
+{
+    if (access->inst->op == IR_ATOMIC) {
+        elements[0] = add_atomically(e, access, pointer, elements[0]);
+        return;
+    }
+    for (uint32_t i = 0; i < access->count; i++) {
+        Ref place = field(e, pointer, (size_t)i * ir_type_bytes(access->element));
+        elements[i] = move_scalar(e, access, place, access->is_load ? NULL : elements[i]);
+    }
+}
+
+void access_by_lane(Emitter *e, Access *access)
+{
+    Ref base = NULL;
+    unsigned scale = 1;
+    Value index = split_address(e, access, &base, &scale);
+    if (access->is_private)
+        index = resized(e, &index, IR_I32);
+    bool gives = access->is_load || e->kernel->values[access->inst->id].is_used;
+    Column indices = column_of(e, &index), given[IR_MAX_ELEMENTS], results[IR_MAX_ELEMENTS];
+    for (uint32_t i = 0; i < access->count; i++) {
+        given[i] = access->is_load ? (Column){0} : column_of(e, &access->data[i]);
+        results[i] = gives ? new_column(e, access->element) : (Column){0};
+    }
+
+    uint32_t step = mask_is_full(e, &e->mask) ? LANES_IN_A_STEP : 1;
+    LaneLoop loop = begin_lanes(e, step);
+    for (uint32_t place = 0; place < step; place++) {
+        Ref lane = binary_imm(e, LLVMAdd, loop.lane, place), own = read_column(e, &indices, lane);
+        Ref pointer = indexed(e, base, scale, own);
+        Ref elements[IR_MAX_ELEMENTS] = {0};
+        for (uint32_t i = 0; !access->is_load && i < access->count; i++)
+            elements[i] = read_column(e, &given[i], lane);
+        access_for_lane(e, access, pointer, elements);
+        for (uint32_t i = 0; gives && i < access->count; i++)
+            write_column(e, &results[i], lane, elements[i]);
+    }
+    end_lanes(e, &loop);
+    for (uint32_t i = 0; gives && i < access->count; i++)
+        access->data[i] = whole_column(e, &results[i]);
+}

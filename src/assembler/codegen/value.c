@@ -1,0 +1,364 @@
+#include "assembler/codegen/value.h"
+
+#include <assert.h>
+
+LLVMTypeRef element_type(const Emitter *e, IrType type)
+{
+    return int_type(e, ir_type_bits(type));
+}
+
+LLVMTypeRef part_type(const Emitter *e, IrType type, Shape shape)
+{
+    return shape_is_varying(shape) ? LLVMVectorType(element_type(e, type), e->piece_lanes)
+                                   : element_type(e, type);
+}
+
+uint32_t part_count(const Emitter *e, Shape shape)
+{
+    return shape_is_varying(shape) ? e->pieces : e->geometry->lanes / shape.run;
+}
+
+Value uniform_value(const Emitter *e, IrType type, Ref scalar)
+{
+    return (Value){.shape.run = (uint16_t)e->geometry->lanes, .type = type, .parts = {scalar}};
+}
+
+Value constant_value(const Emitter *e, IrType type, Shape shape, const uint64_t *lanes)
+{
+    Value value = {shape, type, {0}, {0}};
+    Ref items[WARP_SIZE];
+    uint32_t count = shape_is_varying(shape) ? e->piece_lanes : 1;
+    for (uint32_t i = 0; i < part_count(e, shape); i++, lanes += (size_t)count * shape.run) {
+        for (uint32_t lane = 0; lane < count; lane++)
+            items[lane] = LLVMConstInt(element_type(e, type), lanes[lane], false);
+        value.parts[i] = shape_is_varying(shape) ? LLVMConstVector(items, count) : items[0];
+    }
+    return value;
+}
+
+bool value_is_constant(const Emitter *e, const Value *value)
+{
+    for (uint32_t i = 0; i < part_count(e, value->shape); i++)
+        if (!LLVMIsConstant(value->parts[i]))
+            return false;
+    return true;
+}
+
+Value varying_value(IrType type)
+{
+    return (Value){.shape.run = 1, .type = type};
+}
+
+static Ref boundless_reach(const Emitter *e)
+{
+    return const_i64(e, UINT32_MAX);
+}
+
+/* The lanes of run number `run` from `place` on, as a vector. */
+static Ref spread_run(const Emitter *e, const Value *value, uint32_t run, uint32_t place,
+                      uint32_t lanes)
+{
+    Shape shape = value->shape;
+    Ref vector = splat(e, value->parts[run], lanes);
+    if (shape.stride)
+        vector = binary(e, LLVMAdd, vector,
+                        ramp(element_type(e, value->type), lanes, place * (uint64_t)shape.stride,
+                             (uint64_t)shape.stride));
+    if (!shape.jump)
+        return vector;
+    Ref beyond =
+        compare(e, LLVMIntUGT, ramp(e->i64, lanes, place, 1), splat(e, value->reaches[run], lanes));
+    return choose(e, beyond, binary_imm(e, LLVMAdd, vector, (uint64_t)shape.jump), vector);
+}
+
+Value as_vectors(const Emitter *e, const Value *value)
+{
+    if (shape_is_varying(value->shape))
+        return *value;
+    Ref chunks[MOST_PARTS];
+    uint32_t run = value->shape.run, lanes = min_u32(run, e->piece_lanes);
+    for (uint32_t lane = 0, i = 0; lane < e->geometry->lanes; lane += lanes, i++) {
+        bool repeats = lane % run && shape_is_flat(value->shape);
+        chunks[i] = repeats ? chunks[i - 1] : spread_run(e, value, lane / run, lane % run, lanes);
+    }
+    return from_chunks(e, value->type, chunks, lanes);
+}
+
+Value in_runs_of(const Emitter *e, const Value *value, uint32_t run)
+{
+    if (run == 1)
+        return as_vectors(e, value);
+    Value result = *value;
+    Shape shape = value->shape;
+    assert(run <= shape.run);
+    result.shape.run = (uint16_t)run;
+    for (uint32_t lane = 0, i = 0; run < shape.run && lane < e->geometry->lanes; lane += run, i++) {
+        uint32_t place = lane % shape.run;
+        Ref first =
+            binary_imm(e, LLVMAdd, value->parts[lane / shape.run], place * (uint64_t)shape.stride);
+        Ref reach = value->reaches[lane / shape.run];
+        if (shape.jump && place) {
+            Ref beyond = compare(e, LLVMIntUGT, const_i64(e, place), reach);
+            first = choose(e, beyond, binary_imm(e, LLVMAdd, first, (uint64_t)shape.jump), first);
+            reach = choose(e, beyond, boundless_reach(e), binary_imm(e, LLVMSub, reach, place));
+        }
+        result.parts[i] = first;
+        result.reaches[i] = reach;
+    }
+    return result;
+}
+
+Value reshaped(const Emitter *e, const Value *value, Shape shape)
+{
+    Value result = in_runs_of(e, value, shape.run);
+    for (uint32_t i = 0; shape.jump && !value->shape.jump && i < part_count(e, shape); i++)
+        result.reaches[i] = boundless_reach(e);
+    result.shape = shape;
+    return result;
+}
+
+Value resized(const Emitter *e, const Value *value, IrType type)
+{
+    Value result = as_vectors(e, value);
+    result.type = type;
+    for (uint32_t i = 0; i < e->pieces; i++)
+        result.parts[i] = resize(e, result.parts[i], ir_type_bits(type), false);
+    return result;
+}
+
+Ref lanes_of(const Emitter *e, const Value *value, uint32_t first, uint32_t count)
+{
+    const Ref *parts = value->parts + first / e->piece_lanes;
+    if (count >= e->piece_lanes)
+        return concatenate(e, parts, count / e->piece_lanes);
+    return subvector(e, parts[0], first % e->piece_lanes, count);
+}
+
+Value from_chunks(const Emitter *e, IrType type, const Ref *chunks, uint32_t chunk_lanes)
+{
+    Value result = varying_value(type);
+    for (uint32_t i = 0, lane = 0; i < e->pieces; i++, lane += e->piece_lanes) {
+        const Ref *first = chunks + lane / chunk_lanes;
+        result.parts[i] = chunk_lanes <= e->piece_lanes
+                              ? concatenate(e, first, e->piece_lanes / chunk_lanes)
+                              : subvector(e, first[0], lane % chunk_lanes, e->piece_lanes);
+    }
+    return result;
+}
+
+Ref lane_value(const Emitter *e, const Value *value, Ref lane)
+{
+    Shape shape = value->shape;
+    if (shape_is_varying(shape) || shape.jump) {
+        Value vectors = as_vectors(e, value);
+        return LLVMBuildExtractElement(e->builder, lanes_of(e, &vectors, 0, e->geometry->lanes),
+                                       lane, "");
+    }
+    Ref first = value->parts[0];
+    for (uint32_t i = 1; i < part_count(e, shape); i++)
+        first = choose(e, compare(e, LLVMIntUGE, lane, const_i32(e, (uint64_t)i * shape.run)),
+                       value->parts[i], first);
+    if (!shape.stride)
+        return first;
+    Ref place =
+        resize(e, binary_imm(e, LLVMAnd, lane, shape.run - 1U), ir_type_bits(value->type), false);
+    return binary(e, LLVMAdd, first, binary_imm(e, LLVMMul, place, (uint64_t)shape.stride));
+}
+
+Ref load_part(const Emitter *e, IrType type, Shape shape, Ref pointer)
+{
+    Ref stored = load(e, part_type(e, type == IR_I1 ? IR_I8 : type, shape), pointer, MEMORY_OURS);
+    return type == IR_I1 ? compare(e, LLVMIntSLT, stored, const_like(stored, 0)) : stored;
+}
+
+void store_part(const Emitter *e, IrType type, Ref part, Ref pointer)
+{
+    store(e, type == IR_I1 ? resize(e, part, 8, true) : part, pointer, MEMORY_OURS);
+}
+
+static size_t part_bytes(const Emitter *e, IrType type, Shape shape)
+{
+    return (size_t)ir_type_bytes(type) * (shape_is_varying(shape) ? e->piece_lanes : 1);
+}
+
+void store_lanes(const Emitter *e, const Value *value, Ref pointer)
+{
+    Value vectors = as_vectors(e, value);
+    for (uint32_t i = 0; i < e->pieces; i++)
+        store_part(e, value->type, vectors.parts[i],
+                   field(e, pointer, i * part_bytes(e, value->type, vectors.shape)));
+}
+
+Value load_lanes(const Emitter *e, IrType type, Ref pointer)
+{
+    Value result = varying_value(type);
+    for (uint32_t i = 0; i < e->pieces; i++)
+        result.parts[i] = load_part(e, type, result.shape,
+                                    field(e, pointer, i * part_bytes(e, type, result.shape)));
+    return result;
+}
+
+/* ---- Masks ---- */
+
+Value constant_mask(const Emitter *e, bool is_on)
+{
+    Value mask = varying_value(IR_I1);
+    for (uint32_t i = 0; i < e->pieces; i++)
+        mask.parts[i] = ramp(e->i1, e->piece_lanes, is_on, 0);
+    return mask;
+}
+
+bool mask_is_full(const Emitter *e, const Value *mask)
+{
+    for (uint32_t i = 0; i < e->pieces; i++)
+        if (!is_all_on(mask->parts[i]))
+            return false;
+    return true;
+}
+
+bool mask_is_empty(const Emitter *e, const Value *mask)
+{
+    for (uint32_t i = 0; i < e->pieces; i++)
+        if (!LLVMIsNull(mask->parts[i]))
+            return false;
+    return true;
+}
+
+Value mask_and(const Emitter *e, const Value *mask, const Value *condition, bool wanted)
+{
+    Value result = as_vectors(e, condition);
+    for (uint32_t i = 0; i < e->pieces; i++) {
+        Ref chosen = wanted ? result.parts[i] : LLVMBuildNot(e->builder, result.parts[i], "");
+        result.parts[i] = binary(e, LLVMAnd, mask->parts[i], chosen);
+    }
+    return result;
+}
+
+Ref bits_of(const Emitter *e, Ref vector)
+{
+    return LLVMBuildBitCast(e->builder, vector, int_type(e, vector_length(vector)), "");
+}
+
+static Ref fold_pieces(const Emitter *e, LLVMOpcode op, const Ref *parts, uint32_t count)
+{
+    if (count == 1)
+        return parts[0];
+    Ref low = fold_pieces(e, op, parts, count / 2);
+    return binary(e, op, low, fold_pieces(e, op, parts + count / 2, count / 2));
+}
+
+Ref any_lane(const Emitter *e, const Value *mask)
+{
+    if (value_is_constant(e, mask))
+        return LLVMConstInt(e->i1, !mask_is_empty(e, mask), false);
+    Ref bits = bits_of(e, fold_pieces(e, LLVMOr, mask->parts, e->pieces));
+    return compare(e, LLVMIntNE, bits, const_like(bits, 0));
+}
+
+Ref every_lane(const Emitter *e, const Value *mask)
+{
+    if (value_is_constant(e, mask))
+        return LLVMConstInt(e->i1, mask_is_full(e, mask), false);
+    Ref bits = bits_of(e, fold_pieces(e, LLVMAnd, mask->parts, e->pieces));
+    return compare(e, LLVMIntEQ, bits, const_like(bits, UINT64_MAX));
+}
+
+Ref mask_bits(const Emitter *e, const Value *mask)
+{
+    Value vectors = as_vectors(e, mask);
+    if (mask_is_full(e, &vectors))
+        return LLVMConstAllOnes(int_type(e, e->geometry->lanes));
+    return bits_of(e, lanes_of(e, &vectors, 0, e->geometry->lanes));
+}
+
+Value mask_from_bits(const Emitter *e, Ref bits)
+{
+    Value mask = varying_value(IR_I1);
+    for (uint32_t i = 0; i < e->pieces; i++) {
+        Ref own = resize(e, binary_imm(e, LLVMLShr, bits, (uint64_t)i * e->piece_lanes),
+                         e->piece_lanes, false);
+        if (!LLVMIsAConstantInt(own)) {
+            mask.parts[i] =
+                LLVMBuildBitCast(e->builder, own, LLVMVectorType(e->i1, e->piece_lanes), "");
+            continue;
+        }
+        /* The builder would leave that cast unfolded. */
+        Ref items[WARP_SIZE];
+        for (uint32_t lane = 0; lane < e->piece_lanes; lane++)
+            items[lane] = LLVMConstInt(e->i1, LLVMConstIntGetZExtValue(own) >> lane & 1, false);
+        mask.parts[i] = LLVMConstVector(items, e->piece_lanes);
+    }
+    return mask;
+}
+
+Ref end_lane(const Emitter *e, const Value *mask, bool is_last)
+{
+    Ref args[] = {mask_bits(e, mask), LLVMConstNull(e->i1)};
+    Ref idle =
+        resize(e, simple_intrinsic(e, is_last ? "llvm.ctlz" : "llvm.cttz", args, 2), 32, false);
+    return is_last ? binary(e, LLVMSub, const_i32(e, e->geometry->lanes - 1), idle) : idle;
+}
+
+/* ---- Slots: first the parts, then any reaches ---- */
+
+static uint32_t slot_items(const Emitter *e, const Slot *slot)
+{
+    return part_count(e, slot->shape) * (slot->shape.jump ? 2 : 1);
+}
+
+static Ref slot_item(Emitter *e, const Slot *slot, uint32_t index)
+{
+    if (slot->home == HOME_FRAME)
+        return field(e, e->frame, slot->offset + index * part_bytes(e, slot->type, slot->shape));
+    Ref **cells = &e->slot_cells[slot->id];
+    if (!*cells) {
+        *cells = ARENA_ARRAY(e->arena, Ref, slot_items(e, slot));
+        for (uint32_t i = 0; i < slot_items(e, slot); i++)
+            (*cells)[i] = new_cell(e, part_type(e, slot->type, slot->shape));
+    }
+    return (*cells)[index];
+}
+
+static Ref read_item(Emitter *e, const Slot *slot, uint32_t index)
+{
+    Ref place = slot_item(e, slot, index);
+    return slot->home == HOME_FRAME ? load_part(e, slot->type, slot->shape, place)
+                                    : read_cell(e, place);
+}
+
+Value read_slot(Emitter *e, const Slot *slot)
+{
+    Value value = {slot->shape, slot->type, {0}, {0}};
+    uint32_t parts = part_count(e, slot->shape);
+    for (uint32_t i = 0; i < slot_items(e, slot); i++)
+        *(i < parts ? &value.parts[i] : &value.reaches[i - parts]) = read_item(e, slot, i);
+    return value;
+}
+
+void write_slot(Emitter *e, const Slot *slot, const Value *value, const Value *mask)
+{
+    Value shaped = reshaped(e, value, slot->shape);
+    uint32_t parts = part_count(e, slot->shape);
+    for (uint32_t i = 0; i < slot_items(e, slot); i++) {
+        Ref item = i < parts ? shaped.parts[i] : shaped.reaches[i - parts];
+        if (slot->is_masked && LLVMIsNull(mask->parts[i]))
+            continue;
+        if (slot->is_masked && !is_all_on(mask->parts[i]))
+            item = choose(e, mask->parts[i], item, read_item(e, slot, i));
+        if (slot->home == HOME_FRAME)
+            store_part(e, slot->type, item, slot_item(e, slot, i));
+        else
+            write_cell(e, slot_item(e, slot, i), item);
+    }
+}
+
+void forget_slot(Emitter *e, const Slot *slot)
+{
+    if (!slot || slot->home != HOME_REGISTER)
+        return;
+    /* Idle lanes of a masked slot are computed on, so they must not be poison. */
+    LLVMTypeRef type = part_type(e, slot->type, slot->shape);
+    for (uint32_t i = 0; i < slot_items(e, slot); i++)
+        write_cell(e, slot_item(e, slot, i),
+                   slot->is_masked ? LLVMConstNull(type) : LLVMGetPoison(type));
+}

@@ -1,0 +1,208 @@
+/* Operations among the lanes of a warp, and calls from a warp to C. */
+#include <assert.h>
+
+#include "assembler/codegen/instructions.h"
+#include "format/cubin/check_hooks.h"
+
+static Ref whole_warp(const Emitter *e, const Value *value)
+{
+    Value vectors = as_vectors(e, value);
+    return lanes_of(e, &vectors, 0, WARP_SIZE);
+}
+
+static Value from_warp(const Emitter *e, IrType type, Ref vector)
+{
+    return from_chunks(e, type, &vector, WARP_SIZE);
+}
+
+/* Unless they have met through the frame, every member that has not finished is here. */
+static Ref living_lanes(const Emitter *e, const IrInst *inst)
+{
+    if (inst->args[0]->op == IR_PUBLISHED)
+        return load(e, e->i32, field(e, e->context, offsetof(CubinContext, alive)), MEMORY_OURS);
+    return mask_bits(e, &e->mask);
+}
+
+/* For each lane, the members that it named and that take part. */
+static Value participants(Emitter *e, const IrInst *inst)
+{
+    Value members = operand(e, inst->args[inst->arg_count - 1]);
+    Ref living = living_lanes(e, inst);
+    if (shape_is_uniform(e->geometry, members.shape))
+        return uniform_value(e, IR_I32, binary(e, LLVMAnd, members.parts[0], living));
+    return from_warp(e, IR_I32,
+                     binary(e, LLVMAnd, whole_warp(e, &members), splat(e, living, WARP_SIZE)));
+}
+
+static Value emit_shuffle(Emitter *e, const IrInst *inst)
+{
+    Value value = operand(e, inst->args[0]), source = operand(e, inst->args[1]);
+    if (shape_is_uniform(e->geometry, source.shape))
+        return uniform_value(
+            e, IR_I32,
+            lane_value(e, &value, binary_imm(e, LLVMAnd, source.parts[0], WARP_SIZE - 1)));
+    Ref values = whole_warp(e, &value),
+        sources = binary_imm(e, LLVMAnd, whole_warp(e, &source), WARP_SIZE - 1);
+    return from_warp(e, IR_I32, permute(e, values, sources));
+}
+
+static Value emit_ballot(Emitter *e, const IrInst *inst)
+{
+    Value votes = operand(e, inst->args[0]), result = participants(e, inst);
+    Ref bits = mask_bits(e, &votes);
+    if (shape_is_varying(result.shape))
+        bits = splat(e, bits, e->piece_lanes);
+    for (uint32_t i = 0; i < part_count(e, result.shape); i++)
+        result.parts[i] = binary(e, LLVMAnd, result.parts[i], bits);
+    return result;
+}
+
+static uint32_t identity_of(IrOp op)
+{
+    switch (op) {
+    case IR_AND:
+    case IR_UMIN: return UINT32_MAX;
+    case IR_SMIN: return INT32_MAX;
+    case IR_SMAX: return 1U << 31;
+    default: return 0;
+    }
+}
+
+/* Offers each lane's value in turn to the lanes that count it as a member. */
+static Value combine_members(Emitter *e, const IrInst *inst, const Value *value,
+                             const Value *members)
+{
+    bool is_match = inst->op == IR_MATCH;
+    IrOp op = is_match ? IR_OR : (IrOp)inst->imm;
+    Ref values = whole_warp(e, value), masks = whole_warp(e, members),
+        table = scratch_memory(e, sizeof(CubinLanes));
+    Ref total = new_cell(e, LLVMTypeOf(masks)), counter = new_cell(e, e->i32),
+        identity = const_like(masks, identity_of(op));
+    Label top = new_label(e, "member"), end = new_label(e, "end");
+    store(e, values, table, MEMORY_OURS);
+    write_cell(e, total, identity);
+    write_cell(e, counter, const_i32(e, 0));
+    end_if(e, top);
+    Ref lane = read_cell(e, counter),
+        bit = splat(e, binary(e, LLVMShl, const_i32(e, 1), lane), WARP_SIZE);
+    Ref place = offset_by(e, table, binary_imm(e, LLVMMul, lane, ir_type_bytes(value->type)));
+    Ref offered = splat(e, load(e, element_type(e, value->type), place, MEMORY_OURS), WARP_SIZE);
+    if (is_match)
+        offered = choose(e, compare(e, LLVMIntEQ, offered, values), bit, identity);
+    Ref counts = compare(e, LLVMIntNE, binary(e, LLVMAnd, masks, bit), const_like(masks, 0));
+    write_cell(e, total,
+               emit_integer_op(e, op, read_cell(e, total), choose(e, counts, offered, identity)));
+    write_cell(e, counter, binary_imm(e, LLVMAdd, lane, 1));
+    LLVMBuildCondBr(e->builder, compare(e, LLVMIntULT, lane, const_i32(e, WARP_SIZE - 1)), top,
+                    end);
+    place_label(e, end);
+    return from_warp(e, IR_I32, read_cell(e, total));
+}
+
+static Value emit_match_or_reduce(Emitter *e, const IrInst *inst)
+{
+    Value value = operand(e, inst->args[0]), members = participants(e, inst);
+    if (inst->op == IR_MATCH || shape_is_varying(members.shape))
+        return combine_members(e, inst, &value, &members);
+    Value counted = mask_from_bits(e, members.parts[0]);
+    Ref values = whole_warp(e, &value);
+    values = choose(e, whole_warp(e, &counted), values,
+                    const_like(values, identity_of((IrOp)inst->imm)));
+    const char *name = arena_printf(e->arena, "llvm.vector.reduce.%s", ir_op_info[inst->imm].text);
+    return uniform_value(e, IR_I32, simple_intrinsic(e, name, &values, 1));
+}
+
+/* Lanes that publish at different places may publish different types. */
+static Slot exchange_slot(const Emitter *e, IrType type)
+{
+    uint32_t offset = e->kernel->exchange + (type == IR_I64 ? WARP_SIZE * sizeof(uint32_t) : 0);
+    return (Slot){.shape.run = 1,
+                  .type = type == IR_I64 ? IR_I64 : IR_I32,
+                  .home = HOME_FRAME,
+                  .is_masked = true,
+                  .offset = offset};
+}
+
+/* The region ends straight after this; the scheduler does the waiting. */
+static void note_wait(Emitter *e, const IrInst *inst)
+{
+    Value first = operand(e, inst->args[0]);
+    Ref args = whole_warp(e, &first),
+        place = field(e, e->context, offsetof(CubinContext, wait_args));
+    if (inst->op != IR_WARP_SYNC) {
+        Value threads = operand(e, inst->args[1]);
+        args = binary(e, LLVMOr, args, binary_imm(e, LLVMShl, whole_warp(e, &threads), 8));
+    }
+    args = choose(e, whole_warp(e, &e->mask), args, load(e, LLVMTypeOf(args), place, MEMORY_OURS));
+    store(e, args, place, MEMORY_OURS);
+}
+
+void emit_warp_op(Emitter *e, const IrInst *inst)
+{
+    Value result;
+    switch (inst->op) {
+    case IR_ACTIVE: result = uniform_value(e, IR_I32, mask_bits(e, &e->mask)); break;
+    case IR_SHUFFLE: result = emit_shuffle(e, inst); break;
+    case IR_BALLOT: result = emit_ballot(e, inst); break;
+    case IR_MATCH:
+    case IR_REDUCE: result = emit_match_or_reduce(e, inst); break;
+    case IR_PUBLISHED: {
+        Slot slot = exchange_slot(e, inst->type);
+        Value published = read_slot(e, &slot);
+        result = resized(e, &published, inst->type);
+        break;
+    }
+    case IR_PUBLISH: {
+        Slot slot = exchange_slot(e, inst->args[0]->type);
+        Value value = operand(e, inst->args[0]), widened = resized(e, &value, slot.type);
+        write_slot(e, &slot, &widened, &e->mask);
+        return;
+    }
+    default:
+        assert(inst->op == IR_WARP_SYNC || inst->op == IR_BARRIER || inst->op == IR_ARRIVE);
+        if (e->kernel->is_free)
+            note_wait(e, inst);
+        return;
+    }
+    define(e, inst, &result);
+}
+
+void note_warp(const Emitter *e)
+{
+    if (!e->kernel->is_free)
+        store(e, binary_imm(e, LLVMUDiv, e->first_thread, WARP_SIZE),
+              field(e, e->context, offsetof(CubinContext, warp)), MEMORY_OURS);
+}
+
+void note_site(const Emitter *e, const IrInst *inst)
+{
+    note_warp(e);
+    store(e, const_i32(e, inst->site), field(e, e->context, offsetof(CubinContext, site)),
+          MEMORY_OURS);
+}
+
+void call_service(const Emitter *e, CubinServiceId service, Ref mask, uint64_t imm, Ref values)
+{
+    Ref table = load_constant(e, e->pointer, e->launch, offsetof(CubinLaunch, services));
+    Ref function =
+        load(e, e->pointer, field(e, table, service * sizeof(CubinService *)), MEMORY_OURS);
+    call(e, function, (Ref[]){e->context, mask, const_i64(e, imm), values}, 4);
+}
+
+void emit_service(Emitter *e, const IrInst *inst)
+{
+    uint32_t result_count = e->kernel->values[inst->id].result_count;
+    /* The checker's hooks give all their results, used or not. */
+    uint32_t least = e->options->hooks == CUBIN_HOOKS_CHECK ? HOOK_MOST_VALUES : 1;
+    Ref values = scratch_memory(e, max_u32(max_u32(inst->arg_count, result_count), least) *
+                                       sizeof(CubinLanes));
+    for (uint32_t i = 0; i < inst->arg_count; i++) {
+        Value arg = operand(e, inst->args[i]), wide = resized(e, &arg, IR_I64);
+        store_lanes(e, &wide, field(e, values, i * sizeof(CubinLanes)));
+    }
+    note_site(e, inst);
+    call_service(e, (CubinServiceId)inst->service, mask_bits(e, &e->mask), inst->imm, values);
+    Value *results = define_several(e, inst, result_count);
+    for (uint32_t i = 0; i < result_count; i++)
+        results[i] = load_lanes(e, IR_I64, field(e, values, i * sizeof(CubinLanes)));
+}

@@ -1,0 +1,1 @@
+heddle_module(from-ptx DEPENDS ptx ir routines)

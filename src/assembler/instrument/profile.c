@@ -1,0 +1,169 @@
+#include "assembler/instrument/profile.h"
+
+#include "assembler/ir/builder.h"
+#include "base/map.h"
+#include "format/cubin/meters.h"
+
+/* Which lanes of a generic access a pattern is for. */
+typedef enum Part { PART_ALL, PART_SHARED, PART_GLOBAL } Part;
+
+/* Whatever agrees in these, within a block, shares a meter. */
+typedef struct MeterKey {
+    IrInst *operand; /* a condition or an address; may be NULL */
+    uint32_t service, part;
+} MeterKey;
+
+typedef struct Meter {
+    MeterKey key;
+    IrInst *first; /* the first instruction that it counts */
+    VEC(CubinTerm) terms;
+} Meter;
+
+typedef struct Profiler {
+    IrFunc *fn;
+    Arena *scratch;
+    bool has_local_pointers;
+    uint32_t site; /* the latest that has a line */
+
+    /* Of the block. */
+    Map meters_by_key;
+    VEC(Meter *) meters;
+} Profiler;
+
+static Meter *meter_for(Profiler *p, MeterKey key, IrInst *inst)
+{
+    Meter *meter = map_get(&p->meters_by_key, &key, sizeof key);
+    if (meter)
+        return meter;
+    meter = ARENA_NEW(p->scratch, Meter);
+    *meter = (Meter){.key = key, .first = inst};
+    map_put(&p->meters_by_key, &key, sizeof key, meter);
+    VEC_PUSH(p->scratch, &p->meters, meter);
+    return meter;
+}
+
+static bool on_one_line(const IrModule *module, uint32_t a, uint32_t b)
+{
+    const CubinSite *sites = module->sites.items;
+    return sites[a].file == sites[b].file && sites[a].line == sites[b].line;
+}
+
+static void add_mark(Profiler *p, IrInst *mark)
+{
+    enum { MOST_TERMS_SEARCHED = 64 };
+    bool is_split = mark->imm == CUBIN_DIVERGENT_BRANCH;
+    MeterKey key = {mark->arg_count ? mark->args[0] : NULL,
+                    is_split ? CUBIN_SERVICE_PROFILE_SPLIT : CUBIN_SERVICE_PROFILE_TALLY, PART_ALL};
+    Meter *meter = meter_for(p, key, mark);
+    uint32_t count = meter->terms.count;
+    for (uint32_t i = count - min_u32(count, MOST_TERMS_SEARCHED); i < count; i++) {
+        CubinTerm *term = &meter->terms.items[i];
+        if (term->event == mark->imm && on_one_line(p->fn->module, term->site, p->site)) {
+            term->amount++;
+            return;
+        }
+    }
+    VEC_PUSH(p->scratch, &meter->terms,
+             (CubinTerm){.site = p->site, .event = (uint32_t)mark->imm, .amount = 1});
+}
+
+static void add_access(Profiler *p, IrInst *access, CubinEvent load, Part part)
+{
+    IrInst *address = access->args[0];
+    uint64_t offset = access->imm;
+    /* A generic address must stay whole, to tell its space. */
+    for (; part == PART_ALL && address->op == IR_ADD && address->args[1]->op == IR_CONST;
+         address = address->args[0])
+        offset += address->args[1]->imm;
+    Meter *meter = meter_for(p, (MeterKey){address, CUBIN_SERVICE_PROFILE_ACCESS, part}, access);
+    CubinEvent event = load + (access->op == IR_LOAD ? 0 : access->op == IR_STORE ? 1 : 2);
+    VEC_PUSH(p->scratch, &meter->terms,
+             (CubinTerm){0, p->site, event, ir_access_bytes(access->access), (int64_t)offset});
+}
+
+static bool is_mark(const IrInst *inst)
+{
+    return inst->op == IR_SERVICE && inst->service == CUBIN_SERVICE_PROFILE_MARK;
+}
+
+static void survey(Profiler *p, IrInst *inst)
+{
+    if (!is_mark(inst) && (!ir_is_access(inst) || inst->access.is_hidden))
+        return;
+    /* The compiler gives line 0 to code that it has merged from several lines. */
+    if (p->fn->module->sites.items[inst->site].line)
+        p->site = inst->site;
+    if (is_mark(inst)) {
+        add_mark(p, inst);
+        return;
+    }
+    IrSpace space = (IrSpace)inst->access.space;
+    bool is_generic = space == IR_SPACE_GENERIC;
+    if (is_generic || space == IR_SPACE_GLOBAL)
+        add_access(p, inst, CUBIN_GLOBAL_LOAD, is_generic ? PART_GLOBAL : PART_ALL);
+    if (is_generic || space == IR_SPACE_SHARED)
+        add_access(p, inst, CUBIN_SHARED_LOAD, is_generic ? PART_SHARED : PART_ALL);
+}
+
+static IrInst *lies_in(IrBuilder *b, IrInst *address, IrSpace space, IrInst *bytes)
+{
+    IrInst *place = ir_binary(b, IR_SUB, address, ir_leaf(b, IR_WINDOW, IR_I64, space));
+    return ir_binary(b, IR_ULT, place, ir_resize(b, bytes, IR_I64, false));
+}
+
+static IrInst *lanes_of_part(const Profiler *p, IrBuilder *b, const Meter *meter)
+{
+    IrInst *address = ir_binary_imm(b, IR_ADD, meter->key.operand, meter->first->imm);
+    IrInst *shared_bytes = ir_binary(b, IR_ADD, ir_special(b, IR_STATIC_SHARED_BYTES),
+                                     ir_special(b, IR_DYNAMIC_SHARED_BYTES));
+    IrInst *private = lies_in(b, address, IR_SPACE_SHARED, shared_bytes);
+    if (meter->key.part == PART_SHARED)
+        return private;
+    if (p->has_local_pointers)
+        private = ir_binary(b, IR_OR, private,
+                            lies_in(b, address, IR_SPACE_LOCAL, ir_special(b, IR_LOCAL_BYTES)));
+    return ir_not(b, private);
+}
+
+static void install(const Profiler *p, const Meter *meter)
+{
+    IrFunc *fn = p->fn;
+    IrBuilder b = ir_before(fn, meter->first);
+    IrInst *args[] = {meter->key.operand, meter->key.part ? lanes_of_part(p, &b, meter) : NULL};
+    ir_service(&b, (CubinServiceId)meter->key.service,
+               cubin_meter_imm(fn->meter_bytes, fn->terms.count), !!args[0] + !!args[1], args);
+    VEC_FOR_EACH (term, &meter->terms) {
+        term->meter = fn->meter_bytes;
+        VEC_PUSH(fn->module->arena, &fn->terms, *term);
+    }
+    fn->meter_bytes += meter->key.service == CUBIN_SERVICE_PROFILE_ACCESS
+                           ? CUBIN_PATTERN_WAYS * sizeof(CubinPattern)
+                           : sizeof(CubinTally);
+}
+
+static bool has_local_pointers(const IrFunc *fn)
+{
+    IR_FOR_EACH_BLOCK (block, fn)
+        IR_FOR_EACH_INST (inst, block)
+            if (inst->op == IR_WINDOW && inst->imm == IR_SPACE_LOCAL)
+                return true;
+    return false;
+}
+
+void instrument_for_profile(IrFunc *fn)
+{
+    Arena scratch = {0};
+    Profiler p = {fn, &scratch, has_local_pointers(fn), fn->site, {0}, {0}};
+    IR_FOR_EACH_BLOCK (block, fn) {
+        p.meters_by_key = (Map){.arena = &scratch};
+        p.meters.count = 0;
+        IR_FOR_EACH_INST (inst, block)
+            survey(&p, inst);
+        VEC_FOR_EACH (meter, &p.meters)
+            install(&p, *meter);
+        IR_FOR_EACH_INST (inst, block)
+            if (is_mark(inst))
+                ir_remove(inst);
+    }
+    arena_free(&scratch);
+}

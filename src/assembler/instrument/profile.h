@@ -1,0 +1,9 @@
+#pragma once
+
+#include "assembler/ir/ir.h"
+
+/* Gives a kernel the meters of cubin/meters.h: a tally for each basic block, and a pattern for each
+ * address that a block uses, at whatever offsets.
+ * Needs:      SSA form, with the translator's marks.
+ * Guarantees: no mark is left; fn->terms and fn->meter_bytes describe the meters. */
+void instrument_for_profile(IrFunc *fn);

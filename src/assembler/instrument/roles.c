@@ -1,0 +1,288 @@
+#include "assembler/instrument/roles.h"
+
+#include "assembler/ir/cfg.h"
+
+enum { MOST_WRITTEN_ROOTS = HOOK_MOST_VALUES };
+
+/* A bit for each shared variable; some may have the same. */
+typedef uint64_t SharedSet;
+#define ANY_SHARED UINT64_MAX
+
+bool roles_is_checked(const IrInst *inst)
+{
+    return ir_is_access(inst) && !inst->access.is_hidden && inst->access.space < IR_SPACE_PARAM;
+}
+
+bool roles_releases(const IrInst *inst)
+{
+    return inst->access.order >= IR_RELEASE &&
+           (inst->op == IR_FENCE || inst->op == IR_STORE || inst->op == IR_ATOMIC);
+}
+
+/* ---- Accesses that synchronise ---- */
+
+/* Marks what the values in `work` are computed from, as far back as the loads. */
+static bool *mark_inputs(Arena *arena, const IrFunc *fn, IrInsts work)
+{
+    bool *marked = ARENA_ARRAY(arena, bool, fn->inst_count);
+    while (work.count) {
+        const IrInst *inst = VEC_POP(&work);
+        if (marked[inst->id])
+            continue;
+        marked[inst->id] = true;
+        for (uint32_t i = 0; !ir_is_access(inst) && i < inst->arg_count; i++)
+            VEC_PUSH(arena, &work, inst->args[i]);
+    }
+    return marked;
+}
+
+/* As in `if (v > *best) atomicMax(best, v)`, or the first guess of a compare-and-swap loop. */
+static bool is_retested(const IrInst *load, const IrInsts *atomics)
+{
+    VEC_FOR_EACH (each, atomics)
+        if ((*each)->args[0] == load->args[0] && (*each)->imm == load->imm &&
+            ir_dominates(load->block, (*each)->block))
+            return true;
+    return false;
+}
+
+static bool is_conditional(IrAtomic atomic)
+{
+    return atomic == IR_ATOMIC_CAS || atomic == IR_ATOMIC_OR || atomic == IR_ATOMIC_EXCH ||
+           (atomic >= IR_ATOMIC_UMIN && atomic <= IR_ATOMIC_SMAX);
+}
+
+/* Unoptimised code may wait on a plain load, in a loop that changes nothing. */
+static bool changes_nothing(const IrFunc *fn, const IrLoop *loop)
+{
+    for (uint32_t id = loop->header->id; id <= loop->last; id++)
+        IR_FOR_EACH_INST (inst, fn->blocks.items[id])
+            if (inst->op == IR_STORE || inst->op == IR_ATOMIC ||
+                (inst->op == IR_PHI && id == loop->header->id))
+                return false;
+    return true;
+}
+
+static HookStrength declared_strength(const IrInst *inst)
+{
+    if (inst->access.order <= IR_VOLATILE)
+        return inst->access.order == IR_PLAIN ? HOOK_PLAIN : HOOK_VOLATILE;
+    return inst->access.scope == IR_SCOPE_BLOCK ? HOOK_BLOCK_ATOMIC : HOOK_ATOMIC;
+}
+
+/* Whether it can raise or test a flag. A counter's increment, or a compare-and-swap that starts
+ * from what memory held, only updates a value. */
+static bool suits_flag(const IrInst *inst)
+{
+    if (inst->op != IR_ATOMIC)
+        return inst->access.order != IR_PLAIN;
+    return inst->access.atomic == IR_ATOMIC_EXCH || ir_is_const(inst->args[1], 0) ||
+           (inst->access.atomic == IR_ATOMIC_CAS && inst->args[1]->op != IR_PHI &&
+            !ir_is_access(inst->args[1]));
+}
+
+static bool leaves_loop(const IrBlock *block)
+{
+    return block->loop && (!ir_loop_contains(block->loop, block->succs[0]) ||
+                           !ir_loop_contains(block->loop, block->succs[1]));
+}
+
+/* Marks what is computed from the thread's index, with no load between. */
+static bool *mark_per_thread(Arena *arena, const IrFunc *fn)
+{
+    bool *marked = ARENA_ARRAY(arena, bool, fn->inst_count);
+    IR_FOR_EACH_BLOCK (block, fn) {
+        IR_FOR_EACH_INST (inst, block) {
+            marked[inst->id] =
+                inst->op == IR_SPECIAL && (inst->imm <= IR_TID_Z || inst->imm == IR_THREAD);
+            for (uint32_t i = 0; !ir_is_access(inst) && i < inst->arg_count; i++)
+                marked[inst->id] |= marked[inst->args[i]->id];
+        }
+    }
+    return marked;
+}
+
+static void find_strengths(Arena *arena, const IrFunc *fn, const SharedSet *reached, Roles *roles)
+{
+    IrInsts conditions = {0}, exits = {0}, addresses = {0}, guesses = {0},
+            conditional_atomics = {0};
+    IR_FOR_EACH_BLOCK (block, fn) {
+        IR_FOR_EACH_INST (inst, block) {
+            roles->has_fences |= roles_releases(inst);
+            if (inst->op == IR_BRANCH)
+                VEC_PUSH(arena, &conditions, inst->args[0]);
+            if (inst->op == IR_BRANCH && leaves_loop(block))
+                VEC_PUSH(arena, &exits, inst->args[0]);
+            if (ir_is_access(inst))
+                VEC_PUSH(arena, &addresses, inst->args[0]);
+            if (inst->op == IR_ATOMIC && is_conditional((IrAtomic)inst->access.atomic))
+                VEC_PUSH(arena, &conditional_atomics, inst);
+            if (inst->op == IR_ATOMIC && inst->access.atomic == IR_ATOMIC_CAS)
+                VEC_PUSH(arena, &guesses, inst->args[1]);
+        }
+    }
+    const bool *is_tested = mark_inputs(arena, fn, conditions);
+    const bool *ends_loop = mark_inputs(arena, fn, exits);
+    const bool *is_per_thread = mark_per_thread(arena, fn);
+    const bool *is_in_address = mark_inputs(arena, fn, addresses);
+    const bool *is_guess = mark_inputs(arena, fn, guesses);
+    IR_FOR_EACH_BLOCK (block, fn) {
+        IR_FOR_EACH_INST (inst, block) {
+            if (!roles_is_checked(inst))
+                continue;
+            AccessRole *role = &roles->accesses[inst->id];
+            bool is_plain = inst->access.order == IR_PLAIN, tested = is_tested[inst->id];
+            role->steers = tested || is_in_address[inst->id];
+            role->strength = declared_strength(inst);
+            role->may_signal = suits_flag(inst) || (roles->has_fences && !is_plain);
+            role->polls =
+                tested && (!is_plain || (block->loop && changes_nothing(fn, block->loop)));
+            /* As in a reduction's `if (s[t + 16] > s[t])`, which waits for nothing. */
+            bool is_data = reached[inst->id] && reached[inst->id] != ANY_SHARED &&
+                           is_per_thread[inst->args[0]->id] && !ends_loop[inst->id] &&
+                           !roles->has_fences;
+            if (inst->op == IR_LOAD && inst->access.order <= IR_VOLATILE &&
+                ((tested && !is_plain && !is_data) ||
+                 ((tested || is_guess[inst->id]) && is_retested(inst, &conditional_atomics))))
+                role->strength = HOOK_ATOMIC;
+        }
+    }
+}
+
+/* ---- Where writes may go ---- */
+
+static bool is_parameter(const IrInst *source)
+{
+    return source->op == IR_LOAD && source->access.space == IR_SPACE_PARAM && ir_is_pure(source);
+}
+
+static const IrVariable *shared_variable(const IrFunc *fn, const IrInst *source)
+{
+    const IrVariable *variable =
+        source->op == IR_SYMBOL ? &fn->module->variables.items[source->imm] : NULL;
+    return variable && variable->space == IR_SPACE_SHARED ? variable : NULL;
+}
+
+static void note_written(Arena *arena, Roles *roles, IrInst *source)
+{
+    VEC_FOR_EACH (known, &roles->written)
+        if ((*known)->op == source->op && (*known)->imm == source->imm &&
+            (!source->arg_count || (*known)->args[0] == source->args[0]))
+            return;
+    if (roles->written.count < MOST_WRITTEN_ROOTS)
+        VEC_PUSH(arena, &roles->written, source);
+    else
+        roles->writes_anywhere = true;
+}
+
+/* Returns the shared variables that the access may reach. */
+static SharedSet survey_access(Provenance *provenance, Roles *roles, const IrInst *inst)
+{
+    IrSpace space = (IrSpace)inst->access.space;
+    bool writes_global =
+        inst->op != IR_LOAD && (space == IR_SPACE_GENERIC || space == IR_SPACE_GLOBAL);
+    IrInsts sources = provenance_sources(provenance, inst->args[0]);
+    bool is_unknown = !sources.count;
+    SharedSet reached = 0;
+    VEC_FOR_EACH (source, &sources) {
+        const IrVariable *variable = shared_variable(provenance->fn, *source);
+        if (variable)
+            reached |= variable->is_dynamic ? 1 : (SharedSet)2 << (*source)->imm % 63;
+        else if ((*source)->op != IR_SYMBOL && !is_parameter(*source))
+            is_unknown |= (*source)->op != IR_LOCAL;
+        else if (writes_global)
+            note_written(provenance->arena, roles, *source);
+    }
+    roles->writes_anywhere |= writes_global && is_unknown;
+    if (space != IR_SPACE_GENERIC && space != IR_SPACE_SHARED)
+        return 0;
+    return is_unknown || (space == IR_SPACE_SHARED && !reached) ? ANY_SHARED : reached;
+}
+
+/* ---- Shared reads that cannot race ---- */
+
+typedef struct Phases {
+    const SharedSet *reached; /* by IrInst.id */
+    SharedSet *ahead;         /* by block: what may be written from its start to the next barrier */
+    SharedSet *current;       /* by block: what may be written in a phase that enters it */
+    SharedSet *after;         /* by IrInst.id of a barrier: what the phase after it may write */
+} Phases;
+
+static bool look_ahead(const Phases *phases, const IrBlock *block)
+{
+    SharedSet written = 0;
+    for (uint32_t i = 0; i < block->succ_count; i++)
+        written |= phases->ahead[block->succs[i]->id];
+    for (const IrInst *inst = block->last; inst; inst = inst->prev) {
+        if (inst->op == IR_BARRIER) {
+            phases->after[inst->id] = written;
+            written = 0;
+        } else if (inst->op != IR_LOAD) {
+            written |= phases->reached[inst->id];
+        }
+    }
+    bool changed = written != phases->ahead[block->id];
+    phases->ahead[block->id] = written;
+    return changed;
+}
+
+static bool pass_through(const Phases *phases, const IrBlock *block, Roles *roles)
+{
+    SharedSet written = phases->current[block->id];
+    IR_FOR_EACH_INST (inst, block) {
+        written = inst->op == IR_BARRIER ? phases->after[inst->id] : written;
+        SharedSet reached = phases->reached[inst->id];
+        roles->accesses[inst->id].has_no_rival =
+            inst->op == IR_LOAD && reached && !(written & reached);
+    }
+    bool changed = false;
+    for (uint32_t i = 0; i < block->succ_count; i++) {
+        SharedSet *next = &phases->current[block->succs[i]->id];
+        changed |= (written & ~*next) != 0;
+        *next |= written;
+    }
+    return changed;
+}
+
+/* A phase runs from one barrier to the next. Needs every barrier to be one that the whole block
+ * must reach together. */
+static void find_reads_without_rival(Arena *arena, const IrFunc *fn, const SharedSet *reached,
+                                     Roles *roles)
+{
+    Phases phases = {reached, ARENA_ARRAY(arena, SharedSet, fn->blocks.count),
+                     ARENA_ARRAY(arena, SharedSet, fn->blocks.count),
+                     ARENA_ARRAY(arena, SharedSet, fn->inst_count)};
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (uint32_t id = fn->blocks.count; id-- > 0;)
+            changed |= look_ahead(&phases, fn->blocks.items[id]);
+    }
+    phases.current[0] = phases.ahead[0];
+    for (bool changed = true; changed;) {
+        changed = false;
+        IR_FOR_EACH_BLOCK (block, fn)
+            changed |= pass_through(&phases, block, roles);
+    }
+}
+
+Roles roles_find(Provenance *provenance)
+{
+    Arena *arena = provenance->arena;
+    const IrFunc *fn = provenance->fn;
+    Roles roles = {.accesses = ARENA_ARRAY(arena, AccessRole, fn->inst_count)};
+    SharedSet *reached = ARENA_ARRAY(arena, SharedSet, fn->inst_count);
+    bool has_phases = true;
+    IR_FOR_EACH_BLOCK (block, fn) {
+        IR_FOR_EACH_INST (inst, block) {
+            if (roles_is_checked(inst))
+                reached[inst->id] = survey_access(provenance, &roles, inst);
+            if (inst->op == IR_BARRIER || inst->op == IR_ARRIVE)
+                has_phases &= inst->op == IR_BARRIER && inst->imm != IR_MAY_DIVERGE &&
+                              ir_is_const(inst->args[1], 0);
+        }
+    }
+    find_strengths(arena, fn, reached, &roles);
+    if (has_phases)
+        find_reads_without_rival(arena, fn, reached, &roles);
+    return roles;
+}

@@ -1,0 +1,1 @@
+heddle_module(vectorize DEPENDS ir opt)

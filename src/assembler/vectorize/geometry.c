@@ -1,0 +1,258 @@
+/* Choices that change only speed: how many threads make a vector, and in what order groups run. */
+#include "assembler/ir/cfg.h"
+#include "assembler/vectorize/steps.h"
+
+enum {
+    WIDEST_GROUP = 256,
+    MOST_RUNS = 8,
+    DEEPEST_ADDRESS = 8,
+    MOST_VISITS = 64,               /* on the way there, as a phi may have hundreds of operands */
+    ACCESS_INSTRUCTIONS = 6,        /* what its tests and its fallback add */
+    MOST_LANE_INSTRUCTIONS = 60000, /* instructions times lanes: bounds the assembler's time */
+    TEAM_FOR_ROWS = 1024,           /* blocks side by side, so that their rows make long streams */
+    TEAM_FOR_UNEVEN_ROWS = 32,      /* where blocks differ in cost, more would leave workers idle */
+    MOST_STREAMING_ROWS = 4,        /* at once: memory serves a few streams best */
+    THREADS_TAKING_TURNS = 4096,
+    MOST_TEAM_SHARED_BYTES = 64 << 10,
+};
+
+static void set_lanes(SimtKernel *kernel, uint32_t lanes)
+{
+    uint32_t threads =
+        simt_is_specialised(kernel) ? simt_block_threads(kernel) : CUBIN_MAX_BLOCK_THREADS;
+    kernel->geometry.lanes = lanes;
+    kernel->geometry.shortest_run = lanes / MOST_RUNS;
+    kernel->geometry.threads = (uint32_t)align_up(threads, lanes);
+}
+
+typedef struct Survey {
+    uint32_t instructions, irregular_accesses;
+    bool needs_warps, has_divergent_loop, walks_columns;
+    bool has_barrier, runs_alone; /* it uses something that a context has only one of */
+} Survey;
+
+static bool walks_column(const SimtKernel *kernel, const IrInst *value, unsigned depth,
+                         unsigned *visits)
+{
+    Shape shape = kernel->values[value->id].shape;
+    if (!shape_is_varying(shape) || !depth || ++*visits > MOST_VISITS ||
+        (!ir_is_pure(value) && value->op != IR_PHI))
+        return shape.stride >= SIMT_LINE_BYTES;
+    for (uint32_t i = 0; i < value->arg_count; i++)
+        if ((value->op == IR_MUL && kernel->values[value->args[i]->id].shape.stride) ||
+            walks_column(kernel, value->args[i], depth - 1, visits))
+            return true;
+    return false;
+}
+
+bool simt_is_row_apart(const SimtKernel *kernel, const IrInst *address)
+{
+    return walks_column(kernel, address, DEEPEST_ADDRESS, &(unsigned){0});
+}
+
+static Survey survey(const SimtKernel *kernel)
+{
+    Survey found = {.runs_alone = kernel->local_bytes != 0};
+    IR_FOR_EACH_BLOCK (block, kernel->fn) {
+        found.has_divergent_loop |= ir_is_header(block) && !block->starts_region &&
+                                    kernel->loop_exits[block->loop->id] == LANES;
+        IR_FOR_EACH_INST (inst, block) {
+            found.instructions += inst->arg_count != 0;
+            found.needs_warps |= inst->op == IR_SERVICE || (ir_op_info[inst->op].effects & FX_WARP);
+            found.has_barrier |= inst->op == IR_BARRIER;
+            found.runs_alone |= inst->op == IR_SERVICE ||
+                                (ir_is_access(inst) && inst->access.space == IR_SPACE_TALLY);
+            if (!ir_is_access(inst))
+                continue;
+            found.instructions += ir_is_pure(inst) ? 0 : ACCESS_INSTRUCTIONS;
+            found.irregular_accesses +=
+                shape_is_varying(simt_shape_at(kernel, inst->args[0], block));
+            found.walks_columns |= simt_is_row_apart(kernel, inst->args[0]);
+        }
+    }
+    return found;
+}
+
+/* The most 32-bit vector values that are alive at once in the deepest loops, taking each to live
+ * from its definition to its last use in block order. */
+static uint32_t vector_pressure(const SimtKernel *kernel)
+{
+    const IrFunc *fn = kernel->fn;
+    bool *alive = ARENA_ARRAY(kernel->arena, bool, fn->inst_count);
+    uint32_t deepest = 0, pressure = 0, most = 1;
+    VEC_FOR_EACH (loop, &fn->loops)
+        deepest = max_u32(deepest, (*loop)->depth);
+    for (uint32_t id = fn->blocks.count; id-- > 0;) {
+        const IrBlock *block = fn->blocks.items[id];
+        for (const IrInst *inst = block->last; inst; inst = inst->prev) {
+            if (alive[inst->id])
+                pressure -= ir_type_bits(inst->type) / 32;
+            alive[inst->id] = false;
+            for (uint32_t i = 0; inst->op != IR_PHI && i < inst->arg_count; i++) {
+                const IrInst *arg = inst->args[i];
+                if (!alive[arg->id] && shape_is_varying(kernel->values[arg->id].shape)) {
+                    alive[arg->id] = true;
+                    pressure += ir_type_bits(arg->type) / 32;
+                }
+            }
+            if ((block->loop ? block->loop->depth : 0) == deepest)
+                most = max_u32(most, pressure);
+        }
+    }
+    return most;
+}
+
+static bool gains_from_long_rows(const SimtKernel *kernel, const Survey *found)
+{
+    return kernel->options.block.x < simt_block_threads(kernel) && !found->has_barrier &&
+           !kernel->shared_objects.count && !found->walks_columns;
+}
+
+/* Wider groups share scalar work, and give the CPU independent chains, until registers run out. */
+static uint32_t widest_worthwhile(const SimtKernel *kernel, const Survey *found)
+{
+    const SimtOptions *options = &kernel->options;
+    uint32_t lanes = options->vector_lanes * options->vector_registers / vector_pressure(kernel);
+    lanes = min_u32(lanes, MOST_LANE_INSTRUCTIONS / max_u32(found->instructions, 1));
+    lanes = min_u32(lanes, options->vector_lanes * (found->has_divergent_loop ? 4 : 8));
+    if (gains_from_long_rows(kernel, found) && !kernel->fn->loops.count)
+        lanes = min_u32(lanes, MOST_STREAMING_ROWS * options->block.x);
+    return found->needs_warps ? WARP_SIZE : min_u32(lanes, WIDEST_GROUP);
+}
+
+static void choose_lanes(SimtKernel *kernel, const Survey *narrow)
+{
+    uint32_t threads = (uint32_t)align_up(simt_block_threads(kernel), WARP_SIZE),
+             widest = widest_worthwhile(kernel, narrow);
+    for (uint32_t lanes = WIDEST_GROUP; lanes > WARP_SIZE; lanes /= 2) {
+        if (lanes > widest || threads % lanes)
+            continue;
+        set_lanes(kernel, lanes);
+        simt_analyse(kernel);
+        if (survey(kernel).irregular_accesses <= narrow->irregular_accesses)
+            return;
+    }
+    set_lanes(kernel, WARP_SIZE);
+}
+
+static bool follows_from_grid_size(const SimtKernel *kernel, const IrInst *value)
+{
+    if (value->op == IR_SPECIAL)
+        return value->imm == IR_NCTAID_X;
+    for (uint32_t i = 0; kernel->values[value->id].recompute_cost && i < value->arg_count; i++)
+        if (follows_from_grid_size(kernel, value->args[i]))
+            return true;
+    return false;
+}
+
+static bool strides_by_grid(const SimtKernel *kernel, const IrInst *phi, const IrInst *value,
+                            unsigned depth)
+{
+    if (value->op != IR_ADD || depth == 0)
+        return false;
+    for (uint32_t i = 0; i < 2; i++) {
+        const IrInst *step = value->args[i], *rest = value->args[1 - i];
+        if (follows_from_grid_size(kernel, step) &&
+            (rest == phi || strides_by_grid(kernel, phi, rest, depth - 1)))
+            return true;
+    }
+    return false;
+}
+
+static bool moves_with(const IrLoop *loop, const IrInst *value, unsigned depth)
+{
+    if (value->op == IR_PHI)
+        return value->block == loop->header;
+    for (uint32_t i = 0; depth && ir_is_pure(value) && i < value->arg_count; i++)
+        if (moves_with(loop, value->args[i], depth - 1))
+            return true;
+    return false;
+}
+
+/* All threads make the same trips, and each trip writes a new plane: a sweep through a volume. */
+static bool writes_planes(const SimtKernel *kernel, const IrLoop *loop)
+{
+    bool writes = false;
+    for (uint32_t id = loop->header->id; id <= loop->last; id++) {
+        IR_FOR_EACH_INST (inst, kernel->fn->blocks.items[id]) {
+            if (inst->op == IR_BARRIER)
+                return false;
+            writes |=
+                inst->op == IR_STORE && inst->access.space == IR_SPACE_GLOBAL &&
+                inst->block->loop == loop &&
+                kernel->values[inst->args[0]->id].shape.stride == ir_access_bytes(inst->access) &&
+                moves_with(loop, inst->args[0], DEEPEST_ADDRESS);
+        }
+    }
+    return writes && kernel->loop_exits[loop->id] < GROUPS;
+}
+
+static bool mark_turns(const SimtKernel *kernel)
+{
+    enum { MOST_UNROLLED_STEPS = 16 };
+    bool any = false;
+    VEC_FOR_EACH (each, &kernel->fn->loops) {
+        const IrLoop *loop = *each;
+        uint32_t latch = ir_pred_index(loop->header, kernel->fn->blocks.items[loop->last]);
+        IR_FOR_EACH_PHI (phi, loop->header)
+            if (kernel->values[phi->id].shape.stride &&
+                strides_by_grid(kernel, phi, phi->args[latch], MOST_UNROLLED_STEPS))
+                any = loop->header->starts_region = true;
+        if (writes_planes(kernel, loop))
+            any = loop->header->starts_region = true;
+    }
+    return any;
+}
+
+/* Leaves out what a loop carries round; true too of a value that is too involved to tell. */
+static bool may_follow_from(const IrInst *value, IrSpecial special, unsigned *visits)
+{
+    if (value->op == IR_SPECIAL || ++*visits > MOST_VISITS)
+        return value->op != IR_SPECIAL || value->imm == special;
+    for (uint32_t i = 0; i < value->arg_count; i++)
+        if ((value->op != IR_PHI || value->block->preds.items[i]->id < value->block->id) &&
+            may_follow_from(value->args[i], special, visits))
+            return true;
+    return false;
+}
+
+static bool shares_columns(const SimtKernel *kernel)
+{
+    IR_FOR_EACH_BLOCK (block, kernel->fn) {
+        IR_FOR_EACH_INST (inst, block)
+            if (block->loop && inst->op == IR_LOAD && inst->access.space <= IR_SPACE_GLOBAL &&
+                may_follow_from(inst->args[0], IR_CTAID_X, &(unsigned){0}) &&
+                !may_follow_from(inst->args[0], IR_CTAID_Y, &(unsigned){0}))
+                return kernel->has_rows_of_blocks;
+    }
+    return false;
+}
+
+void simt_begin_geometry(SimtKernel *kernel)
+{
+    kernel->geometry.team = 1;
+    kernel->geometry.max_grid_x = INT32_MAX;
+    /* Then a global thread index is a positive int, and dividing it keeps its shape. */
+    if (kernel->options.block.x > 1)
+        kernel->geometry.max_grid_x =
+            (1U << 31) >> (32 - __builtin_clz(kernel->options.block.x - 1));
+    set_lanes(kernel, WARP_SIZE);
+}
+
+void simt_tune_geometry(SimtKernel *kernel)
+{
+    bool takes_turns = mark_turns(kernel);
+    simt_part_row_writers(kernel);
+    Survey narrow = survey(kernel);
+    choose_lanes(kernel, &narrow);
+    if (narrow.runs_alone)
+        return;
+    if (takes_turns)
+        kernel->geometry.team =
+            max_u32(1, min_u32(THREADS_TAKING_TURNS / kernel->geometry.threads,
+                               MOST_TEAM_SHARED_BYTES / max_u32(kernel->shared_bytes, 1)));
+    else if (shares_columns(kernel))
+        kernel->shares_columns = true;
+    else if (gains_from_long_rows(kernel, &narrow))
+        kernel->geometry.team = narrow.has_divergent_loop ? TEAM_FOR_UNEVEN_ROWS : TEAM_FOR_ROWS;
+}

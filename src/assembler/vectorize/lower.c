@@ -1,0 +1,206 @@
+#include "assembler/ir/builder.h"
+#include "assembler/vectorize/steps.h"
+
+enum { DYNAMIC_SHARED_ALIGNMENT = 16, RECIPROCAL_BITS = 20 };
+
+static void place_shared(SimtKernel *kernel, const bool *used, bool dynamic)
+{
+    const IrModule *module = kernel->fn->module;
+    for (uint32_t i = 0; i < module->variables.count; i++) {
+        const IrVariable *variable = &module->variables.items[i];
+        if (!used[i] || variable->is_dynamic != dynamic)
+            continue;
+        uint32_t alignment = max_u32(variable->alignment, dynamic ? DYNAMIC_SHARED_ALIGNMENT : 1);
+        uint32_t offset = (uint32_t)align_up(kernel->shared_bytes, alignment);
+        uint32_t size = dynamic ? 0 : (uint32_t)min_u64(variable->size, INT32_MAX);
+        VEC_PUSH(kernel->arena, &kernel->shared_objects,
+                 (CubinObject){variable->name, offset, size});
+        kernel->shared_bytes = min_u32(offset + size, INT32_MAX);
+    }
+}
+
+SimtKernel *simt_begin(Arena *arena, IrFunc *fn, uint32_t local_bytes, SimtOptions options)
+{
+    SimtKernel *kernel = ARENA_NEW(arena, SimtKernel);
+    *kernel =
+        (SimtKernel){.arena = arena, .fn = fn, .options = options, .local_bytes = local_bytes};
+    bool *used = ARENA_ARRAY(arena, bool, fn->module->variables.count);
+    IR_FOR_EACH_BLOCK (block, fn)
+        IR_FOR_EACH_INST (inst, block)
+            if (inst->op == IR_SYMBOL &&
+                fn->module->variables.items[inst->imm].space == IR_SPACE_SHARED)
+                used[inst->imm] = true;
+    place_shared(kernel, used, false);
+    place_shared(kernel, used, true);
+    /* Dynamic arrays all begin at one place. */
+    VEC_FOR_EACH (object, &kernel->shared_objects)
+        object->offset = object->size ? object->offset : kernel->shared_bytes;
+    return kernel;
+}
+
+static IrInst *block_extent(const SimtKernel *kernel, IrBuilder *b, IrSpecial which)
+{
+    CubinDim block = kernel->options.block;
+    if (!simt_is_specialised(kernel))
+        return ir_special(b, which);
+    return ir_const(b, IR_I32,
+                    which == IR_NTID_X   ? block.x
+                    : which == IR_NTID_Y ? block.y
+                                         : block.z);
+}
+
+/* Exact for a dividend below 1024 and a divisor up to 1024, with no vector division. */
+static IrInst *divide_small(IrBuilder *b, IrInst *dividend, IrInst *divisor)
+{
+    if (divisor->op == IR_CONST)
+        return ir_binary(b, IR_UDIV, dividend, divisor);
+    IrInst *top = ir_binary_imm(b, IR_ADD, divisor, low_bits(RECIPROCAL_BITS));
+    IrInst *product = ir_binary(b, IR_MUL, dividend, ir_binary(b, IR_UDIV, top, divisor));
+    return ir_binary_imm(b, IR_LSHR, product, RECIPROCAL_BITS);
+}
+
+static IrInst *remainder_small(IrBuilder *b, IrInst *dividend, IrInst *divisor)
+{
+    if (divisor->op == IR_CONST)
+        return ir_binary(b, IR_UREM, dividend, divisor);
+    return ir_binary(b, IR_SUB, dividend,
+                     ir_binary(b, IR_MUL, divide_small(b, dividend, divisor), divisor));
+}
+
+static IrInst *thread_index(const SimtKernel *kernel, IrBuilder *b, IrSpecial which)
+{
+    CubinDim block = kernel->options.block;
+    IrInst *index = ir_special(b, IR_THREAD);
+    if ((which == IR_TID_X ? block.x : which == IR_TID_Y ? block.y : block.z) == 1)
+        return ir_const(b, IR_I32, 0);
+    if (which != IR_TID_X)
+        index = divide_small(b, index, block_extent(kernel, b, IR_NTID_X));
+    if (which == IR_TID_Z)
+        return divide_small(b, index, block_extent(kernel, b, IR_NTID_Y));
+    bool is_outermost = block.z == 1 && (which == IR_TID_Y || block.y == 1);
+    return is_outermost
+               ? index
+               : remainder_small(
+                     b, index, block_extent(kernel, b, which == IR_TID_X ? IR_NTID_X : IR_NTID_Y));
+}
+
+static IrInst *lower_special(const SimtKernel *kernel, IrBuilder *b, IrSpecial which)
+{
+    if (which <= IR_TID_Z)
+        return thread_index(kernel, b, which);
+    if (which <= IR_NTID_Z && simt_is_specialised(kernel))
+        return block_extent(kernel, b, which);
+    return which == IR_STATIC_SHARED_BYTES ? ir_const(b, IR_I32, kernel->shared_bytes) : NULL;
+}
+
+static IrInst *shared_address(const SimtKernel *kernel, IrBuilder *b, const IrVariable *variable)
+{
+    VEC_FOR_EACH (object, &kernel->shared_objects)
+        if (object->name == variable->name)
+            return ir_const(b, IR_I64, object->offset);
+    return NULL;
+}
+
+/* Where the local memory of the thread numbered `thread` begins. */
+static IrInst *local_start(const SimtKernel *kernel, IrBuilder *b, IrInst *thread)
+{
+    IrInst *bytes = kernel->fn->uses_stack ? ir_special(b, IR_LOCAL_BYTES)
+                                           : ir_const(b, IR_I32, kernel->local_bytes);
+    return ir_resize(b, ir_binary(b, IR_MUL, thread, bytes), IR_I64, false);
+}
+
+/* The unit in which a warp's local memories can be interleaved, as they are on a GPU, so that one
+ * index makes a vector access; or 0 if a generic pointer needs them to be contiguous. */
+static unsigned local_granule(const SimtKernel *kernel)
+{
+    unsigned granule = 1;
+    IR_FOR_EACH_BLOCK (block, kernel->fn) {
+        IR_FOR_EACH_INST (inst, block) {
+            if (inst->op == IR_WINDOW && inst->imm == IR_SPACE_LOCAL)
+                return 0;
+            if (ir_is_access(inst) && inst->access.space == IR_SPACE_LOCAL)
+                granule = max_u32(granule, ir_type_bytes((IrType)inst->access.element));
+        }
+    }
+    return kernel->options.is_observed ? 0 : granule;
+}
+
+static IrInst *interleaved(const SimtKernel *kernel, IrBuilder *b, const IrInst *access,
+                           uint64_t offset, unsigned granule)
+{
+    IrInst *thread = ir_special(b, IR_THREAD),
+           *address = ir_binary_imm(b, IR_ADD, access->args[0], offset);
+    IrInst *lane =
+        ir_binary_imm(b, IR_MUL, ir_binary_imm(b, IR_AND, thread, WARP_SIZE - 1), granule);
+    IrInst *start = local_start(kernel, b, ir_binary_imm(b, IR_AND, thread, -(uint64_t)WARP_SIZE));
+    start = ir_binary(b, IR_ADD, start, ir_resize(b, lane, IR_I64, false));
+    IrInst *row =
+        ir_binary_imm(b, IR_MUL, ir_binary_imm(b, IR_AND, address, -(uint64_t)granule), WARP_SIZE);
+    return ir_binary(b, IR_ADD,
+                     ir_binary(b, IR_ADD, start, ir_binary_imm(b, IR_AND, address, granule - 1)),
+                     row);
+}
+
+static void interleave_access(const SimtKernel *kernel, IrBuilder *b, IrInst *inst,
+                              unsigned granule)
+{
+    if (inst->access.count == 1) {
+        inst->args[0] = interleaved(kernel, b, inst, inst->imm, granule);
+        inst->imm = 0;
+        return;
+    }
+    IrAccess single = inst->access;
+    IrInst *elements[IR_MAX_ELEMENTS] = {0};
+    single.count = 1;
+    for (uint32_t i = 0; i < inst->access.count; i++) {
+        IrInst *address = interleaved(kernel, b, inst,
+                                      inst->imm + (uint64_t)i * ir_access_bytes(single), granule);
+        if (inst->op == IR_STORE)
+            ir_store(b, single, address, 0, &inst->args[1 + i]);
+        else
+            ir_load(b, single, address, 0, &elements[i]);
+    }
+    IR_FOR_EACH_INST (result, inst->block)
+        if (result->op == IR_RESULT && result->args[0] == inst)
+            result->replacement = elements[result->imm];
+    ir_remove(inst);
+}
+
+static IrInst *lowered_value(const SimtKernel *kernel, IrBuilder *b, const IrInst *inst)
+{
+    switch (inst->op) {
+    case IR_RESULT: return inst->replacement;
+    case IR_SPECIAL: return lower_special(kernel, b, (IrSpecial)inst->imm);
+    case IR_LOCAL: return ir_const(b, IR_I64, kernel->fn->locals.items[inst->imm].offset);
+    case IR_SYMBOL:
+        return shared_address(kernel, b, &kernel->fn->module->variables.items[inst->imm]);
+    case IR_WINDOW:
+        if (inst->imm != IR_SPACE_LOCAL)
+            return NULL;
+        return ir_binary(b, IR_ADD, ir_leaf(b, IR_WINDOW, IR_I64, IR_SPACE_LOCAL),
+                         local_start(kernel, b, ir_special(b, IR_THREAD)));
+    default: return NULL;
+    }
+}
+
+/* From here on, local addresses count from the start of the whole block's local memory. */
+void simt_lower(SimtKernel *kernel)
+{
+    unsigned granule = local_granule(kernel);
+    IR_FOR_EACH_BLOCK (block, kernel->fn) {
+        IR_FOR_EACH_INST (inst, block) {
+            IrBuilder b = ir_before(kernel->fn, inst);
+            IrInst *lowered = lowered_value(kernel, &b, inst);
+            if (lowered)
+                ir_replace(inst, lowered);
+            else if (!ir_is_access(inst) || inst->access.space != IR_SPACE_LOCAL)
+                continue;
+            else if (granule)
+                interleave_access(kernel, &b, inst, granule);
+            else
+                inst->args[0] = ir_binary(
+                    &b, IR_ADD, local_start(kernel, &b, ir_special(&b, IR_THREAD)), inst->args[0]);
+        }
+    }
+    ir_apply_replacements(kernel->fn);
+}

@@ -1,0 +1,131 @@
+/* Which loops are quicker as scalar code, for one lane after another. */
+#include "assembler/ir/cfg.h"
+#include "assembler/vectorize/steps.h"
+
+/* In tenths of a cycle for each lane. Diverged vectors are taken to be half full. */
+enum { SCALAR_OPERATION = 3, SCALAR_ACCESS = 5, GATHER = 30, SCATTER = 50, WHOLE_VECTOR = 10 };
+enum { SCALAR_DIVISION = 45, VECTOR_DIVISION = 100 };
+enum { SCALAR_WAIT = 25 }; /* for a load that no other can overlap */
+enum { DEEPEST_ADDRESS = 7 };
+
+static bool uses_divider(const IrInst *inst)
+{
+    bool is_integer = inst->op >= IR_UDIV && inst->op <= IR_SREM;
+    return is_integer ? inst->args[1]->op != IR_CONST && inst->type != IR_I64
+                      : inst->op == IR_FDIV || inst->op == IR_FSQRT || inst->op == IR_FRSQRT;
+}
+
+bool simt_is_simple_atomic(const IrInst *inst)
+{
+    return inst->access.atomic == IR_ATOMIC_ADD ||
+           (inst->access.atomic == IR_ATOMIC_FADD && inst->access.space == IR_SPACE_SHARED);
+}
+
+static bool can_run_alone(const IrInst *inst)
+{
+    if (inst->op == IR_ATOMIC)
+        return simt_is_simple_atomic(inst);
+    if (ir_is_access(inst))
+        return inst->access.order == IR_PLAIN;
+    return ir_is_pure(inst) || inst->op == IR_PHI || inst->op == IR_RESULT || inst->op == IR_JUMP ||
+           inst->op == IR_BRANCH;
+}
+
+/* Whether it depends on where an earlier trip's loads led, as in a search or a list. */
+static bool is_chased(const IrLoop *loop, const IrInst *value, unsigned depth)
+{
+    if (!ir_loop_contains(loop, value->block))
+        return false;
+    if (value->op == IR_PHI) {
+        for (uint32_t i = 0; i < value->arg_count; i++) {
+            const IrInst *next = value->args[i];
+            bool counts = next->op == IR_ADD && (next->args[0] == value || next->args[1] == value);
+            if (ir_loop_contains(loop, value->block->preds.items[i]) && !counts)
+                return true;
+        }
+        return false;
+    }
+    for (uint32_t i = 0; depth && ir_is_pure(value) && i < value->arg_count; i++)
+        if (is_chased(loop, value->args[i], depth - 1))
+            return true;
+    return false;
+}
+
+/* Threads that share out a range, each from its own start, leave the loop within a trip of each
+ * other. */
+static bool is_shared_out(const SimtKernel *kernel, const IrLoop *loop)
+{
+    for (uint32_t id = loop->header->id; id <= loop->last; id++) {
+        const IrBlock *block = kernel->fn->blocks.items[id];
+        if (!ir_exits_loop(loop, block))
+            continue;
+        const IrInst *test = block->last->args[0];
+        if (!ir_is_comparison(test->op) ||
+            shape_is_varying(kernel->values[test->args[0]->id].shape) ||
+            shape_is_varying(kernel->values[test->args[1]->id].shape))
+            return false;
+    }
+    return true;
+}
+
+static bool is_scattered(Shape address)
+{
+    return shape_is_varying(address) || address.stride >= SIMT_LINE_BYTES;
+}
+
+static bool is_quicker_as_scalars(const SimtKernel *kernel, const IrLoop *loop)
+{
+    uint64_t scalar = 0, vector = 0, lanes = kernel->options.vector_lanes;
+    for (uint32_t id = loop->header->id; id <= loop->last; id++) {
+        const IrBlock *block = kernel->fn->blocks.items[id];
+        uint64_t weight = (uint64_t)1 << min_u32(3 * (block->loop->depth - loop->depth), 24);
+        IR_FOR_EACH_INST (inst, block) {
+            if (block->starts_region || !can_run_alone(inst))
+                return false;
+            if (!inst->arg_count || inst->op == IR_PHI || inst->op == IR_RESULT)
+                continue;
+            scalar += weight * lanes * (ir_is_access(inst) ? SCALAR_ACCESS : SCALAR_OPERATION);
+            vector += weight * WHOLE_VECTOR * (inst->type == IR_I64 ? 2 : 1);
+            if (inst->op == IR_LOAD && is_chased(block->loop, inst->args[0], DEEPEST_ADDRESS))
+                scalar += weight * lanes * SCALAR_WAIT;
+            if (uses_divider(inst)) {
+                scalar += weight * lanes * SCALAR_DIVISION;
+                vector += weight * VECTOR_DIVISION;
+            }
+            if (ir_is_access(inst) && inst->op != IR_ATOMIC &&
+                is_scattered(simt_shape_at(kernel, inst->args[0], block)))
+                vector += weight * lanes * (inst->op == IR_LOAD ? GATHER : SCATTER);
+        }
+    }
+
+    return scalar < (is_shared_out(kernel, loop) ? vector / 2 : vector);
+}
+
+bool simt_runs_lane_by_lane(const SimtKernel *kernel, const IrLoop *loop)
+{
+    return simt_is_specialised(kernel) && kernel->loop_exits[loop->id] == LANES &&
+           is_quicker_as_scalars(kernel, loop);
+}
+
+/* Each thread writes along a row of its own, and no access would be a plain vector. */
+static bool fills_own_row(const SimtKernel *kernel, const IrLoop *loop)
+{
+    bool writes = false;
+    for (uint32_t id = loop->header->id; id <= loop->last; id++) {
+        IR_FOR_EACH_INST (inst, kernel->fn->blocks.items[id]) {
+            if (!ir_is_access(inst) || shape_is_flat(kernel->values[inst->args[0]->id].shape))
+                continue;
+            if (!simt_is_row_apart(kernel, inst->args[0]))
+                return false;
+            writes |= inst->op == IR_STORE;
+        }
+    }
+    return writes;
+}
+
+void simt_part_row_writers(const SimtKernel *kernel)
+{
+    VEC_FOR_EACH (loop, &kernel->fn->loops)
+        (*loop)->header->parts_lanes =
+            fills_own_row(kernel, *loop) && is_quicker_as_scalars(kernel, *loop);
+}

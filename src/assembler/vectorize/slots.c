@@ -1,0 +1,103 @@
+/* Gives a slot to each value that must outlive a loop or a region, and lays out the frame. */
+#include "assembler/ir/cfg.h"
+#include "assembler/vectorize/steps.h"
+
+enum { FRAME_ALIGNMENT = 64 };
+
+static SlotHome home_for(const SimtKernel *kernel, Shape shape, bool crosses_regions)
+{
+    const Geometry *geometry = &kernel->geometry;
+    if (!crosses_regions)
+        return HOME_REGISTER;
+    if (kernel->has_region_functions)
+        return HOME_FRAME;
+    bool one_group = geometry->team == 1 && geometry->threads == geometry->lanes;
+    return one_group || (shape_is_uniform(geometry, shape) && shape.source == NOBODY) ? HOME_TEAM
+                                                                                      : HOME_FRAME;
+}
+
+static void require(SimtKernel *kernel, Slot **slot, IrType type, Shape shape, SlotHome home,
+                    bool is_masked)
+{
+    if (!*slot) {
+        *slot = ARENA_NEW(kernel->arena, Slot);
+        **slot = (Slot){shape, type, home, is_masked, .id = kernel->slot_count++};
+    }
+    (*slot)->home = home > (*slot)->home ? home : (*slot)->home;
+}
+
+static void place_phi(SimtKernel *kernel, const IrInst *phi)
+{
+    ValueFacts *facts = &kernel->values[phi->id];
+    bool crosses = phi->block->starts_region;
+    bool is_masked = kernel->blocks[phi->block->id].join == LANES || (kernel->is_free && crosses);
+    require(kernel, &facts->incoming, phi->type, facts->shape,
+            home_for(kernel, facts->shape, crosses), is_masked);
+    /* Nothing overwrites these before the phi's last use, so it needs no second slot. */
+    if (crosses && kernel->is_free)
+        facts->held = facts->incoming;
+    else if (facts->incoming->home == HOME_FRAME && ir_is_header(phi->block))
+        facts->kept = facts->incoming;
+}
+
+static void place_use(SimtKernel *kernel, const IrInst *value, const IrBlock *at)
+{
+    Route route = simt_route(kernel, value, at);
+    if (route != ROUTE_KEPT && route != ROUTE_HELD)
+        return;
+    ValueFacts *facts = &kernel->values[value->id];
+    Shape shape = simt_shape_at(kernel, value, at);
+    bool crosses = kernel->blocks[value->block->id].region != kernel->blocks[at->id].region;
+    SlotHome home = home_for(kernel, shape, crosses);
+    require(kernel, route == ROUTE_KEPT ? &facts->kept : &facts->held, value->type, shape, home,
+            route == ROUTE_HELD);
+}
+
+static uint32_t reserve(SimtKernel *kernel, uint32_t bytes)
+{
+    uint32_t offset = (uint32_t)align_up(kernel->frame_bytes, min_u32(bytes, FRAME_ALIGNMENT));
+    kernel->frame_bytes = offset + bytes;
+    return offset;
+}
+
+static void place_in_frame(SimtKernel *kernel, Slot *slot)
+{
+    if (!slot || slot->home != HOME_FRAME)
+        return;
+    uint32_t scalars = kernel->geometry.lanes / slot->shape.run * (slot->shape.jump ? 2 : 1);
+    slot->offset = reserve(kernel, scalars * ir_type_bytes(slot->type));
+}
+
+static void lay_out_frame(SimtKernel *kernel)
+{
+    kernel->pending_masks = ARENA_ARRAY(kernel->arena, uint32_t, kernel->fn->blocks.count);
+    IR_FOR_EACH_BLOCK (block, kernel->fn) {
+        if (!kernel->is_free && block->starts_region && !simt_is_end(block) &&
+            kernel->blocks[block->id].absent != NOBODY)
+            kernel->pending_masks[block->id] = reserve(kernel, kernel->geometry.lanes / 8);
+    }
+    if (kernel->is_free)
+        kernel->exchange = reserve(kernel, WARP_SIZE * (sizeof(uint32_t) + sizeof(uint64_t)));
+    IR_FOR_EACH_BLOCK (block, kernel->fn) {
+        IR_FOR_EACH_INST (inst, block) {
+            const ValueFacts *facts = &kernel->values[inst->id];
+            place_in_frame(kernel, facts->incoming);
+            place_in_frame(kernel, facts->kept == facts->incoming ? NULL : facts->kept);
+            place_in_frame(kernel, facts->held == facts->incoming ? NULL : facts->held);
+        }
+    }
+    kernel->frame_bytes = (uint32_t)align_up(kernel->frame_bytes, FRAME_ALIGNMENT);
+}
+
+void simt_place_slots(SimtKernel *kernel)
+{
+    IR_FOR_EACH_BLOCK (block, kernel->fn)
+        IR_FOR_EACH_PHI (phi, block)
+            place_phi(kernel, phi);
+    IR_FOR_EACH_BLOCK (block, kernel->fn)
+        IR_FOR_EACH_INST (inst, block)
+            for (uint32_t i = 0; i < inst->arg_count; i++)
+                place_use(kernel, inst->args[i],
+                          inst->op == IR_PHI ? block->preds.items[i] : block);
+    lay_out_frame(kernel);
+}

@@ -1,0 +1,225 @@
+/* Finds the waits that lockstep cannot satisfy. Each test errs towards the free schedule. */
+#include "assembler/ir/cfg.h"
+#include "assembler/vectorize/steps.h"
+
+/* ---- Loops that poll ---- */
+
+static bool observes(const IrInst *inst, const bool *used)
+{
+    switch (inst->op) {
+    case IR_LOAD:
+        return inst->access.order != IR_PLAIN && inst->access.space != IR_SPACE_TALLY &&
+               used[inst->id];
+    case IR_ATOMIC: return used[inst->id];
+    case IR_SERVICE: return cubin_service_info[inst->service].flags & SERVICE_OBSERVES;
+    case IR_FENCE:
+    case IR_PAUSE: return true;
+    default: return false;
+    }
+}
+
+static bool any_observes(const IrFunc *fn, uint32_t first, uint32_t last, const bool *used)
+{
+    for (uint32_t id = first; id <= last; id++)
+        IR_FOR_EACH_INST (inst, fn->blocks.items[id])
+            if (observes(inst, used))
+                return true;
+    return false;
+}
+
+/* Whether the loop reads memory and changes none: unoptimised code may poll with a plain load. */
+static bool only_reads(const IrFunc *fn, const IrLoop *loop)
+{
+    bool rereads = false;
+    for (uint32_t id = loop->header->id; id <= loop->last; id++) {
+        IR_FOR_EACH_INST (inst, fn->blocks.items[id]) {
+            if (inst->op == IR_STORE || inst->op == IR_ATOMIC || inst->op == IR_PHI)
+                return false;
+            rereads |= inst->op == IR_LOAD;
+        }
+    }
+    return rereads;
+}
+
+/* Whether a value of this loop may follow from more than its counters. */
+static bool hangs_on_memory(const IrLoop *loop, const IrInst *value, uint32_t *visited)
+{
+    if (!ir_loop_contains(loop, value->block) || visited[value->id] == loop->id + 1)
+        return false;
+    visited[value->id] = loop->id + 1;
+    if (!ir_is_pure(value) && (value->op != IR_PHI || value->block != loop->header))
+        return true;
+    for (uint32_t i = 0; i < value->arg_count; i++)
+        if (hangs_on_memory(loop, value->args[i], visited))
+            return true;
+    return false;
+}
+
+/* Whether it has exits, and counters alone decide them all. */
+static bool is_counted(const IrFunc *fn, const IrLoop *loop, uint32_t *visited)
+{
+    const IrBlock *latch = fn->blocks.items[loop->last];
+    bool has_exit = false;
+    for (uint32_t id = loop->header->id; id <= loop->last; id++) {
+        const IrBlock *block = fn->blocks.items[id];
+        if (!ir_exits_loop(loop, block))
+            continue;
+        if (!ir_dominates(block, latch) || hangs_on_memory(loop, block->last->args[0], visited))
+            return false;
+        has_exit = true;
+    }
+    return has_exit;
+}
+
+static void give_way_in(IrBlock *block)
+{
+    block->starts_region = true;
+    block->wait = CUBIN_WAIT_POLL;
+}
+
+static bool mark_every_cycle(IrFunc *fn)
+{
+    bool any = false;
+    for (uint32_t id = 0, count = fn->blocks.count; id < count; id++) {
+        IrBlock *block = fn->blocks.items[id];
+        for (uint32_t i = 0; i < block->succ_count; i++) {
+            if (block->succs[i]->id > id)
+                continue;
+            give_way_in(ir_funnel_preds(fn, block->succs[i], &block, 1));
+            any = true;
+        }
+    }
+    ir_analyse_cfg(fn);
+    return any;
+}
+
+bool simt_mark_polling(SimtKernel *kernel)
+{
+    IrFunc *fn = kernel->fn;
+    bool *used = ARENA_ARRAY(kernel->arena, bool, fn->inst_count);
+    uint32_t *visited = ARENA_ARRAY(kernel->arena, uint32_t, fn->inst_count);
+    IR_FOR_EACH_BLOCK (block, fn)
+        IR_FOR_EACH_INST (inst, block)
+            for (uint32_t i = 0; i < inst->arg_count; i++)
+                used[inst->args[i]->id] = true;
+    if (fn->is_tangled)
+        return any_observes(fn, 0, fn->blocks.count - 1, used) && mark_every_cycle(fn);
+    bool any = false;
+    VEC_FOR_EACH (each, &fn->loops) {
+        const IrLoop *loop = *each;
+        bool may_wait =
+            any_observes(fn, loop->header->id, loop->last, used) || only_reads(fn, loop);
+        if (may_wait && !is_counted(fn, loop, visited)) {
+            give_way_in(fn->blocks.items[loop->last]);
+            any = true;
+        }
+    }
+    return any;
+}
+
+/* ---- Barriers and warp operations ---- */
+
+enum { WAITS_FOR_WARP = 1, WAITS_FOR_BLOCK = 2 };
+
+typedef struct Waits {
+    uint8_t *within; /* by block id: the kinds that it holds */
+    uint8_t *ahead;  /* the kinds that a thread entering it may come to next */
+    uint8_t met;
+} Waits;
+
+static unsigned wait_kind(const IrInst *inst)
+{
+    return inst->op == IR_BARRIER                   ? WAITS_FOR_BLOCK
+           : ir_op_info[inst->op].effects & FX_SYNC ? WAITS_FOR_WARP
+                                                    : 0;
+}
+
+/* A correct program has no lanes at a barrier while others of their warp wait for them. */
+static void find_waits_ahead(const IrFunc *fn, Waits *waits)
+{
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (uint32_t id = fn->blocks.count; id-- > 0;) {
+            const IrBlock *block = fn->blocks.items[id];
+            unsigned ahead = 0;
+            for (uint32_t i = 0; i < block->succ_count; i++)
+                ahead |= waits->ahead[block->succs[i]->id];
+            for (const IrInst *inst = block->last; inst; inst = inst->prev) {
+                ahead = inst->op == IR_BARRIER ? WAITS_FOR_BLOCK : ahead | wait_kind(inst);
+                waits->within[id] |= (uint8_t)wait_kind(inst);
+            }
+            changed |= ahead != waits->ahead[id];
+            waits->ahead[id] = (uint8_t)ahead;
+        }
+    }
+}
+
+static void note_waits(void *state, const IrBlock *block)
+{
+    Waits *waits = state;
+    waits->met |= waits->within[block->id];
+}
+
+static bool is_named_barrier(const IrInst *inst)
+{
+    return inst->op == IR_ARRIVE || (inst->op == IR_BARRIER && (inst->args[0]->op != IR_CONST ||
+                                                                !ir_is_const(inst->args[1], 0)));
+}
+
+/* Threads that have parted may pass a wait on one side if the other side leads to none: those
+ * threads will just finish, and the finished are not waited for. */
+bool simt_waits_converge(const SimtKernel *kernel)
+{
+    const IrFunc *fn = kernel->fn;
+    Waits waits = {ARENA_ARRAY(kernel->arena, uint8_t, fn->blocks.count),
+                   ARENA_ARRAY(kernel->arena, uint8_t, fn->blocks.count), 0};
+    find_waits_ahead(fn, &waits);
+    IR_FOR_EACH_BLOCK (block, fn) {
+        IR_FOR_EACH_INST (inst, block)
+            if (is_named_barrier(inst))
+                return false;
+        Disagreement level = (Disagreement)kernel->blocks[block->id].branch;
+        if (level < GROUPS)
+            continue;
+        unsigned at_risk = waits.ahead[block->succs[0]->id] & waits.ahead[block->succs[1]->id];
+        at_risk &= level == LANES ? WAITS_FOR_WARP | WAITS_FOR_BLOCK : WAITS_FOR_BLOCK;
+        waits.met = 0;
+        if (at_risk)
+            simt_visit_apart(kernel, block, note_waits, &waits);
+        if (waits.met & at_risk)
+            return false;
+    }
+    return true;
+}
+
+/* ---- Warp operations in a kernel that polls ---- */
+
+static bool gathers_warp(const IrInst *inst)
+{
+    return inst->op == IR_BARRIER || (wait_kind(inst) == WAITS_FOR_WARP &&
+                                      ir_is_const(inst->args[inst->arg_count - 1], UINT32_MAX));
+}
+
+/* Lanes keep the order of lockstep except where some rest in a polling loop while others go on.
+ * They are together again after the next wait that they all share. */
+bool *simt_find_needless_waits(const SimtKernel *kernel)
+{
+    const IrFunc *fn = kernel->fn;
+    bool *is_needless = ARENA_ARRAY(kernel->arena, bool, fn->inst_count);
+    bool *ends_split = ARENA_ARRAY(kernel->arena, bool, fn->blocks.count);
+    for (bool changed = true; changed;) {
+        changed = false;
+        IR_FOR_EACH_BLOCK (block, fn) {
+            bool is_split = block->wait == CUBIN_WAIT_POLL;
+            VEC_FOR_EACH (pred, &block->preds)
+                is_split |= ends_split[(*pred)->id];
+            IR_FOR_EACH_INST (inst, block) {
+                is_needless[inst->id] = !is_split && wait_kind(inst) == WAITS_FOR_WARP;
+                is_split &= !gathers_warp(inst);
+            }
+            changed |= is_split != ends_split[block->id];
+            ends_split[block->id] = is_split;
+        }
+    }
+    return is_needless;
+}

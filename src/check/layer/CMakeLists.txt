@@ -1,1 +1,0 @@
-heddle_module(check-layer EXPORTED DEPENDS check-model driver exec runtime)

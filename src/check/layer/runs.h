@@ -1,6 +1,0 @@
-/* The usual access of specialised code: see HookRuns. */
-#pragma once
-
-#include "cubin/cubin.h"
-
-CubinService service_check_runs;

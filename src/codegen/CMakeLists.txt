@@ -1,1 +1,0 @@
-heddle_module(codegen DEPENDS simt LIBRARIES llvm)

@@ -1,0 +1,218 @@
+/* The way of one source:
+ *
+ *     device pass ─ IR step ┬ PTX ─ cubins ┬ fatbin ┐
+ *                           └ check PTX ───┘        ├ object
+ *     host pass ─── IR step ─ back end ─────────────┘ */
+
+#include "base/digest.h"
+#include "base/file.h"
+#include "compiler/driver/stages.h"
+
+typedef struct {
+    Build *build;
+    const Input *input;
+    const char *object_name; /* as the user will know it */
+    Module *module;
+    Steps front_ends;
+} Unit;
+
+/* Differs between files, and between two compilations of one file, and not between two builds. */
+static const char *module_id(const Unit *unit)
+{
+    Arena *arena = unit->build->arena;
+    Hasher hasher = hasher_start();
+    hasher_add_string(&hasher, path_absolute(arena, unit->input->path));
+    hasher_add_string(&hasher, unit->object_name);
+    VEC_FOR_EACH (word, &unit->build->options->preprocessor)
+        hasher_add_string(&hasher, *word);
+    Digest digest = hasher_finish(&hasher);
+    char hex[DIGEST_HEX_SIZE];
+    digest_to_hex(&digest, hex);
+    return arena_strndup(arena, hex, 16);
+}
+
+static Step *add_front_end(Unit *unit, Pass pass, Arch arch)
+{
+    Build *build = unit->build;
+    Step *step = front_end_add(build, unit->input, pass);
+    if (unit->input->kind == INPUT_CUDA) {
+        prelude_include(build, step, pass, arch);
+        COMMAND_ADD(build, step, arena_printf(build->arena, "-cuid=%s", module_id(unit)));
+        flags_for_cuda_source(build, &step->command, pass);
+    } else {
+        flags_for_plain_source(build, &step->command, unit->input->kind);
+    }
+    COMMAND_ADD(build, step, unit->input->path);
+    VEC_PUSH(build->arena, &unit->front_ends, step);
+    return step;
+}
+
+static Product preprocess(Unit *unit, Pass pass, Arch arch)
+{
+    Product text = {build_scratch(unit->build, ".ii"), add_front_end(unit, pass, arch)};
+    COMMAND_ADD(unit->build, text.step, "-E", "-o", text.path);
+    return text;
+}
+
+static Product parse_to_ir(Unit *unit, Pass pass, Arch arch, const char *suffix)
+{
+    Product ir = {build_intermediate(unit->build, unit->input->path, suffix),
+                  add_front_end(unit, pass, arch)};
+    COMMAND_ADD(unit->build, ir.step, "-fno-lto", "-emit-llvm", "-Xclang", "-disable-llvm-passes",
+                "-c", "-o", ir.path);
+    return ir;
+}
+
+static const char *arch_suffix(const Unit *unit, Arch arch, const char *extension)
+{
+    if (unit->build->options->targets.count == 1)
+        return extension;
+    return arena_printf(unit->build->arena, ".compute_%u%s%s", arch.number, arch.suffix, extension);
+}
+
+static Product make_ptx(Unit *unit, Product ir, Arch arch, bool for_checker)
+{
+    Build *build = unit->build;
+    const char *suffix = arch_suffix(unit, arch, for_checker ? ".check.ptx" : ".ptx");
+    Product ptx = {build_intermediate(build, unit->input->path, suffix), plan_add(build, ir.step)};
+    /* CMake learns the default architecture from this line. */
+    if (!for_checker)
+        ptx.step->summary =
+            arena_printf(build->arena, "PTX for -arch compute_%u%s", arch.number, arch.suffix);
+    COMMAND_ADD(build, ptx.step, build->tools.ir_step, "device", ir.path, ptx.path);
+    flags_for_ir_step(build, &ptx.step->command, arch);
+    if (for_checker || build->options->device_debug)
+        COMMAND_ADD(build, ptx.step, for_checker ? "--check" : "--debug");
+    if (build->options->device_debug)
+        COMMAND_ADD(build, ptx.step, "--variables");
+    if (build->options->phase >= PHASE_PTX && build->options->phase <= PHASE_FATBIN)
+        COMMAND_ADD(build, ptx.step, "--no-host");
+    return ptx;
+}
+
+static void add_cubins(Unit *unit, Product ptx, const Target *target)
+{
+    Build *build = unit->build;
+    const Options *options = build->options;
+    if (options->resource_usage && !options->ptxas)
+        resources_plan(build, ptx);
+    if (options->phase == PHASE_PTX || unit->module->relocatable)
+        return;
+    images_add_nvidia_cubins(build, unit->module, ptx, target);
+    if (target == target_for_cpu(options) && !(options->phase == PHASE_CUBIN && options->ptxas))
+        images_add_cpu_cubins(build, unit->module, ptx, target->virtual.number);
+}
+
+static void plan_device_code(Unit *unit)
+{
+    Build *build = unit->build;
+    const Options *options = build->options;
+    VEC_FOR_EACH (target, &options->targets) {
+        Arch arch = target->virtual;
+        Product ir = {0}, ptx = {unit->input->path, NULL};
+        if (unit->input->kind == INPUT_CUDA) {
+            ir = parse_to_ir(unit, PASS_DEVICE, arch, arch_suffix(unit, arch, ".device.bc"));
+            ptx = make_ptx(unit, ir, arch, false);
+        }
+        images_add(build, unit->module, FATBIN_PTX, arch.number, ptx);
+        add_cubins(unit, ptx, target);
+        if (ir.step && target == target_for_cpu(options) && options->phase != PHASE_PTX &&
+            options->phase != PHASE_CUBIN)
+            images_add(build, unit->module, FATBIN_CHECK_PTX, arch.number,
+                       make_ptx(unit, ir, arch, true));
+    }
+}
+
+/* gcov's files are named after the object, which at this point has a temporary name. */
+static void name_coverage_files(Unit *unit, Step *step)
+{
+    Build *build = unit->build;
+    const Words *host = &build->options->host;
+    if (!words_have_prefix(host, "--coverage") && !words_have_prefix(host, "-ftest-coverage") &&
+        !words_have_prefix(host, "-fprofile-arcs"))
+        return;
+    const char *object = path_absolute(build->arena, unit->object_name);
+    int length = (int)(path_extension(object) - object);
+    COMMAND_ADD(build, step, "-Xclang",
+                arena_printf(build->arena, "-coverage-notes-file=%.*s.gcno", length, object),
+                "-Xclang",
+                arena_printf(build->arena, "-coverage-data-file=%.*s.gcda", length, object));
+}
+
+static Product plan_host_code(Unit *unit)
+{
+    Build *build = unit->build;
+    const char *placeholder = build_scratch(build, ".placeholder");
+    build_write(build, placeholder, "?", 1);
+    Product ir = parse_to_ir(unit, PASS_HOST, (Arch){0, ""}, ".host.bc");
+    COMMAND_ADD(build, ir.step, "-Xclang", "-fcuda-include-gpubinary", "-Xclang", placeholder);
+    name_coverage_files(unit, ir.step);
+
+    Product mended = {build_scratch(build, ".bc"), plan_add(build, ir.step)};
+    COMMAND_ADD(build, mended.step, build->tools.ir_step, "host", ir.path, mended.path);
+    if (unit->module->relocatable)
+        COMMAND_ADD(build, mended.step, "--id", unit->module->id);
+
+    Product object = {build_scratch(build, ".o"), plan_add(build, mended.step)};
+    COMMAND_ADD(build, object.step, build->tools.clang, "-Qunused-arguments", build->cross_target);
+    flags_for_host_code(build, &object.step->command);
+    COMMAND_ADD(build, object.step, "-w", "-fno-lto", "-c", mended.path, "-o", object.path);
+    name_coverage_files(unit, object.step);
+    return object;
+}
+
+static Product plan_plain_object(Unit *unit)
+{
+    Product object = {build_scratch(unit->build, ".o"),
+                      add_front_end(unit, PASS_HOST, (Arch){0, ""})};
+    COMMAND_ADD(unit->build, object.step, "-c", "-o", object.path);
+    name_coverage_files(unit, object.step);
+    return object;
+}
+
+static Product plan_product(Unit *unit)
+{
+    Build *build = unit->build;
+    const Options *options = build->options;
+    bool is_cuda = unit->input->kind == INPUT_CUDA;
+    Arch arch = VEC_LAST(&options->targets).virtual;
+    if (options->phase == PHASE_PREPROCESS)
+        return preprocess(unit, is_cuda ? PASS_DEVICE : PASS_HOST, arch);
+    if (options->phase == PHASE_DEPENDENCIES) {
+        preprocess(unit, PASS_HOST, arch);
+        if (is_cuda)
+            preprocess(unit, PASS_DEVICE, arch);
+        return dependencies_plan(build, &unit->front_ends, unit->object_name);
+    }
+    if (unit->input->kind == INPUT_C || unit->input->kind == INPUT_CXX)
+        return plan_plain_object(unit);
+
+    plan_device_code(unit);
+    if (options->phase == PHASE_PTX || options->phase == PHASE_CUBIN)
+        return VEC_LAST(&unit->module->images).product;
+    Product fatbin = images_pack(build, unit->module);
+    if (options->phase == PHASE_FATBIN)
+        return fatbin;
+    return images_embed(build, plan_host_code(unit), fatbin, unit->module->relocatable);
+}
+
+Product compile_plan(Build *build, const Input *input, const char *object_name)
+{
+    const Options *options = build->options;
+    Unit unit = {build, input, object_name, ARENA_NEW(build->arena, Module), {0}};
+    unit.module->name = input->path;
+    unit.module->debug = options->device_debug;
+    if (options->relocatable == SETTING_ON && options->phase != PHASE_CUBIN) {
+        unit.module->relocatable = true;
+        unit.module->id = module_id(&unit);
+    }
+    Product product = plan_product(&unit);
+    if (options->write_dependencies && options->phase != PHASE_DEPENDENCIES) {
+        Product rule = dependencies_plan(build, &unit.front_ends, object_name);
+        const char *beside = arena_printf(
+            build->arena, "%.*s.d", (int)(path_extension(object_name) - object_name), object_name);
+        plan_publish(build, rule.step, rule.path,
+                     options->dependency_file ? options->dependency_file : beside);
+    }
+    return product;
+}

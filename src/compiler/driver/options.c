@@ -1,0 +1,254 @@
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "compiler/driver/option_table.h"
+
+enum { MOST_OPTION_FILES = 256 };
+
+static bool is_one_of(const char *word, const char *choices)
+{
+    size_t length = strlen(word);
+    for (const char *at = choices; *at; at += strspn(at, " ")) {
+        size_t choice = strcspn(at, " ");
+        if (choice == length && memcmp(at, word, length) == 0)
+            return true;
+        at += choice;
+    }
+    return false;
+}
+
+static bool spells(const char *text, const char *name, const char **value)
+{
+    if (!name || !starts_with(text, name))
+        return false;
+    text += strlen(name);
+    *value = *text == '=' ? text + 1 : NULL;
+    return !*text || *text == '=';
+}
+
+const OptionRow *option_find(const char *word, const char **value)
+{
+    bool is_long = starts_with(word, "--");
+    const OptionRow *joined = NULL;
+    for (const OptionRow *row = option_table; *word == '-' && row < option_table + option_count;
+         row++) {
+        /* Either name may follow one dash or two. */
+        if (spells(word + 1 + is_long, row->long_name, value) ||
+            spells(word + 1 + is_long, row->short_name, value))
+            return row;
+        if (!is_long && row->value && row->short_name && starts_with(word + 1, row->short_name) &&
+            (!row->short_name[1] || starts_with(word, "-isystem/")))
+            joined = row;
+    }
+    /* -march=native is not -m, nor -traditional a thread count. */
+    if (joined && strchr("mt", word[1]) && !strchr("0123456789", word[2]))
+        return NULL;
+    *value = joined ? word + 1 + strlen(joined->short_name) : NULL;
+    return joined;
+}
+
+bool options_set_phase(Options *options, Phase phase, const char *option)
+{
+    Phase old = options->phase;
+    /* Makefiles put -c beside -dlink, -M and the like. */
+    bool old_yields =
+        !options->phase_option || old == phase || (old == PHASE_OBJECT && phase != PHASE_LINK);
+    bool new_yields = phase == PHASE_OBJECT && old != PHASE_LINK;
+    if (old_yields) {
+        options->phase = phase;
+        options->phase_option = option;
+    }
+    return old_yields || new_yields ||
+           diag_error(options->diag, NOWHERE, "%s and %s ask for different results; give only one",
+                      options->phase_option, option);
+}
+
+static bool refuse_value(Options *options, const char *option, const char *value, const char *want)
+{
+    diag_error(options->diag, NOWHERE, "%s takes %s, not '%s'", option, want, value);
+    option_advise_split(options, value);
+    return false;
+}
+
+static bool apply_value(Options *options, const OptionRow *row, const char *value)
+{
+    void *field = (char *)options + row->field;
+    const char *name = arena_printf(options->arena, "--%s", row->long_name);
+    switch (row->action) {
+    case ACTION_STRING: *(const char **)field = value; break;
+    case ACTION_NUMBER:
+        if (!*value || value[strspn(value, "0123456789")] || strlen(value) > 6)
+            return refuse_value(options, name, value, "a number");
+        *(unsigned *)field = strtoul(value, NULL, 10);
+        break;
+    case ACTION_SETTING:
+        if (!is_one_of(value, "true false"))
+            return refuse_value(options, name, value, "true or false");
+        *(Setting *)field = *value == 't' ? SETTING_ON : SETTING_OFF;
+        break;
+    case ACTION_FOLDERS:
+        if (file_exists(value) || !strpbrk(value, ",\"")) {
+            VEC_PUSH(options->arena, (Words *)field, value);
+            break;
+        }
+        __attribute__((fallthrough));
+    case ACTION_LIST: words_split(options->arena, field, value, true); break;
+    default: break;
+    }
+    return true;
+}
+
+static bool apply(Options *options, const OptionRow *row, const char *word, const char *value)
+{
+    switch (row->action) {
+    case ACTION_FLAG: *(bool *)((char *)options + row->field) = true; return true;
+    case ACTION_PHASE: return options_set_phase(options, (Phase)row->field, word);
+    case ACTION_CALL: return row->call(options, value);
+    case ACTION_REFUSE:
+        return diag_error(options->diag, NOWHERE, "%s is not supported: %s", word, row->help);
+    default: return !value || apply_value(options, row, value);
+    }
+}
+
+/* People type these without -Xcompiler, and they can mean nothing else. */
+static bool is_plain_host_option(const char *word)
+{
+    return is_one_of(word, "-fopenmp -fPIC -fpic -pthread -rdynamic -Wall -Wextra --coverage") ||
+           starts_with(word, "-fsanitize=") || starts_with(word, "-Wl,") ||
+           starts_with(word, "-march=");
+}
+
+/* With no value after them, these two are the host compiler's. */
+static bool stands_alone(const char *word, const char *next)
+{
+    return is_one_of(word, "-O -Werror") && (!next || *next == '-' || strchr(next, '.'));
+}
+
+static bool parse_words(Options *options, const Words *words)
+{
+    for (uint32_t i = 0; i < words->count; i++) {
+        const char *word = words->items[i], *value;
+        const OptionRow *row = option_find(word, &value);
+        bool follows = i + 1 < words->count;
+        if (stands_alone(word, follows ? words->items[i + 1] : NULL)) {
+            VEC_PUSH(options->arena, &options->host, word);
+        } else if (row) {
+            if (row->value && !value && !follows)
+                return diag_error(options->diag, NOWHERE, "%s needs a value: %s %s", word, word,
+                                  row->value);
+            if (!row->value && value)
+                return diag_error(options->diag, NOWHERE, "--%s takes no value", row->long_name);
+            if (!apply(options, row, word, row->value && !value ? words->items[++i] : value))
+                return false;
+        } else if (*word == '@') {
+            if (!options_read_file(options, word + 1))
+                return false;
+        } else if (*word != '-') {
+            if (*word)
+                VEC_PUSH(options->arena, &options->inputs, (Input){INPUT_LINKED, word});
+        } else {
+            VEC_PUSH(options->arena, &options->host, word);
+            if (!options->first_unknown && !is_plain_host_option(word))
+                options->first_unknown = word;
+        }
+    }
+    return true;
+}
+
+bool options_read_file(Options *options, const char *path)
+{
+    if (options->option_files.count >= MOST_OPTION_FILES)
+        return diag_error(options->diag, NOWHERE,
+                          "more than %d options files; does '%s' name itself?", MOST_OPTION_FILES,
+                          path);
+    Text text = {.arena = options->arena};
+    if (!file_read(path, &text))
+        return diag_error(options->diag, NOWHERE, "cannot read the options file '%s': %s", path,
+                          strerror(errno));
+    VEC_PUSH(options->arena, &options->option_files, path);
+    Words words = {0};
+    words_split(options->arena, &words, text_string(&text), false);
+    return parse_words(options, &words);
+}
+
+static bool classify(Options *options, Input *input)
+{
+    const char *extension = path_extension(input->path), *language = options->language;
+    if (is_one_of(extension, ".o .obj .a .lib .so .lo") || strstr(path_name(input->path), ".so."))
+        input->kind = INPUT_LINKED;
+    else if (language ? strcmp(language, "cu") == 0 : is_one_of(extension, ".cu .CU"))
+        input->kind = INPUT_CUDA;
+    else if (language ? strcmp(language, "c") == 0 : strcmp(extension, ".c") == 0)
+        input->kind = INPUT_C;
+    else if (language || is_one_of(extension, ".cpp .cc .cxx .C .c++"))
+        input->kind = INPUT_CXX;
+    else if (strcmp(extension, ".ptx") == 0)
+        input->kind = INPUT_PTX;
+    else {
+        diag_error(options->diag, NOWHERE, "cannot tell what kind of file '%s' is", input->path);
+        option_advise(options, input->path);
+        return false;
+    }
+    return true;
+}
+
+/* Meson tests nvcc with --run "NAME.exe", in quotes that it means for a shell. */
+static void notice_built_program(Options *options)
+{
+    if (!options->run || options->inputs.count != 1 ||
+        options->inputs.items[0].kind != INPUT_LINKED)
+        return;
+    const char *path = options->inputs.items[0].path;
+    if (*path == '"' && ends_with(path + 1, "\""))
+        path = arena_strndup(options->arena, path + 1, strlen(path) - 2);
+    if (ends_with(path, ".exe")) {
+        options->built_program = path;
+        options->inputs.count = 0;
+    }
+}
+
+static bool check_choice(Options *options, const char *option, const char *value,
+                         const char *choices)
+{
+    return !value || is_one_of(value, choices) ||
+           refuse_value(options, option, value,
+                        arena_printf(options->arena, "one of: %s", choices));
+}
+
+bool options_parse(Options *options, const Words *words)
+{
+    if (!parse_words(options, words))
+        return false;
+    if (options->first_unknown && !options->forward_unknown) {
+        diag_error(options->diag, NOWHERE, "unknown option '%s'", options->first_unknown);
+        option_advise(options, options->first_unknown);
+        return false;
+    }
+    if (!check_choice(options, "-x", options->language, "c c++ cu") ||
+        !check_choice(options, "-O", options->optimisation, "0 1 2 3 4 5 s z g fast") ||
+        !check_choice(
+            options, "-std", options->standard,
+            "c++03 c++11 c++14 c++17 c++20 c++23 gnu++11 gnu++14 gnu++17 gnu++20 gnu++23") ||
+        !check_choice(options, "--default-stream", options->default_stream,
+                      "legacy null per-thread") ||
+        !check_choice(options, "--cudart", options->cudart, "static shared hybrid none"))
+        return false;
+    if (options->run && options->phase != PHASE_LINK)
+        return diag_error(options->diag, NOWHERE, "-run needs a program, which %s does not make",
+                          options->phase_option);
+    VEC_FOR_EACH (option, &options->ptxas_options)
+        options->resource_usage |= is_one_of(*option, "-v --verbose");
+    VEC_FOR_EACH (option, &options->host) {
+        options->no_warnings |= strcmp(*option, "-w") == 0;
+        if (strcmp(*option, "-export-dynamic") == 0)
+            *option = "-rdynamic"; /* the name that Clang knows too */
+    }
+    notice_built_program(options);
+    VEC_FOR_EACH (input, &options->inputs) {
+        if (input->kind != INPUT_LIBRARY && !classify(options, input))
+            return false;
+    }
+    return true;
+}

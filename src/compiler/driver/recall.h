@@ -1,0 +1,22 @@
+/* Results kept in the disk cache for as long as the files that they were made from stay the same.
+ * Under the request lies the list of those files; under a key made of their state, the result. */
+#pragma once
+
+#include "compiler/driver/options.h"
+#include "format/cache/cache.h"
+
+/* Names with a NUL after each, and no name twice. */
+Text file_list_pack(Arena *arena, const Words *files);
+void file_list_unpack(Arena *arena, const Text *list, Words *files);
+
+/* Adds the working folder and the variables that a compiler reads. */
+void recall_add_surroundings(Arena *arena, Hasher *key);
+
+/* The moment to pass as `since`, taken before the files are read. */
+int64_t recall_now(void);
+
+/* False if one of the files is gone, or has changed after `since`. */
+bool recall_key(const Digest *request, const Text *list, int64_t since, Digest *key);
+
+bool recall(Arena *arena, const Digest *request, Text *list, CacheEntry *result);
+void remember(const Digest *request, const Text *list, int64_t since, const Text *result);

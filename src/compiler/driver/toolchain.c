@@ -1,0 +1,80 @@
+#include "compiler/driver/toolchain.h"
+
+#include <limits.h>
+#include <stdlib.h>
+
+#include "base/file.h"
+
+static const char *find_clang(Arena *arena, const char *root)
+{
+    const char *named = getenv("HEDDLE_CLANG");
+    if (named && *named)
+        return path_find_program(arena, named);
+    const char *places[] = {
+        arena_printf(arena, "%s/libexec/heddle/llvm/bin/clang++", root),
+        HEDDLE_LLVM_BINDIR "/clang++",
+        "clang++-22",
+    };
+    const char *found = NULL;
+    for (size_t i = 0; !found && i < ARRAY_LEN(places); i++)
+        found = path_find_program(arena, places[i]);
+    return found;
+}
+
+static const char *real_path(Arena *arena, const char *path)
+{
+    char real[PATH_MAX];
+    return arena_strdup(arena, realpath(path, real) ? real : path);
+}
+
+Toolchain toolchain_find(Arena *arena)
+{
+    const char *self = real_path(arena, "/proc/self/exe"), *folder = path_folder(arena, self);
+    const char *root = path_folder(
+        arena, ends_with(folder, "/libexec/heddle") ? path_folder(arena, folder) : folder);
+    const char *clang = find_clang(arena, root);
+    const char *cccl = arena_printf(arena, "%s/share/heddle/cccl", root);
+    return (Toolchain){
+        .self = self,
+        .root = root,
+        .include = arena_printf(arena, "%s/include/heddle", root),
+        .library = arena_printf(arena, "%s/lib", root),
+        .toolkit = arena_printf(arena, "%s/lib/heddle/cuda", root),
+        .assembler = arena_printf(arena, "%s/libexec/heddle/heddle-as", root),
+        .ir_step = arena_printf(arena, "%s/libexec/heddle/heddle-ir", root),
+        .clang = clang,
+        .llvm = clang ? path_folder(arena, real_path(arena, clang)) : NULL,
+        .cccl = file_exists(cccl) ? cccl : NULL,
+    };
+}
+
+bool toolchain_can_compile(const Toolchain *tools, Diag *diag)
+{
+    const char *named = getenv("HEDDLE_CLANG");
+    if (!tools->clang) {
+        if (named && *named)
+            diag_error(diag, NOWHERE, "cannot find Clang at '%s', which HEDDLE_CLANG names", named);
+        else
+            diag_error(diag, NOWHERE, "cannot find Clang 22, which compiles CUDA source");
+        diag_help(diag, NOWHERE,
+                  "install it ('apt install clang-22', or conda-forge's 'clangxx=22'), "
+                  "or set HEDDLE_CLANG to its clang++");
+        return false;
+    }
+    if (file_exists(tools->ir_step) && file_exists(tools->include))
+        return true;
+    diag_error(diag, NOWHERE, "'%s' is missing",
+               file_exists(tools->include) ? tools->ir_step : tools->include);
+    diag_help(diag, NOWHERE,
+              "install Heddle again; to put it on PATH, link to bin/heddle rather than copy it");
+    return false;
+}
+
+const char *toolchain_llvm_file(const Toolchain *tools, Arena *arena, const char *path)
+{
+    char real[PATH_MAX];
+    const char *full = tools->llvm ? arena_printf(arena, "%s/%s", tools->llvm, path) : "";
+    if (!realpath(path_folder(arena, full), real) || !file_exists(full))
+        return NULL;
+    return arena_printf(arena, "%s/%s", real, path_name(full));
+}

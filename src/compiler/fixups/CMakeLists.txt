@@ -1,0 +1,1 @@
+heddle_module(fixups DEPENDS base)

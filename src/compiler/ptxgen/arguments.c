@@ -1,0 +1,61 @@
+/* For the device, Clang passes every class `byval`, even one that must not be copied bit by bit.
+ * The callee then works on a twin of the object that the caller destroys: a moved-from unique_ptr
+ * frees its pointer, and an object that points into itself points into the other. So device
+ * functions take the address of the caller's temporary instead, as on the host. */
+#include <llvm-c/Target.h>
+
+#include "compiler/ptxgen/irstep.h"
+
+static unsigned byval_kind(void)
+{
+    return LLVMGetEnumAttributeKindForName("byval", 5);
+}
+
+/* C++ makes a temporary for each such argument, which thunks and constructors may hand on. */
+static bool is_made_for_call(LLVMValueRef argument)
+{
+    if (LLVMIsAArgument(argument))
+        return starts_with(value_name(LLVMGetParamParent(argument)), "_Z");
+    return LLVMIsAAllocaInst(argument) && starts_with(value_name(argument), "agg.tmp");
+}
+
+static LLVMValueRef copy_before(Unit *unit, LLVMValueRef call, unsigned index, LLVMTypeRef type)
+{
+    LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(call));
+    LLVMPositionBuilderBefore(unit->builder,
+                              LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)));
+    LLVMValueRef copy = LLVMBuildAlloca(unit->builder, type, "agg.tmp");
+    unsigned alignment = (unsigned)argument_alignment(call, index);
+    LLVMSetAlignment(copy, max_u32(alignment, LLVMGetAlignment(copy)));
+    LLVMPositionBuilderBefore(unit->builder, call);
+    uint64_t bytes = LLVMABISizeOfType(LLVMGetModuleDataLayout(unit->module), type);
+    LLVMBuildMemCpy(unit->builder, copy, alignment, LLVMGetOperand(call, index), alignment,
+                    LLVMConstInt(LLVMInt64TypeInContext(unit->context), bytes, false));
+    return copy;
+}
+
+static void pass_addresses(Unit *unit, LLVMValueRef call)
+{
+    for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
+        LLVMAttributeRef byval = LLVMGetCallSiteEnumAttribute(call, i + 1, byval_kind());
+        if (!byval)
+            continue;
+        if (!is_made_for_call(LLVMGetOperand(call, i)))
+            LLVMSetOperand(call, i, copy_before(unit, call, i, LLVMGetTypeAttributeValue(byval)));
+        LLVMRemoveCallSiteEnumAttribute(call, i + 1, byval_kind());
+        LLVMSetTailCall(call, false);
+    }
+}
+
+void arguments_keep_identity(Unit *unit)
+{
+    FOR_EACH_FUNCTION (function, unit->module) {
+        for (unsigned i = 0; !is_kernel(function) && i < LLVMCountParams(function); i++)
+            LLVMRemoveEnumAttributeAtIndex(function, i + 1, byval_kind());
+        Values instructions = function_instructions(unit->arena, function);
+        VEC_FOR_EACH (call, &instructions)
+            if (LLVMIsACallInst(*call) &&
+                LLVMGetInstructionCallConv(*call) != LLVMPTXKernelCallConv)
+                pass_addresses(unit, *call);
+    }
+}

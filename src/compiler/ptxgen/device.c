@@ -1,0 +1,261 @@
+/* The device's side: from Clang's unoptimised IR to PTX. */
+#include <errno.h>
+#include <llvm-c/Comdat.h>
+#include <llvm-c/Error.h>
+#include <llvm-c/Support.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+#include <string.h>
+
+#include "base/demangle.h"
+#include "base/file.h"
+#include "compiler/ptxgen/irstep.h"
+#include "ptx/module.h"
+
+/* None of these passes merges two lines, or deletes or moves an access to a named local. */
+#define TIDY "function(sroa<preserve-cfg>,instsimplify,simplifycfg<no-speculate-blocks>)"
+#define CHECK_PASSES "globaldce,always-inline," TIDY ",cgscc(inline," TIDY "),globaldce"
+
+static LLVMTargetMachineRef create_machine(const Unit *unit, const DeviceOptions *options,
+                                           unsigned ptx_version)
+{
+    LLVMCodeGenOptLevel level =
+        options->build == BUILD_OPTIMISED ? LLVMCodeGenLevelAggressive : LLVMCodeGenLevelNone;
+    return LLVMCreateTargetMachine(LLVMGetTargetFromName("nvptx64"), LLVMGetTarget(unit->module),
+                                   ptx_target_to_select_for(unit, options->target),
+                                   arena_printf(unit->arena, "+ptx%u", ptx_version), level,
+                                   LLVMRelocDefault, LLVMCodeModelDefault);
+}
+
+static bool run_passes(Unit *unit, const DeviceOptions *options, const char *passes)
+{
+    LLVMTargetMachineRef machine =
+        create_machine(unit, options, ptx_version_needed(unit, options->target));
+    LLVMPassBuilderOptionsRef tuning = LLVMCreatePassBuilderOptions();
+    /* A thread is one lane already. */
+    LLVMPassBuilderOptionsSetLoopVectorization(tuning, false);
+    LLVMPassBuilderOptionsSetLoopInterleaving(tuning, false);
+    LLVMErrorRef error = LLVMRunPasses(unit->module, passes, machine, tuning);
+    LLVMDisposePassBuilderOptions(tuning);
+    LLVMDisposeTargetMachine(machine);
+    if (!error)
+        return true;
+    char *message = LLVMGetErrorMessage(error);
+    diag_error(unit->diag, NOWHERE, "LLVM could not optimise the device code: %s", message);
+    LLVMDisposeErrorMessage(message);
+    return false;
+}
+
+static void limit_registers(Unit *unit, LLVMValueRef kernel, unsigned count)
+{
+    const char *key = "nvvm.maxnreg";
+    if (function_has_attribute(kernel, "nvvm.maxntid"))
+        return; /* __launch_bounds__ overrides -maxrregcount */
+    const char *value = arena_printf(unit->arena, "%u", count);
+    LLVMAddAttributeAtIndex(
+        kernel, LLVMAttributeFunctionIndex,
+        LLVMCreateStringAttribute(unit->context, key, strlen(key), value, strlen(value)));
+}
+
+/* Without -rdc nothing outside can call a device function, so one that is inlined may go. */
+static void prepare_functions(Unit *unit, const DeviceOptions *options)
+{
+    FOR_EACH_FUNCTION (function, unit->module) {
+        if (LLVMIsDeclaration(function))
+            continue;
+        if (is_kernel(function) && options->max_registers)
+            limit_registers(unit, function, options->max_registers);
+        if (!is_kernel(function) && !options->relocatable) {
+            LLVMSetComdat(function, NULL);
+            LLVMSetLinkage(function, LLVMInternalLinkage);
+        }
+    }
+}
+
+static void define_as_trap(Unit *unit, LLVMValueRef function)
+{
+    unsigned id = LLVMLookupIntrinsicID("llvm.trap", strlen("llvm.trap"));
+    LLVMValueRef trap = LLVMGetIntrinsicDeclaration(unit->module, id, NULL, 0);
+    LLVMSetLinkage(function, LLVMInternalLinkage);
+    LLVMSetCurrentDebugLocation2(unit->builder, NULL);
+    LLVMPositionBuilderAtEnd(unit->builder,
+                             LLVMAppendBasicBlockInContext(unit->context, function, ""));
+    LLVMBuildCall2(unit->builder, LLVMGlobalGetValueType(trap), trap, NULL, 0, "");
+    LLVMBuildUnreachable(unit->builder);
+}
+
+/* The C++ ABI's handlers, which vtables name and no device library defines. */
+static void define_abi_traps(Unit *unit)
+{
+    static const char *const names[] = {"__cxa_pure_virtual", "__cxa_deleted_virtual"};
+    for (size_t i = 0; i < ARRAY_LEN(names); i++) {
+        LLVMValueRef function = LLVMGetNamedFunction(unit->module, names[i]);
+        if (function && LLVMIsDeclaration(function))
+            define_as_trap(unit, function);
+    }
+}
+
+static bool is_provided_by_driver(const char *name)
+{
+    return ptx_is_system_call(name) || starts_with(name, "llvm.") ||
+           starts_with(name, "__heddle_") || starts_with(name, "__nvvm_reflect");
+}
+
+static SrcLoc first_use(Unit *unit, LLVMValueRef symbol)
+{
+    return value_location(unit->arena, LLVMGetUser(LLVMGetFirstUse(symbol)));
+}
+
+static bool check_functions_defined(Unit *unit, DeviceBuild build)
+{
+    bool all = true;
+    FOR_EACH_FUNCTION (function, unit->module) {
+        if (!LLVMIsDeclaration(function) || !LLVMGetFirstUse(function) ||
+            is_provided_by_driver(value_name(function)))
+            continue;
+        if (build == BUILD_CHECK) {
+            /* A call in dead code outlasts the checker's passes. The plain build reports the rest.
+             */
+            define_as_trap(unit, function);
+            continue;
+        }
+        SrcLoc at = first_use(unit, function);
+        const char *name = value_name(function);
+        all = diag_error(unit->diag, at, "device function '%s' is not defined in this file",
+                         demangle(unit->arena, name));
+        diag_help(unit->diag, at,
+                  starts_with(name, "cuda")
+                      ? "a kernel may call the runtime API only with -rdc=true; most programs "
+                        "make such calls on the host"
+                      : "define it here or in a header, or compile every file with -rdc=true (or "
+                        "-dc) so that device code is linked");
+    }
+    return all;
+}
+
+/* Without -rdc, nvcc takes an extern device variable for a definition. */
+static void define_extern_variables(Unit *unit)
+{
+    FOR_EACH_GLOBAL (global, unit->module) {
+        if (!LLVMIsDeclaration(global) || !LLVMGetFirstUse(global) ||
+            LLVMGetPointerAddressSpace(LLVMTypeOf(global)) == ADDRESS_SPACE_SHARED)
+            continue;
+        diag_warning(unit->diag, first_use(unit, global),
+                     "without -rdc=true, this file has its own copy of the extern variable '%s'",
+                     demangle(unit->arena, value_name(global)));
+        LLVMSetInitializer(global, LLVMConstNull(LLVMGlobalGetValueType(global)));
+        LLVMSetExternallyInitialized(global, true);
+    }
+}
+
+static void set_llvm_option(const char *option)
+{
+    LLVMParseCommandLineOptions(2, (const char *[]){"heddle-ir", option}, "");
+}
+
+/* A GPU hides latency by overlapping a loop's turns, so loops are unrolled more than LLVM would:
+ * up to four times, and again if the count is a constant, as that leaves no remainder. The
+ * remainder goes first, as straight code, which NVIDIA's assembler schedules better. Exit tests
+ * stay as written, since LLVM's own form loses the promise that a counter does not overflow. */
+static bool optimise_fully(Unit *unit, const DeviceOptions *options)
+{
+    ragged_loops_keep_rolled(unit);
+    if (!run_passes(unit, options, "function(sroa)"))
+        return false;
+    counters_add_last(unit);
+    set_llvm_option("-disable-lftr");
+    set_llvm_option("-unroll-max-count=4");
+    set_llvm_option("-unroll-remainder");
+    set_llvm_option("-unroll-runtime-epilog=false");
+    set_llvm_option("-unroll-partial-threshold=150");
+    if (!run_passes(unit, options, "default<O3>"))
+        return false;
+    choices_merge(unit);
+    set_llvm_option("-unroll-partial-threshold=300");
+    return run_passes(unit, options,
+                      "function(loop-unroll<O3;partial;no-runtime;no-peeling;no-upperbound;"
+                      "full-unroll-max=0>,instcombine<no-verify-fixpoint>,simplifycfg)");
+}
+
+static bool optimise_for_build(Unit *unit, const DeviceOptions *options)
+{
+    switch (options->build) {
+    case BUILD_OPTIMISED:
+        if (!optimise_fully(unit, options))
+            return false;
+        copies_keep_wide(unit);
+        latches_repeat_if_true(unit);
+        return true;
+    case BUILD_DEBUG:
+        debug_describe_variables(unit);
+        locals_name(unit, LOCALS_ALL);
+        return run_passes(unit, options, "globaldce,always-inline," TIDY ",globaldce");
+    case BUILD_CHECK: break;
+    }
+    /* Arrays first, before SROA drops their stray accesses; then what it leaves in memory. */
+    locals_name(unit, LOCALS_ARRAYS);
+    if (!run_passes(unit, options, CHECK_PASSES))
+        return false;
+    checked_prepare_accesses(unit);
+    locals_name(unit, LOCALS_ALL);
+    return run_passes(unit, options, "function(infer-address-spaces,dce)");
+}
+
+bool device_optimise(Unit *unit, const DeviceOptions *options)
+{
+    if (options->has_variables && !debug_keep_only_lines(unit))
+        return false;
+    statics_reunite(unit);
+    if (options->has_no_host && !options->relocatable)
+        statics_name_plainly(unit);
+    if (!lowered_names_answer(unit))
+        return false;
+    coordinates_lower(unit);
+    managed_mark_device(unit);
+    handles_lower_references(unit);
+    if (options->relocatable)
+        handles_name_kernels(unit);
+    define_abi_traps(unit);
+    prepare_functions(unit, options);
+    arguments_keep_identity(unit);
+    locals_define_uninitialised(unit);
+    if (!optimise_for_build(unit, options))
+        return false;
+    conversions_saturate_constants(unit);
+    indices_keep_wrapping(unit);
+    if (options->relocatable)
+        return true;
+    define_extern_variables(unit);
+    return check_functions_defined(unit, options->build);
+}
+
+static Text with_target(Arena *arena, LLVMMemoryBufferRef ptx, const char *target)
+{
+    static const char directive[] = "\n.target ";
+    const char *all = arena_strndup(arena, LLVMGetBufferStart(ptx), LLVMGetBufferSize(ptx));
+    const char *name = strstr(all, directive) + strlen(directive);
+    Text text = {.arena = arena};
+    text_printf(&text, "%.*s%s", (int)(name - all), all, target);
+    text_puts(&text, name + strcspn(name, ",\n"));
+    return text;
+}
+
+bool device_write_ptx(Unit *unit, const DeviceOptions *options, const char *path)
+{
+    unsigned version =
+        max_u32(ptx_version_needed(unit, options->target), options->least_ptx_version);
+    LLVMTargetMachineRef machine = create_machine(unit, options, version);
+    char *message = NULL;
+    LLVMMemoryBufferRef ptx = NULL;
+    if (LLVMTargetMachineEmitToMemoryBuffer(machine, unit->module, LLVMAssemblyFile, &message,
+                                            &ptx)) {
+        diag_error(unit->diag, NOWHERE, "LLVM could not make PTX: %s", message);
+        LLVMDisposeMessage(message);
+    } else {
+        Text text = with_target(unit->arena, ptx, options->target);
+        LLVMDisposeMemoryBuffer(ptx);
+        if (!file_write(path, text.bytes, text.length))
+            diag_error(unit->diag, NOWHERE, "cannot write '%s': %s", path, strerror(errno));
+    }
+    LLVMDisposeTargetMachine(machine);
+    return unit->diag->errors == 0;
+}

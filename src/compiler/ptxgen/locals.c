@@ -1,0 +1,125 @@
+/* The stack slots of device functions. Our header wrappers have no debug information, which is how
+ * they are told from the user's functions and left alone. */
+#include <ctype.h>
+#include <llvm-c/DebugInfo.h>
+#include <llvm-c/Target.h>
+#include <string.h>
+
+#include "compiler/ptxgen/irstep.h"
+#include "format/cubin/debug_names.h"
+
+enum { LARGEST_VALUE_IN_REGISTERS = 64 };
+
+static bool holds_array(LLVMTypeRef type)
+{
+    if (LLVMGetTypeKind(type) == LLVMStructTypeKind) {
+        for (unsigned i = 0; i < LLVMCountStructElementTypes(type); i++) {
+            if (holds_array(LLVMStructGetTypeAtIndex(type, i)))
+                return true;
+        }
+    }
+    return LLVMGetTypeKind(type) == LLVMArrayTypeKind;
+}
+
+static unsigned long long slot_size(const Unit *unit, LLVMValueRef slot)
+{
+    return LLVMABISizeOfType(LLVMGetModuleDataLayout(unit->module), LLVMGetAllocatedType(slot));
+}
+
+static Values fixed_slots(Unit *unit, LLVMValueRef function)
+{
+    Values slots = {0};
+    if (LLVMIsDeclaration(function) || !LLVMGetSubprogram(function))
+        return slots;
+    for (LLVMValueRef inst = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)); inst;
+         inst = LLVMGetNextInstruction(inst)) {
+        LLVMValueRef count = LLVMIsAAllocaInst(inst) ? LLVMGetOperand(inst, 0) : NULL;
+        if (count && LLVMIsAConstantInt(count) && LLVMConstIntGetZExtValue(count) == 1)
+            VEC_PUSH(unit->arena, &slots, inst);
+    }
+    return slots;
+}
+
+static Values calls_on(Unit *unit, LLVMValueRef slot, const char *intrinsic)
+{
+    Values calls = {0};
+    for (LLVMUseRef use = LLVMGetFirstUse(slot); use; use = LLVMGetNextUse(use)) {
+        if (starts_with(callee_name(LLVMGetUser(use)), intrinsic))
+            VEC_PUSH(unit->arena, &calls, LLVMGetUser(use));
+    }
+    return calls;
+}
+
+/* To LLVM each read of an uninitialised variable may differ, and a branch on one is unreachable.
+ * Code that shuffles a value which only one lane set relies on neither being so. */
+void locals_define_uninitialised(Unit *unit)
+{
+    FOR_EACH_FUNCTION (function, unit->module) {
+        Values slots = fixed_slots(unit, function);
+        VEC_FOR_EACH (slot, &slots) {
+            LLVMTypeRef type = LLVMGetAllocatedType(*slot);
+            if (holds_array(type) || slot_size(unit, *slot) > LARGEST_VALUE_IN_REGISTERS)
+                continue;
+            Values starts = calls_on(unit, *slot, "llvm.lifetime.start");
+            VEC_FOR_EACH (start, &starts) {
+                LLVMPositionBuilderBefore(unit->builder, LLVMGetNextInstruction(*start));
+                LLVMValueRef store = LLVMBuildStore(unit->builder, LLVMConstNull(type), *slot);
+                LLVMSetAlignment(store, LLVMGetAlignment(*slot));
+            }
+        }
+    }
+}
+
+/* Clang and the inliner add suffixes such as ".addr" and ".i". */
+static const char *source_name(Arena *arena, LLVMValueRef slot)
+{
+    const char *full = value_name(slot);
+    Text name = {.arena = arena};
+    for (const char *c = full; *c && *c != '.'; c++) {
+        /* Inline assembly doubles its dollars. */
+        if (*c == DEBUG_NAME_MARK)
+            text_puts(&name, "$$");
+        else
+            text_append(&name, isalnum((unsigned char)*c) ? c : "_", 1);
+    }
+    return text_string(&name);
+}
+
+/* Inline PTX declares the variable and takes its address. Its ${:uid} differs in each copy that
+ * inlining makes, and the optimiser can see neither the variable's extent nor its contents. */
+static void declare_in_ptx(Unit *unit, LLVMValueRef slot)
+{
+    const char *name =
+        arena_printf(unit->arena, "__local_${:uid}_%s", source_name(unit->arena, slot));
+    /* An optimiser aligns an array that is accessed as vectors, and programs rely on it. */
+    unsigned alignment = max_u32(LLVMGetAlignment(slot), slot_size(unit, slot) % 16 ? 1 : 16);
+    const char *ptx =
+        arena_printf(unit->arena, ".local .align %u .b8 %s[%llu];\n\tcvta.local.u64 $0, %s;",
+                     alignment, name, slot_size(unit, slot), name);
+    LLVMTypeRef type = LLVMFunctionType(LLVMTypeOf(slot), NULL, 0, false);
+    LLVMValueRef code = LLVMGetInlineAsm(type, ptx, strlen(ptx), "=l", strlen("=l"), true, false,
+                                         LLVMInlineAsmDialectATT, false);
+
+    Values starts = calls_on(unit, slot, "llvm.lifetime.start");
+    LLVMPositionBuilderBefore(unit->builder, slot);
+    LLVMSetCurrentDebugLocation2(unit->builder,
+                                 starts.count ? LLVMInstructionGetDebugLoc(starts.items[0]) : NULL);
+    LLVMValueRef address = LLVMBuildCall2(unit->builder, type, code, NULL, 0, "");
+    Values markers = calls_on(unit, slot, "llvm.lifetime.");
+    VEC_FOR_EACH (marker, &markers)
+        LLVMInstructionEraseFromParent(*marker);
+    LLVMReplaceAllUsesWith(slot, address);
+    LLVMInstructionEraseFromParent(slot);
+}
+
+void locals_name(Unit *unit, LocalsToName which)
+{
+    FOR_EACH_FUNCTION (function, unit->module) {
+        Values slots = fixed_slots(unit, function);
+        VEC_FOR_EACH (slot, &slots) {
+            bool wanted = which == LOCALS_ALL || holds_array(LLVMGetAllocatedType(*slot));
+            if (wanted && slot_size(unit, *slot) > 0)
+                declare_in_ptx(unit, *slot);
+        }
+    }
+}

@@ -1,1 +1,0 @@
-heddle_module(dialect DEPENDS base)

@@ -1,0 +1,55 @@
+/* Contexts. Most entries begin with context_enter or stream_enter. */
+#pragma once
+
+#include "driver/cpu/core/device.h"
+#include "driver/cpu/core/handle.h"
+#include "driver/cpu/sched/queue.h"
+
+typedef struct CUstream_st Stream;
+typedef struct DeviceHeap DeviceHeap;
+
+struct CUctx_st {
+    Handle handle;
+    Device *device;
+    uint64_t id;
+    bool primary;
+    atomic_bool active;
+    _Atomic CUresult error; /* the first fault, which every later call returns */
+    _Atomic unsigned flags, cache_config, attachments;
+    _Atomic uint64_t peers; /* a bit for each device whose memory it was given */
+    _Atomic size_t limits[CU_LIMIT_MAX];
+    _Atomic(DeviceHeap *) heap; /* for malloc in kernels; made on first use */
+
+    Handle *handles; /* guarded by handle.c */
+    Stream *legacy;  /* the null stream */
+    QueueGroup queues;
+    Context *next_active; /* guarded by context.c */
+};
+
+/* The calling thread's context, if it is alive and has had no fault. */
+CUresult context_enter(Context **context);
+/* The same, for a call that needs somewhere to put its result. */
+CUresult context_query(const void *result, Context **context);
+/* The same, but a fault is no obstacle. */
+CUresult context_current(Context **context);
+/* For a handle that the program gave. */
+CUresult context_check(const Context *context);
+
+/* Records a fault. Returns whether it was the first. */
+bool context_fail(Context *context, CUresult error);
+
+/* Waits for every stream, and delivers what kernels printed. Returns the sticky error. */
+CUresult context_wait(Context *context);
+/* The same, before its memory goes, and for the work of other contexts that borrows from it. */
+CUresult context_wait_to_free(Context *context);
+/* Waits for the work that may use memory of that device and owner. Memory with no owner is all its
+ * device's contexts', and memory with no device is everyone's. */
+void contexts_wait_for_users(const Device *device, const Context *owner);
+/* For Op.borrows: what work in `context` borrows by using memory of that device and owner. */
+uint64_t context_borrowing(const Context *context, const Device *device, const Context *owner);
+
+/* NULL unless it is active. */
+Context *context_primary(const Device *device);
+
+bool context_flags_are_valid(unsigned flags);
+void context_set_default_limits(Context *context);

@@ -1,0 +1,51 @@
+/* The CPU devices. They share the workers and divide the memory. */
+#pragma once
+
+#include "driver/cpu/core/handle.h"
+
+/* Compute capability 8.0. */
+enum {
+    DEVICE_ARCH = 80,
+    DEVICE_MAX_COUNT = 64,
+    DEVICE_BLOCK_THREADS = 1024,
+    DEVICE_BLOCK_Z = 64,
+    DEVICE_GRID_YZ = 65535,
+    DEVICE_PARAM_BYTES = 32764,
+    DEVICE_SHARED_BYTES = 48 << 10,
+    DEVICE_SHARED_OPT_IN_BYTES = 163 << 10,
+    DEVICE_SHARED_RESERVED_BYTES = 1 << 10,
+    DEVICE_SM_SHARED_BYTES = 164 << 10,
+    DEVICE_SM_THREADS = 2048,
+    DEVICE_SM_BLOCKS = 32,
+    DEVICE_REGISTERS = 65536,
+    DEVICE_THREAD_REGISTERS = 32, /* as reported for any kernel: few enough to limit nothing */
+    DEVICE_LOCAL_BYTES = 512 << 10,
+    DEVICE_PITCH_ALIGNMENT = 512,
+    DEVICE_HIGHEST_PRIORITY = -5,
+};
+
+typedef struct CUmemPoolHandle_st MemoryPool;
+
+typedef struct Device {
+    int ordinal;  /* as the program sees it */
+    int physical; /* before CUDA_VISIBLE_DEVICES */
+    Context *primary;
+    unsigned primary_users;
+    _Atomic(MemoryPool *) default_pool, pool;
+} Device;
+
+/* Its place in a set of devices. */
+static inline uint64_t device_bit(const Device *device)
+{
+    return (uint64_t)1 << device->ordinal;
+}
+
+/* Fails before cuInit, and in a forked child. */
+CUresult device_ready(void);
+CUresult device_find(CUdevice ordinal, Device **device);
+/* The same, for a call that needs somewhere to put its result. */
+CUresult device_query(const void *result, CUdevice ordinal, Device **device);
+unsigned device_sm_count(void);
+unsigned device_persisting_cache_bytes(void);
+/* The rate at which clock() counts. */
+unsigned device_clock_khz(void);

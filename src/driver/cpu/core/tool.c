@@ -1,0 +1,3 @@
+#include "driver/cpu/core/tool.h"
+
+CpuTool cpu_tool;

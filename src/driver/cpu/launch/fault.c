@@ -1,0 +1,185 @@
+#include "driver/cpu/launch/fault.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "base/demangle.h"
+#include "base/text.h"
+#include "driver/cpu/core/tool.h"
+#include "driver/cpu/launch/print.h"
+#include "driver/report.h"
+
+enum { WIDEST_ACCESS = 32, NULL_PAGE = 4096, NEAR_BYTES = 1 << 30 };
+
+#define AS_INFO(id, error, text) [FAULT_##id] = {error, text},
+static const struct {
+    CUresult error;
+    const char *text;
+} kinds[] = {FAULT_KINDS(AS_INFO)};
+
+static Fault blame(const CubinContext *context, FaultKind kind, uint32_t lanes)
+{
+    return (Fault){.kind = kind,
+                   .block = context->block_index,
+                   .has_thread = lanes != 0,
+                   .thread = context->warp * WARP_SIZE + (lanes ? trailing_zeros(lanes) : 0),
+                   .lanes = lanes,
+                   .site = lanes ? context->site : 0};
+}
+
+void fault_raise(CubinContext *context, FaultKind kind, uint32_t lanes, const uint64_t *addresses)
+{
+    Slot *slot = slot_of(context);
+    slot->fault = blame(context, kind, lanes);
+    slot->fault.has_address = addresses && lanes;
+    if (slot->fault.has_address)
+        slot->fault.address = addresses[trailing_zeros(lanes)];
+    siglongjmp(slot->catcher.escape, 1);
+}
+
+void service_fault(CubinContext *context, uint32_t mask, uint64_t imm, CubinLanes *values)
+{
+    static const FaultKind causes[] = {
+        [CUBIN_FAULT_TRAP] = FAULT_TRAP,
+        [CUBIN_FAULT_MISALIGNED] = FAULT_MISALIGNED,
+        [CUBIN_FAULT_STACK_OVERFLOW] = FAULT_STACK_OVERFLOW,
+        [CUBIN_FAULT_BAD_CALL] = FAULT_BAD_CALL,
+    };
+    bool has_address = imm == CUBIN_FAULT_MISALIGNED || imm == CUBIN_FAULT_BAD_CALL;
+    fault_raise(context, causes[imm], mask, has_address ? values[0] : NULL);
+}
+
+static const char *string_at(uint64_t address)
+{
+    return memory_holds(address, 1) ? space_real(address) : "?";
+}
+
+void service_assert(CubinContext *context, uint32_t mask, uint64_t imm, CubinLanes *values)
+{
+    (void)imm;
+    enum { EXPRESSION, FILE_NAME, LINE, FUNCTION };
+    Slot *slot = slot_of(context);
+    unsigned lane = trailing_zeros(mask);
+    slot->fault = blame(context, FAULT_ASSERT, mask);
+    slot->fault.assertion.expression = string_at(values[EXPRESSION][lane]);
+    slot->fault.assertion.file = string_at(values[FILE_NAME][lane]);
+    slot->fault.assertion.line = (uint32_t)values[LINE][lane];
+    slot->fault.assertion.function = string_at(values[FUNCTION][lane]);
+    siglongjmp(slot->catcher.escape, 1);
+}
+
+static bool is_mapped(uint64_t real)
+{
+    unsigned char resident;
+    return mincore((void *)(uintptr_t)(real - real % (uint64_t)getpagesize()), 1, &resident) == 0;
+}
+
+static uint32_t lanes_at_fault(const CubinContext *context, const Catcher *catcher)
+{
+    uint32_t unmapped = 0, nearby = 0;
+    FOR_EACH_LANE (lane, context->access_mask) {
+        uint64_t real = context->access_addresses[lane];
+        unmapped |= (uint32_t)!is_mapped(real) << lane;
+        nearby |= (uint32_t)(catcher->real_address - real < WIDEST_ACCESS) << lane;
+    }
+    return unmapped ? unmapped : nearby;
+}
+
+void fault_from_signal(Slot *slot)
+{
+    const CubinContext *context = &slot->context;
+    uint32_t lanes =
+        slot->is_specialised || slot->printed.lanes ? 0 : lanes_at_fault(context, &slot->catcher);
+    uint64_t real =
+        lanes ? context->access_addresses[trailing_zeros(lanes)] : slot->catcher.real_address;
+    slot->fault = blame(context, FAULT_ADDRESS, lanes | slot->printed.lanes);
+    slot->fault.has_address = lanes || slot->catcher.has_address;
+    slot->fault.address = real - space.bias;
+}
+
+static void explain_address(Text *line, uint64_t address)
+{
+    Allocation near;
+    if (address < NULL_PAGE)
+        text_puts(line, " is a null pointer");
+    else if (space_is_in(address, ZONE_SCRATCH))
+        text_puts(line, " is outside the block's shared and local memory");
+    else if (memory_find_near(address, &near) && address - near.range.start >= near.size &&
+             address - near.range.start - near.size < NEAR_BYTES)
+        text_printf(line, " is %" PRIu64 " bytes past the end of an allocation of %zu",
+                    address - near.range.start - near.size, near.size);
+    else if (memory_find(address - space.bias, &near) && near.kind == MEMORY_REGISTERED)
+        text_puts(line, " is registered host memory; on this device a kernel needs the pointer "
+                        "that cudaHostGetDevicePointer gives");
+    else if (is_mapped(address))
+        text_puts(line, " is host memory; use cudaMalloc and cudaMemcpy, or cudaMallocManaged");
+    else
+        text_puts(line, " is in no allocation");
+}
+
+/* In the form that a GPU's have, which scripts look for. */
+static void print_assertions(const Grid *grid, const Fault *fault)
+{
+    FOR_EACH_LANE (lane, fault->lanes) {
+        CubinDim thread = dim_at(grid->launch.block, fault->thread / WARP_SIZE * WARP_SIZE + lane);
+        fprintf(stderr, "%s:%u: %s: block: [%u,%u,%u], thread: [%u,%u,%u] Assertion `%s` failed.\n",
+                fault->assertion.file, fault->assertion.line, fault->assertion.function,
+                fault->block.x, fault->block.y, fault->block.z, thread.x, thread.y, thread.z,
+                fault->assertion.expression);
+    }
+}
+
+static void describe(Arena *arena, const Grid *grid, const Fault *fault)
+{
+    Text line = {.arena = arena};
+    text_printf(&line, "%s in %s", kinds[fault->kind].text,
+                demangle(arena, grid->function->kernel->name));
+    SourcePlace place = module_place(grid->function->module, fault->site);
+    if (place.file)
+        text_printf(&line, " at %s:%u", place.file, place.line);
+    CubinDim thread = dim_at(grid->launch.block, fault->thread), block = fault->block;
+    if (fault->has_thread)
+        text_printf(&line, ", thread (%u,%u,%u)", thread.x, thread.y, thread.z);
+    text_printf(&line, "%s block (%u,%u,%u)", fault->has_thread ? " of" : ",", block.x, block.y,
+                block.z);
+    if (fault->has_address)
+        text_printf(&line, ": 0x%" PRIx64, fault->address);
+    if (fault->has_address && fault->kind == FAULT_ADDRESS)
+        explain_address(&line, fault->address);
+    if (fault->kind == FAULT_STACK_OVERFLOW)
+        text_puts(&line, ": raise cudaLimitStackSize with cudaDeviceSetLimit");
+    if (fault->kind == FAULT_DEADLOCK)
+        text_puts(&line, ": its threads wait for each other; 'heddle check' says where");
+    driver_say("%s", text_string(&line));
+}
+
+static void say(const Grid *grid, const Fault *fault)
+{
+    static _Thread_local Arena arena; /* a jump leaves the values of local variables unknown */
+    jmp_buf exhausted;
+    arena = (Arena){.exhausted = &exhausted};
+    if (setjmp(exhausted))
+        driver_say("%s in %s", kinds[fault->kind].text, grid->function->kernel->name);
+    else
+        describe(&arena, grid, fault);
+    arena_free(&arena);
+}
+
+void fault_report(Grid *grid, const Fault *fault)
+{
+    /* Whoever sees the error may end the process, so it is set last. */
+    static Lock lock;
+    lock_acquire(&lock);
+    if (!grid->context->error) {
+        print_flush();
+        if (fault->kind == FAULT_ASSERT)
+            print_assertions(grid, fault);
+        if (!cpu_tool.faulted || !cpu_tool.faulted(grid, fault))
+            say(grid, fault);
+        context_fail(grid->context, kinds[fault->kind].error);
+    }
+    lock_release(&lock);
+}

@@ -1,0 +1,53 @@
+/* How a kernel fails. */
+#pragma once
+
+#include "driver/table.h"
+#include "format/cubin/cubin.h"
+
+typedef struct Grid Grid;
+struct Slot;
+
+/* id, the context's error, what happened */
+#define FAULT_KINDS(X)                                                                      \
+    X(ADDRESS, CUDA_ERROR_ILLEGAL_ADDRESS, "illegal address")                               \
+    X(MISALIGNED, CUDA_ERROR_MISALIGNED_ADDRESS, "misaligned address")                      \
+    X(TRAP, CUDA_ERROR_LAUNCH_FAILED, "trap")                                               \
+    X(ASSERT, CUDA_ERROR_ASSERT, "failed assertion")                                        \
+    X(STACK_OVERFLOW, CUDA_ERROR_ILLEGAL_ADDRESS, "stack overflow")                         \
+    X(BAD_CALL, CUDA_ERROR_INVALID_PC, "call through a pointer that is no device function") \
+    X(BAD_IMAGE, CUDA_ERROR_ILLEGAL_ADDRESS, "invalid texture or surface access")           \
+    X(BAD_FREE, CUDA_ERROR_LAUNCH_FAILED, "free of a pointer that malloc did not give")     \
+    X(DEADLOCK, CUDA_ERROR_LAUNCH_TIMEOUT, "deadlock")                                      \
+    X(NO_MEMORY, CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES, "no memory for a block")               \
+    X(UNSUPPORTED, CUDA_ERROR_NOT_SUPPORTED, "unsupported instruction")
+
+#define AS_FAULT_ID(id, error, text) FAULT_##id,
+typedef enum FaultKind { FAULT_KINDS(AS_FAULT_ID) } FaultKind;
+#undef AS_FAULT_ID
+
+typedef struct Fault {
+    FaultKind kind;
+    CubinDim block;
+    bool has_thread, has_address;
+    uint32_t thread; /* the first to fail: x + block.x * (y + block.y * z) */
+    uint32_t lanes;  /* all those of its warp that failed */
+    uint32_t site;
+    uint64_t address; /* a device address */
+    struct {
+        const char *expression, *file, *function;
+        uint32_t line;
+    } assertion;
+} Fault;
+
+/* For a service: ends the launch, blaming `lanes` of the calling warp at the current site.
+ * `addresses` has a device address for each lane, or is NULL. */
+_Noreturn void fault_raise(CubinContext *context, FaultKind kind, uint32_t lanes,
+                           const uint64_t *addresses);
+
+/* Fills in the fault of a slot whose code raised a signal. */
+void fault_from_signal(struct Slot *slot);
+
+/* Makes it the context's error and, if it is the first, says what happened. */
+void fault_report(Grid *grid, const Fault *fault);
+
+CubinService service_fault, service_assert;

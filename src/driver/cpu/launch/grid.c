@@ -1,0 +1,256 @@
+/* Which blocks run next.
+ *
+ * Most kernels wait for nothing outside a block. Workers take their blocks in ascending batches,
+ * each of which grows until it takes about STEP_NS; or, if they read the same columns, in bands of
+ * a few rows. The blocks of a kernel that polls are taken one at a time, and one that is waiting is
+ * parked so that others can run. */
+#include "driver/cpu/launch/grid.h"
+
+#include "base/random.h"
+#include "driver/cpu/core/settings.h"
+#include "driver/cpu/core/tool.h"
+#include "driver/cpu/memory/memory.h"
+#include "driver/cpu/module/code.h"
+
+enum {
+    STEP_NS = 200000,
+    SHORTEST_STEP_DIVISOR = 64,
+    SHARE_NS = 8000, /* a few times what it costs to bring in a worker that is awake */
+    TRIVIAL_NS = 1000,
+    LONG_SHARE_NS = 50000,
+    BATCH_GROWTH = 4,
+    ROWS_IN_BAND = 8, /* few, as what each row of blocks reads should stay cached too */
+    POLLING_STEP_NS = 50000,
+    /* Programs count on as many blocks being resident at once as the largest GPUs hold. */
+    LARGEST_GPU_SMS = 192,
+};
+
+static const CubinKernel *choose_code(const Grid *grid)
+{
+    const CubinKernel *specialised = grid->shaped->specialised;
+    return specialised && cubin_kernel_accepts(specialised, &grid->launch) ? specialised
+                                                                           : grid->generic;
+}
+
+/* How many workers so much work deserves. Unless it is long, one core is left to the host, which is
+ * either launching more or about to help. */
+static uint32_t width_for(const Grid *grid, uint64_t ns)
+{
+    bool is_long = ns >= (uint64_t)settings.workers * LONG_SHARE_NS;
+    uint64_t width = is_long ? settings.workers : min_u64(ns / SHARE_NS + 1, settings.cores - 1);
+    return (uint32_t)max_u64(1, min_u64(width, grid->op.full_width));
+}
+
+static void account(Grid *grid, const CubinKernel *kernel, uint64_t ns)
+{
+    uint32_t width = width_for(grid, grid->busy_ns += ns);
+    if (grid->op.width < width)
+        grid->op.width = width;
+    if (kernel == grid->generic)
+        code_charge(grid->shaped, ns);
+}
+
+static Slot *slot_for(Grid *grid, Seat *seat)
+{
+    if (!seat->slot && !(seat->slot = slot_take()))
+        fault_report(grid, &(Fault){.kind = FAULT_NO_MEMORY});
+    else
+        seat->slot->context.sm = seat->index;
+    return seat->slot;
+}
+
+/* Batches shrink towards the end, so that the workers finish together. */
+static uint64_t batch_size(const Grid *grid, const CubinKernel *kernel, uint64_t batch)
+{
+    if (grid->shuffle || cpu_tool.block_began)
+        return 1;
+    uint64_t left = grid->block_count - min_u64(grid->next_block, grid->block_count);
+    uint64_t team = max_u32(kernel->team_size, 1), workers = grid->op.full_width;
+    uint64_t count = min_u64(batch, max_u64(left / (2 * workers), batch / SHORTEST_STEP_DIVISOR));
+    /* So far the batch is a guess from another launch. */
+    if (!grid->busy_ns)
+        count = min_u64(count, left / (2 * workers));
+    bool team_is_too_much = count < team && left < 2 * team * workers;
+    return team_is_too_much ? max_u64(count, 1) : align_up(max_u64(count, 1), team);
+}
+
+/* The block that runs at this place, when each band of the grid's rows runs column by column. */
+static uint64_t index_in_bands(CubinDim extent, uint64_t place)
+{
+    uint64_t column = place % extent.x, y = place / extent.x % extent.y, row = y % ROWS_IN_BAND;
+    uint64_t rows = min_u64(ROWS_IN_BAND, extent.y - (y - row)), within = row * extent.x + column;
+    return place - within + within % rows * extent.x + within / rows;
+}
+
+static void run_places(Slot *slot, Grid *grid, const CubinKernel *kernel, uint64_t first,
+                       uint64_t count)
+{
+    if (grid->shuffle)
+        slot_run(slot, grid, kernel, shuffled_index(first, grid->block_count, grid->shuffle), 1);
+    else if (grid->runs_in_bands)
+        for (uint64_t place = first; place < first + count && !grid->context->error; place++)
+            slot_run(slot, grid, kernel, index_in_bands(grid->launch.grid, place), 1);
+    else
+        slot_run(slot, grid, kernel, first, count);
+}
+
+static OpStep run_batch(Op *op, Seat *seat)
+{
+    Grid *grid = (Grid *)op;
+    const CubinKernel *kernel = choose_code(grid);
+    uint64_t batch = grid->batch, count = batch_size(grid, kernel, batch);
+    uint64_t first = atomic_fetch_add(&grid->next_block, count);
+    Slot *slot = first >= grid->block_count || grid->context->error ? NULL : slot_for(grid, seat);
+    if (!slot)
+        return OP_DRAINED;
+    count = min_u64(count, grid->block_count - first);
+    if (first == 0)
+        code_begin_grid(grid->shaped);
+    uint64_t start = monotonic_ns();
+    run_places(slot, grid, kernel, first, count);
+    uint64_t ns = monotonic_ns() - start;
+    account(grid, kernel, ns);
+    if (first + count == grid->block_count)
+        return OP_DRAINED;
+    uint64_t fitting = min_u64(count * STEP_NS / (ns + 1), max_u64(batch, count * BATCH_GROWTH));
+    if (fitting < batch / 2 || fitting > batch * 2)
+        grid->batch = fitting;
+    return OP_MORE;
+}
+
+static OpStep run_whole(Op *op, Seat *seat)
+{
+    Grid *grid = (Grid *)op;
+    Slot *slot = grid->context->error ? NULL : slot_for(grid, seat);
+    if (slot)
+        slot_run(slot, grid, choose_code(grid), 0, grid->block_count);
+    return OP_DRAINED;
+}
+
+static Slot *unpark(Parking *parking)
+{
+    Parked *parked = parking_take(parking);
+    return parked ? (Slot *)((char *)parked - offsetof(Slot, parked)) : NULL;
+}
+
+/* The count of residents rises first, so that the grid never looks finished while it is not. */
+static bool admit(Grid *grid, uint64_t *index)
+{
+    Parking *parking = &grid->parking;
+    if (grid->next_block >= grid->block_count || parking->resident >= parking->limit)
+        return false;
+    parking->resident++;
+    if ((*index = grid->next_block++) < grid->block_count)
+        return true;
+    parking->resident--;
+    return false;
+}
+
+/* Gives one block a turn: a new one if there is room, or else one that is parked. */
+static OpStep take_turn(Grid *grid, Seat *seat, const CubinKernel *kernel)
+{
+    Parking *parking = &grid->parking;
+    Slot *slot = grid->context->error ? NULL : slot_for(grid, seat);
+    if (!slot)
+        return OP_DRAINED;
+    bool is_over;
+    if (admit(grid, &slot->parked.index)) {
+        if (slot->parked.index == 0)
+            code_begin_grid(grid->shaped);
+        is_over = slot_begin(slot, grid, kernel, slot->parked.index);
+    } else if ((slot = unpark(parking))) {
+        is_over = slot_resume(slot);
+    } else {
+        bool all_begun = grid->next_block >= grid->block_count;
+        return all_begun && parking->resident == 0 ? OP_DRAINED : OP_IDLE;
+    }
+    if (!is_over) {
+        if (slot == seat->slot)
+            seat->slot = NULL;
+        parking_put(parking, &slot->parked);
+        return OP_POLLING;
+    }
+    parking_leave(parking, &slot->parked);
+    if (slot != seat->slot)
+        slot_give_back(slot);
+    return OP_MORE;
+}
+
+static OpStep take_turns(Op *op, Seat *seat)
+{
+    Grid *grid = (Grid *)op;
+    const CubinKernel *kernel = choose_code(grid);
+    uint64_t start = monotonic_ns(), now;
+    bool any_ended = false;
+    OpStep step;
+    do {
+        step = take_turn(grid, seat, kernel);
+        any_ended |= step == OP_MORE;
+        now = monotonic_ns();
+    } while ((step == OP_MORE || step == OP_POLLING) && now - start < POLLING_STEP_NS);
+    account(grid, kernel, now - start);
+    if (any_ended || step == OP_POLLING)
+        parking_review(&grid->parking, any_ended, now);
+    return any_ended && step == OP_POLLING ? OP_MORE : step;
+}
+
+static void finish(Op *op)
+{
+    Grid *grid = (Grid *)op;
+    for (Slot *slot; grid->parking.oldest && (slot = unpark(&grid->parking));) {
+        slot_abandon(slot);
+        parking_leave(&grid->parking, &slot->parked);
+        slot_give_back(slot);
+    }
+    if (grid->workspace)
+        memory_free(grid->workspace);
+    if (!op->is_trivial)
+        code_end_grid(grid->shaped, grid->busy_ns / grid->block_count);
+    handle_release(grid->function->module);
+}
+
+static void prepare_parking(Grid *grid)
+{
+    Parking *parking = &grid->parking;
+    parking->least_limit = grid->cooperative ? (uint32_t)grid->block_count : 2 * settings.workers;
+    parking->most_limit =
+        LARGEST_GPU_SMS * function_occupancy(grid->function, grid_block_threads(grid), 0);
+    atomic_init(&parking->limit, parking->least_limit);
+}
+
+/* A kernel's first launches are never run by their caller, so that a program which forgets to wait
+ * for them fails as it does on a GPU. */
+static bool is_trivial(const Grid *grid, uint64_t expected_ns)
+{
+    return expected_ns <= TRIVIAL_NS && grid->generic->flags & CUBIN_KERNEL_STRAIGHT &&
+           code_is_familiar(grid->shaped) && !grid->cooperative && !settings.shuffle &&
+           !cpu_tool.submitted;
+}
+
+void grid_prepare(Grid *grid)
+{
+    static const OpClass in_batches = {run_batch, finish, .runs_kernel = true};
+    static const OpClass in_turns = {take_turns, finish, .runs_kernel = true};
+    static const OpClass at_once = {run_whole, finish, .runs_kernel = true};
+    bool polls = grid->generic->flags & CUBIN_KERNEL_POLLS;
+    uint64_t block_ns = atomic_load_explicit(&grid->shaped->block_ns, memory_order_relaxed);
+    uint64_t expected_ns;
+    if (!block_ns || __builtin_mul_overflow(block_ns, grid->block_count, &expected_ns))
+        expected_ns = UINT64_MAX;
+    if (is_trivial(grid, expected_ns)) {
+        grid->op.class = &at_once;
+        grid->op.solo = grid->op.is_trivial = true;
+        return;
+    }
+    grid->op.class = polls ? &in_turns : &in_batches;
+    grid->runs_in_bands = grid->launch.grid.y > 1 && !cpu_tool.block_began &&
+                          choose_code(grid)->flags & CUBIN_KERNEL_SHARES_COLUMNS;
+    grid->op.solo = grid->block_count == 1;
+    grid->op.full_width = (uint32_t)min_u64(grid->block_count, settings.workers);
+    atomic_init(&grid->op.width, width_for(grid, expected_ns));
+    atomic_init(&grid->batch, block_ns ? STEP_NS / block_ns : 1);
+    if (polls)
+        prepare_parking(grid);
+    if (settings.shuffle)
+        grid->shuffle = schedule_random() | 1;
+}

@@ -1,0 +1,108 @@
+/* A launch in progress, and the slots in which its blocks run. */
+#pragma once
+
+#include "driver/cpu/launch/fault.h"
+#include "driver/cpu/launch/parking.h"
+#include "driver/cpu/module/module.h"
+#include "driver/cpu/sched/signals.h"
+#include "driver/cpu/sched/stream.h"
+#include "format/cubin/services.h"
+#include "kernel_rt/block.h"
+
+typedef struct Slot Slot;
+
+struct Grid {
+    Op op; /* op.note is the tool's */
+    CubinLaunch launch;
+    Context *context;
+    Function *function;
+    Code *shaped;               /* the record of this block shape */
+    const CubinKernel *generic; /* what runs unless that has better */
+    uint64_t block_count;
+    bool cooperative;
+    bool runs_in_bands;     /* settled at the launch, as the code may change midway */
+    CUdeviceptr workspace;  /* of grid synchronisation */
+    uint64_t shuffle;       /* a seed for its order; 0 for ascending */
+    char before_shared[64]; /* keeps what the workers write out of the lines that kernels read */
+    _Atomic uint64_t next_block;
+    _Atomic uint64_t batch;   /* how many blocks make a step */
+    _Atomic uint64_t busy_ns; /* of all workers */
+    Parking parking;
+    char after_shared[48];
+    _Alignas(16) char params[];
+};
+
+/* A stretch of memory in the scratch zone, with unmapped addresses on either side. */
+typedef struct Scratch {
+    char *bytes;
+    size_t size;
+    struct Range *range;
+} Scratch;
+
+/* All that one block needs. */
+struct Slot {
+    CubinContext context; /* context.owner points back here */
+    Grid *grid;
+    const CubinKernel *kernel; /* the code that is running */
+    bool is_specialised;
+    bool is_watched; /* between the tool's block_began and block_ended */
+    bool is_replay;  /* running again to place a fault, so it prints nothing */
+    void *note;      /* the tool's, from block_began to block_ended */
+
+    Catcher catcher;
+    Fault fault;
+    Scratch shared, local, frames;
+    struct {
+        char *bytes;
+        size_t length, capacity;
+        uint32_t lanes; /* the one whose memory is being read, if any */
+    } printed;          /* by the warp that is in printf */
+    Parked parked;
+    Slot *next;
+    ExecBlock block;
+};
+
+/* For a service. */
+static inline Slot *slot_of(const CubinContext *context)
+{
+    return context->owner;
+}
+
+static inline uint32_t grid_block_threads(const Grid *grid)
+{
+    return grid->launch.block.x * grid->launch.block.y * grid->launch.block.z;
+}
+
+/* The x, y and z of the one at `index` among things of that extent. */
+static inline CubinDim dim_at(CubinDim extent, uint64_t index)
+{
+    if (index < extent.x)
+        return (CubinDim){(uint32_t)index, 0, 0};
+    uint64_t row = index / extent.x;
+    return (CubinDim){(uint32_t)(index % extent.x), (uint32_t)(row % extent.y),
+                      (uint32_t)(row / extent.y)};
+}
+
+/* Sets the operation's class and its width, and the state of its scheduling. */
+void grid_prepare(Grid *grid);
+
+/* NULL if there is no memory. */
+Slot *slot_take(void);
+void slot_give_back(Slot *slot);
+
+/* Each of these catches faults. After one, the context has its error and the blocks are over. */
+
+/* Runs blocks that wait for nothing outside themselves, to their end. */
+void slot_run(Slot *slot, Grid *grid, const CubinKernel *kernel, uint64_t first, uint64_t count);
+/* Starts a block that may, or goes on with it. True once it is over. */
+bool slot_begin(Slot *slot, Grid *grid, const CubinKernel *kernel, uint64_t index);
+bool slot_resume(Slot *slot);
+/* For a block that has begun, and will not be resumed. */
+void slot_abandon(Slot *slot);
+
+/* False if there is no room. What it held is lost if it must grow. */
+bool scratch_reserve(Scratch *scratch, size_t size);
+void scratch_release(Scratch *scratch);
+
+/* The table for CubinLaunch.services. A service that nobody has installed says so, and faults. */
+CubinService *const *services_table(void);

@@ -1,0 +1,272 @@
+/* From a launch's description to a grid in a queue. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "driver/cpu/core/settings.h"
+#include "driver/cpu/launch/grid.h"
+#include "driver/cpu/memory/memory.h"
+#include "driver/cpu/module/code.h"
+#include "driver/cpu/sched/work.h"
+#include "driver/report.h"
+#include "kernel_rt/access.h"
+
+enum {
+    WORKSPACE_BYTES = 64,
+    /* Our frames are larger than a GPU's, which keeps more in registers. */
+    STACK_FACTOR = 4,
+    STACK_SLACK = 4096,
+};
+
+static CUresult find_function(const CUDA_KERNEL_NODE_PARAMS *params, Function **function)
+{
+    return function_find(params->func ? params->func : (CUfunction)params->kern, function);
+}
+
+static uint64_t count_blocks(const CUDA_KERNEL_NODE_PARAMS *params)
+{
+    return (uint64_t)params->gridDimX * params->gridDimY * params->gridDimZ;
+}
+
+static bool is_within(unsigned value, unsigned most)
+{
+    return value >= 1 && value <= most;
+}
+
+static bool shape_is_valid(const CUDA_KERNEL_NODE_PARAMS *params, const Function *function)
+{
+    CubinDim block = {params->blockDimX, params->blockDimY, params->blockDimZ};
+    CubinDim required = function->kernel->required_block;
+    return is_within(params->gridDimX, INT32_MAX) && is_within(params->gridDimY, DEVICE_GRID_YZ) &&
+           is_within(params->gridDimZ, DEVICE_GRID_YZ) &&
+           is_within(block.x, DEVICE_BLOCK_THREADS) && is_within(block.y, DEVICE_BLOCK_THREADS) &&
+           is_within(block.z, DEVICE_BLOCK_Z) &&
+           block.x * block.y * block.z <= function_max_threads(function) &&
+           (!required.x || memcmp(&required, &block, sizeof block) == 0) &&
+           params->sharedMemBytes <= function->max_dynamic_shared_bytes;
+}
+
+/* The arguments as one buffer, if `extra` gives them so. */
+static bool read_extra(void **extra, const void **buffer, size_t *size)
+{
+    *buffer = NULL;
+    *size = 0;
+    for (; extra && extra[0] != CU_LAUNCH_PARAM_END; extra += 2) {
+        if (extra[0] == CU_LAUNCH_PARAM_BUFFER_POINTER)
+            *buffer = extra[1];
+        else if (extra[0] == CU_LAUNCH_PARAM_BUFFER_SIZE && extra[1])
+            *size = *(const size_t *)extra[1];
+        else
+            return false;
+    }
+    return true;
+}
+
+static CUresult check_arguments(const CUDA_KERNEL_NODE_PARAMS *params, const CubinKernel *kernel)
+{
+    const void *buffer;
+    size_t size;
+    if (!read_extra(params->extra, &buffer, &size) || (buffer && params->kernelParams) ||
+        size > DEVICE_PARAM_BYTES)
+        return CUDA_ERROR_INVALID_VALUE;
+    if (!kernel->param_count || buffer)
+        return CUDA_SUCCESS;
+    for (uint32_t i = 0; i < kernel->param_count; i++)
+        if (!params->kernelParams || !params->kernelParams[i])
+            return CUDA_ERROR_INVALID_VALUE;
+    return CUDA_SUCCESS;
+}
+
+static void pack_arguments(const CUDA_KERNEL_NODE_PARAMS *params, const CubinKernel *kernel,
+                           char *to)
+{
+    const void *buffer;
+    size_t size;
+    memset(to, 0, kernel->param_bytes);
+    if (read_extra(params->extra, &buffer, &size) && buffer) {
+        memcpy(to, buffer, min_u64(size, kernel->param_bytes));
+        return;
+    }
+    for (uint32_t i = 0; i < kernel->param_count; i++)
+        memcpy(to + kernel->params[i].offset, params->kernelParams[i], kernel->params[i].size);
+}
+
+CUresult kernel_check(Context *context, const Work *work)
+{
+    const CUDA_KERNEL_NODE_PARAMS *params = &work->kernel.params;
+    Function *function;
+    CUresult status = find_function(params, &function);
+    if (status || function->module->handle.context != context)
+        return status ? status : CUDA_ERROR_INVALID_HANDLE;
+    if (!shape_is_valid(params, function))
+        return CUDA_ERROR_INVALID_VALUE;
+    uint32_t threads = params->blockDimX * params->blockDimY * params->blockDimZ;
+    if (work->kernel.cooperative &&
+        count_blocks(params) > (uint64_t)device_sm_count() *
+                                   function_occupancy(function, threads, params->sharedMemBytes))
+        return CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE;
+    return check_arguments(params, function->kernel);
+}
+
+static uint32_t local_bytes(const Context *context, const CubinKernel *kernel)
+{
+    size_t stack = context->limits[CU_LIMIT_STACK_SIZE] * STACK_FACTOR + STACK_SLACK;
+    return (uint32_t)align_up(
+        kernel->local_bytes + (kernel->flags & CUBIN_KERNEL_USES_STACK ? stack : 0), 16);
+}
+
+static CUresult add_workspace(Grid *grid)
+{
+    CUresult status = memory_allocate_internal(grid->context, WORKSPACE_BYTES, &grid->workspace);
+    if (status)
+        return status;
+    memset(space_real(grid->workspace), 0, WORKSPACE_BYTES);
+    grid->launch.env[0] = (uint32_t)(grid->workspace >> 32);
+    grid->launch.env[1] = (uint32_t)grid->workspace;
+    return CUDA_SUCCESS;
+}
+
+/* The program may have installed handlers of its own. Asking costs more than a launch does. */
+static void keep_handlers_in_front(void)
+{
+    static _Atomic uint64_t checked_at;
+    uint64_t now = coarse_ns();
+    if (now == atomic_load_explicit(&checked_at, memory_order_relaxed))
+        return;
+    checked_at = now;
+    signals_install();
+}
+
+/* The devices share their pages, so such a kernel runs here, and would fault on a GPU. */
+static void advise_on_peer(const Context *context, const Allocation *memory)
+{
+    static atomic_flag said = ATOMIC_FLAG_INIT;
+    if (memory->context && memory->device != context->device &&
+        !(context->peers & device_bit(memory->device)) && !atomic_flag_test_and_set(&said))
+        driver_advise("a kernel on device %d is given memory of device %d, which a GPU cannot "
+                      "reach without cudaDeviceEnablePeerAccess",
+                      context->device->ordinal, memory->device->ordinal);
+}
+
+static void note_borrowed_arguments(Grid *grid)
+{
+    for (uint32_t at = 0; at + sizeof(CUdeviceptr) <= grid->generic->param_bytes;
+         at += sizeof(CUdeviceptr)) {
+        CUdeviceptr word;
+        Allocation memory;
+        memcpy(&word, grid->params + at, sizeof word);
+        if (space_is_in(word, ZONE_DEVICE) && memory_find(word, &memory)) {
+            grid->op.borrows |= context_borrowing(grid->context, memory.device, memory.context);
+            advise_on_peer(grid->context, &memory);
+        }
+    }
+}
+
+CUresult kernel_start(Stream *stream, const Work *work)
+{
+    static _Atomic uint64_t last_grid_id;
+    const CUDA_KERNEL_NODE_PARAMS *params = &work->kernel.params;
+    CubinDim block = {params->blockDimX, params->blockDimY, params->blockDimZ};
+    Function *function;
+    Code *code;
+    CUresult status = find_function(params, &function);
+    if (status || (status = code_prepare(function, block, &code)))
+        return status;
+    const CubinKernel *kernel = function->generic;
+    Grid *grid = malloc(sizeof *grid + align_up(kernel->param_bytes, 16));
+    if (!grid)
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    *grid = (Grid){
+        .launch = {.grid = {params->gridDimX, params->gridDimY, params->gridDimZ},
+                   .block = code->block,
+                   .dynamic_shared_bytes = params->sharedMemBytes,
+                   .local_bytes = local_bytes(stream->handle.context, kernel),
+                   .sm_count = device_sm_count(),
+                   .grid_id = ++last_grid_id,
+                   .bias = space.bias,
+                   .params = grid->params,
+                   .symbols = function->module->symbols,
+                   .services = services_table(),
+                   .access = exec_access},
+        .context = stream->handle.context,
+        .function = function,
+        .shaped = code,
+        .generic = kernel,
+        .block_count = count_blocks(params),
+        .cooperative = work->kernel.cooperative,
+    };
+    if (grid->cooperative && (status = add_workspace(grid))) {
+        free(grid);
+        return status;
+    }
+    pack_arguments(params, kernel, grid->params);
+    if (settings.visible_count > 1)
+        note_borrowed_arguments(grid);
+    grid_prepare(grid);
+    keep_handlers_in_front();
+    handle_retain(function->module);
+    stream_push(stream, work, &grid->op);
+    return settings.launch_blocking ? stream_wait(stream) : CUDA_SUCCESS;
+}
+
+static CUresult launch(CUfunction function, const CUlaunchConfig *config, void **arguments,
+                       void **extra, bool cooperative)
+{
+    Work work = {WORK_KERNEL,
+                 .kernel = {{function, config->gridDimX, config->gridDimY, config->gridDimZ,
+                             config->blockDimX, config->blockDimY, config->blockDimZ,
+                             config->sharedMemBytes, arguments, .extra = extra},
+                            cooperative}};
+    return stream_submit_to(config->hStream, &work);
+}
+
+CUresult cpu_cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
+                            unsigned block_x, unsigned block_y, unsigned block_z,
+                            unsigned shared_bytes, CUstream stream, void **arguments, void **extra)
+{
+    CUlaunchConfig config = {grid_x,  grid_y,  grid_z,       block_x,
+                             block_y, block_z, shared_bytes, .hStream = stream};
+    return launch(function, &config, arguments, extra, false);
+}
+
+CUresult cpu_cuLaunchCooperativeKernel(CUfunction function, unsigned grid_x, unsigned grid_y,
+                                       unsigned grid_z, unsigned block_x, unsigned block_y,
+                                       unsigned block_z, unsigned shared_bytes, CUstream stream,
+                                       void **arguments)
+{
+    CUlaunchConfig config = {grid_x,  grid_y,  grid_z,       block_x,
+                             block_y, block_z, shared_bytes, .hStream = stream};
+    return launch(function, &config, arguments, NULL, true);
+}
+
+/* Those that are not named here are hints, or allow an overlap that need not happen. */
+static CUresult read_attribute(const CUlaunchAttribute *attribute, bool *cooperative)
+{
+    const CUlaunchAttributeValue *value = &attribute->value;
+    switch (attribute->id) {
+    case CU_LAUNCH_ATTRIBUTE_COOPERATIVE: *cooperative = value->cooperative; return CUDA_SUCCESS;
+    case CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION:
+        return (value->clusterDim.x | value->clusterDim.y | value->clusterDim.z) > 1
+                   ? driver_unsupported("a cluster of several blocks")
+                   : CUDA_SUCCESS;
+    case CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_EVENT:
+    case CU_LAUNCH_ATTRIBUTE_LAUNCH_COMPLETION_EVENT:
+    case CU_LAUNCH_ATTRIBUTE_DEVICE_UPDATABLE_KERNEL_NODE:
+        return driver_unsupported("a launch with an event or an updatable node as its attribute");
+    default:
+        return (unsigned)attribute->id > CU_LAUNCH_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT
+                   ? CUDA_ERROR_INVALID_VALUE
+                   : CUDA_SUCCESS;
+    }
+}
+
+CUresult cpu_cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction function, void **arguments,
+                              void **extra)
+{
+    if (!config || (config->numAttrs && !config->attrs))
+        return CUDA_ERROR_INVALID_VALUE;
+    bool cooperative = false;
+    CUresult status = CUDA_SUCCESS;
+    for (unsigned i = 0; i < config->numAttrs && !status; i++)
+        status = read_attribute(&config->attrs[i], &cooperative);
+    return status ? status : launch(function, config, arguments, extra, cooperative);
+}

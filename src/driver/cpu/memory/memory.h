@@ -1,0 +1,71 @@
+/* Memory that kernels can reach, by device address. */
+#pragma once
+
+#include "driver/cpu/core/context.h"
+#include "driver/cpu/memory/ranges.h"
+#include "driver/cpu/memory/space.h"
+
+typedef enum MemoryKind {
+    MEMORY_DEVICE,
+    MEMORY_PINNED,
+    MEMORY_MANAGED,
+    MEMORY_REGISTERED, /* the program's own; its device address is not its host address */
+    MEMORY_MAPPED,     /* by cuMemMap; its flags are a CUmemAccess_flags */
+} MemoryKind;
+
+/* Who may free it. */
+typedef enum MemoryOwner { OWNER_PROGRAM, OWNER_MODULE, OWNER_DRIVER } MemoryOwner;
+
+typedef struct Allocation {
+    Range range; /* with its padding */
+    size_t size; /* as asked for */
+    MemoryKind kind;
+    MemoryOwner owner;
+    unsigned flags; /* of the call that made it */
+    bool syncs_operations;
+    uint64_t id;
+    Context *context; /* whose end frees it; NULL for a pool's or a mapping's */
+    Device *device;
+    MemoryPool *pool;
+    void *detail; /* from malloc, and freed with it: advice, or a mapping's state */
+} Allocation;
+
+/* NULL for memory that the host can see, which is as much one device's as another's. */
+static inline const Device *memory_home(const Allocation *allocation)
+{
+    return allocation->kind == MEMORY_DEVICE || allocation->kind == MEMORY_MAPPED
+               ? allocation->device
+               : NULL;
+}
+
+/* Fill in the size, kind, owner, flags, context, device and pool; the rest is filled in. */
+CUresult memory_allocate(Allocation *allocation);
+/* Plain device memory for the driver's own use. */
+CUresult memory_allocate_internal(Context *context, size_t size, CUdeviceptr *address);
+/* Enters memory that is already mapped, at allocation->range. Fails if any of it is known. */
+CUresult memory_adopt(Allocation *allocation);
+/* At once, without waiting for any stream. False unless an allocation starts there. */
+bool memory_free(CUdeviceptr address);
+void memory_free_all(const Context *context);
+/* Whether the context has any pinned, managed or registered memory. */
+bool memory_any_on_host(const Context *context);
+
+/* Copies out the allocation that holds a device address. Its padding does not count. */
+bool memory_find(CUdeviceptr address, Allocation *found);
+/* The same for any pointer: one to registered memory is changed into its device address. */
+bool memory_find_unified(CUdeviceptr *address, Allocation *found);
+/* Whether the bytes lie in one allocation, or in adjoining mappings. */
+bool memory_holds(CUdeviceptr address, size_t size);
+/* The same, and that no mapping among them is read-only. */
+bool memory_holds_writable(CUdeviceptr address, size_t size);
+/* The allocation at or last before an address, for messages. Gives up rather than wait long, and
+ * so is safe in a signal handler. */
+bool memory_find_near(CUdeviceptr address, Allocation *found);
+/* Calls `change` on the record itself, under the lock. CUDA_ERROR_INVALID_VALUE if there is none.
+ */
+CUresult memory_update(CUdeviceptr address, CUresult (*change)(Allocation *, void *), void *data);
+
+/* Memory is counted against the machine's and, unless `device` is NULL, that device's. */
+bool memory_charge(const Device *device, uint64_t bytes);
+void memory_refund(const Device *device, uint64_t bytes);
+uint64_t memory_free_bytes(const Device *device);

@@ -1,0 +1,105 @@
+#include "driver/cpu/memory/pages.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+typedef enum GranuleState { UNMAPPED, IDLE, USED } GranuleState;
+
+/* Idle granules stay mapped, so that a loop that allocates and frees pays for no page faults. */
+enum { IDLE_LIMIT = 16 };
+
+static unsigned char *states[ZONE_COUNT];
+static size_t idle_count;
+
+static uint64_t address_of(Zone zone, size_t granule)
+{
+    return space.bounds[zone] + granule * SPACE_GRANULE;
+}
+
+static size_t granule_of(Zone zone, uint64_t address)
+{
+    return (address - space.bounds[zone]) / SPACE_GRANULE;
+}
+
+static bool map_twice(uint64_t address, size_t size)
+{
+    int fd = space_new_file(size);
+    if (fd < 0)
+        return false;
+    void *host = (void *)(uintptr_t)address;
+    bool on_host = space_map(host, size, PROT_READ | PROT_WRITE, fd);
+    bool on_both = on_host && space_map(space_real(address), size, PROT_READ | PROT_WRITE, fd);
+    if (on_both)
+        madvise(host, size, MADV_HUGEPAGE);
+    else if (on_host)
+        munmap(host, size);
+    close(fd);
+    return on_both;
+}
+
+static bool map_granules(Zone zone, size_t first, size_t end)
+{
+    uint64_t address = address_of(zone, first);
+    size_t size = (end - first) * SPACE_GRANULE;
+    if (zone != ZONE_SHARED_WITH_HOST
+            ? !space_map(space_real(address), size, PROT_READ | PROT_WRITE, -1)
+            : !map_twice(address, size))
+        return false;
+    /* A few strings are not worth clearing a huge page for. */
+    if (zone != ZONE_INTERNAL || size > SPACE_GRANULE)
+        madvise(space_real(address), size, MADV_HUGEPAGE);
+    madvise(space_real(address), size, MADV_DONTFORK); /* a child could not use it */
+    return true;
+}
+
+static void unmap_granules(Zone zone, size_t first, size_t end)
+{
+    uint64_t address = address_of(zone, first);
+    size_t size = (end - first) * SPACE_GRANULE;
+    if (zone == ZONE_SHARED_WITH_HOST) {
+        madvise(space_real(address), size, MADV_REMOVE); /* others may keep the file alive */
+        munmap((void *)(uintptr_t)address, size);
+    }
+    munmap(space_real(address), size);
+    memset(states[zone] + first, UNMAPPED, end - first);
+}
+
+bool pages_commit(Zone zone, const Range *range)
+{
+    if (!states[zone] && !(states[zone] = calloc(granule_of(zone, space.bounds[zone + 1]), 1)))
+        return false;
+    unsigned char *state = states[zone];
+    size_t end = granule_of(zone, range->start + range->size - 1) + 1;
+    for (size_t first = granule_of(zone, range->start), next; first < end; first = next) {
+        for (next = first + 1; next < end && state[next] == state[first];)
+            next++;
+        if (state[first] == UNMAPPED && !map_granules(zone, first, next))
+            return false;
+        if (state[first] == IDLE)
+            idle_count -= next - first;
+        memset(state + first, USED, next - first);
+    }
+    return true;
+}
+
+void pages_release(Zone zone, const Range *range, const Ranges *others)
+{
+    size_t first = granule_of(zone, range->start);
+    size_t end = granule_of(zone, range->start + range->size - 1) + 1;
+    if (ranges_overlap(others, address_of(zone, first), SPACE_GRANULE))
+        first++;
+    if (first < end && ranges_overlap(others, address_of(zone, end - 1), SPACE_GRANULE))
+        end--;
+
+    /* After a commit that failed, only a prefix is in use. */
+    unsigned char *state = states[zone];
+    size_t used = first;
+    while (state && used < end && state[used] == USED)
+        used++;
+    for (; first < used && idle_count < IDLE_LIMIT; idle_count++)
+        state[first++] = IDLE;
+    if (first < used)
+        unmap_granules(zone, first, used);
+}

@@ -1,0 +1,17 @@
+/* Stream-ordered allocation. */
+#pragma once
+
+#include "driver/cpu/memory/memory.h"
+#include "driver/cpu/sched/work.h"
+
+WorkStart allocate_start, free_start;
+
+/* For cuMemFree, of an allocation that has a pool. */
+CUresult pool_free_now(CUdeviceptr address);
+
+/* After a wait: gives back freed memory, down to each pool's release threshold. */
+void pools_settle(void);
+
+/* The device that such properties name; NULL for the host. */
+CUresult pool_location(const CUmemPoolProps *props, Device **device);
+CUmemPoolProps pool_properties(const MemoryPool *pool);

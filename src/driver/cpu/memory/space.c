@@ -1,0 +1,73 @@
+#include "driver/cpu/memory/space.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "base/descriptor.h"
+#include "driver/report.h"
+
+#define GIB ((uint64_t)1 << 30)
+#define TIB ((uint64_t)1 << 40)
+
+Space space;
+
+typedef struct Layout {
+    uint64_t start, size, bias;
+} Layout;
+
+/* Three stretches must stay clear of the program's own mappings: the device addresses, the real
+ * ones, and the bias itself, where a null pointer lands. Lying far from everything else also means
+ * that no 32-bit index can carry a kernel's store into the host's data. */
+static const Layout layouts[] = {
+    {48 * TIB, 8 * TIB, 17 * TIB},   /* 47 bits, around AddressSanitizer's shadow and heap */
+    {64 * GIB, 96 * GIB, 168 * GIB}, /* 39 bits, and ThreadSanitizer's lowest region */
+};
+
+bool space_map(void *real, size_t size, int protection, int fd)
+{
+    /* The address is only a hint, which Linux takes if it is free. MAP_FIXED_NOREPLACE would say
+     * so outright, but old kernels and sanitizers do not know it. */
+    int flags = MAP_NORESERVE | (fd < 0 ? MAP_PRIVATE | MAP_ANONYMOUS : MAP_SHARED);
+    void *got = mmap(real, size, protection, flags, fd, 0);
+    if (got != real && got != MAP_FAILED)
+        munmap(got, size);
+    return got == real;
+}
+
+int space_new_file(size_t size)
+{
+    int fd = file_size_is_allowed(size) ? descriptor_of_bytes("heddle-memory", NULL, 0) : -1;
+    if (fd < 0 || ftruncate(fd, (off_t)size) == 0)
+        return fd;
+    close(fd);
+    return -1;
+}
+
+static bool is_free(uint64_t address)
+{
+    void *page = (void *)(uintptr_t)address;
+    return space_map(page, 1, PROT_NONE, -1) && munmap(page, 1) == 0;
+}
+
+static bool fits(const Layout *layout)
+{
+    uint64_t last = layout->start + layout->size - SPACE_GRANULE;
+    return is_free(layout->start) && is_free(last) && is_free(layout->start + layout->bias) &&
+           is_free(last + layout->bias) && is_free(layout->bias);
+}
+
+bool space_init(void)
+{
+    static const unsigned sixteenths[ZONE_COUNT + 1] = {0, 7, 8, 12, 15, 16};
+    for (const Layout *layout = layouts; layout < layouts + ARRAY_LEN(layouts); layout++) {
+        if (!fits(layout))
+            continue;
+        space.bias = layout->bias;
+        for (int zone = 0; zone <= ZONE_COUNT; zone++)
+            space.bounds[zone] = layout->start + layout->size / 16 * sixteenths[zone];
+        return true;
+    }
+    driver_say("there is no room for device memory in this process's address space; if it is "
+               "limited (ulimit -v), raise the limit");
+    return false;
+}

@@ -1,0 +1,182 @@
+#include "driver/cpu/module/code.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/machine.h"
+#include "driver/cpu/core/settings.h"
+#include "driver/cpu/core/tool.h"
+#include "driver/cpu/sched/signals.h"
+
+enum {
+    NS_WORTH_ASSEMBLING = 3000000,
+    /* A kernel that is launched again is likely to go on, so its launch waits for the assembler:
+     * but only for so many times what the kernel has cost, and fewer once the wait is long. */
+    PATIENCE = 25,
+    LONG_WAIT_NS = 2000000000,
+    LATER_PATIENCE = 4,
+    FAMILIAR_GRIDS = 256,
+};
+
+static _Atomic uint32_t assemblers_running;
+
+static void settle(Code *code)
+{
+    code->state = CODE_SETTLED;
+    futex_wake(&code->state, INT32_MAX);
+}
+
+/* A failure leaves generic code, which does the same. */
+static void seek(Code *code, CodeSource farthest)
+{
+    const CubinKernel *kernel;
+    char *complaint;
+    CUresult status = module_find_code(code->function, code->block, farthest, &kernel, &complaint);
+    if (complaint && settings.specialize == SPECIALIZE_ALWAYS)
+        fputs(complaint, stderr);
+    free(complaint);
+    if (status == CUDA_SUCCESS)
+        code->specialised = kernel;
+    if (status == CUDA_SUCCESS || farthest == CODE_ASSEMBLED)
+        settle(code);
+}
+
+/* The thread releases the module. */
+static bool start_for(Code *code, void *(*run)(void *))
+{
+    Module *module = code->function->module;
+    handle_retain(module);
+    bool started = thread_start("heddle-as", run, code) == 0;
+    if (!started)
+        handle_release(module);
+    return started;
+}
+
+static void *assemble(void *argument)
+{
+    Code *code = argument;
+    seek(code, CODE_ASSEMBLED);
+    assemblers_running--;
+    handle_release(code->function->module);
+    return NULL;
+}
+
+void code_charge(Code *code, uint64_t ns)
+{
+    uint32_t state = code->state;
+    if (state == CODE_SETTLED || (code->generic_ns += ns) < NS_WORTH_ASSEMBLING ||
+        state == CODE_ASSEMBLING || assemblers_running >= settings.cores ||
+        !atomic_compare_exchange_strong(&code->state, &state, CODE_ASSEMBLING))
+        return;
+    assemblers_running++;
+    if (start_for(code, assemble))
+        return;
+    assemblers_running--;
+    settle(code);
+}
+
+static void *time_grid(void *argument)
+{
+    Code *code = argument;
+    uint64_t timed = code->timed_grid;
+    sleep_ns(NS_WORTH_ASSEMBLING);
+    if (code->grids_ended < timed)
+        code_charge(code, NS_WORTH_ASSEMBLING);
+    handle_release(code->function->module);
+    return NULL;
+}
+
+/* Workers charge between batches, and a grid's first may last as long as the program. A thread
+ * costs more than a small launch, so ever fewer grids are timed. */
+void code_begin_grid(Code *code)
+{
+    if (code->state != CODE_UNSOUGHT)
+        return;
+    uint64_t number = code->grids_ended + 1;
+    if (is_power_of_two(number) && atomic_exchange(&code->timed_grid, number) != number)
+        start_for(code, time_grid);
+}
+
+void code_end_grid(Code *code, uint64_t block_ns)
+{
+    atomic_store_explicit(&code->block_ns, block_ns + 1, memory_order_relaxed);
+    if (code->state == CODE_UNSOUGHT || !code_is_familiar(code))
+        code->grids_ended++;
+}
+
+bool code_is_familiar(const Code *code)
+{
+    return code->grids_ended >= FAMILIAR_GRIDS;
+}
+
+static void wait_for_assembler(Code *code)
+{
+    uint64_t cost = code->generic_ns;
+    uint64_t allowed = min_u64(cost * PATIENCE, LONG_WAIT_NS + cost * LATER_PATIENCE);
+    for (uint64_t waited; code->state == CODE_ASSEMBLING && (waited = code->waited_ns) < allowed;) {
+        uint64_t start = monotonic_ns();
+        futex_wait(&code->state, CODE_ASSEMBLING, allowed - waited);
+        code->waited_ns += monotonic_ns() - start;
+    }
+}
+
+static CUresult prepare_generic(Function *function)
+{
+    const CubinKernel *kernel;
+    char *complaint;
+    CUresult status =
+        module_find_code(function, (CubinDim){0}, CODE_ASSEMBLED, &kernel, &complaint);
+    if (complaint)
+        fputs(complaint, stderr);
+    free(complaint);
+    if (status == CUDA_SUCCESS)
+        function->generic = kernel;
+    return status;
+}
+
+/* Two threads may each add one for a shape, and then the newer is used. */
+static Code *add_record(Function *function, CubinDim block)
+{
+    Code *code = malloc(sizeof *code);
+    if (!code)
+        return NULL;
+    *code = (Code){function, block, .next = function->codes};
+    /* Debuggers need to know where each thread is. */
+    if (settings.specialize == SPECIALIZE_NEVER ||
+        (function->module->ptx.debug && machine_has_debugger()))
+        code->state = CODE_SETTLED;
+    else
+        seek(code, settings.specialize == SPECIALIZE_ALWAYS ? CODE_ASSEMBLED : CODE_CACHED);
+    while (!atomic_compare_exchange_weak(&function->codes, &code->next, code))
+        continue;
+    return code;
+}
+
+/* A shuffled schedule is there to show races, and a tool counts threads. */
+static CubinDim without_copies(const CubinKernel *kernel, CubinDim block)
+{
+    uint32_t flags = settings.shuffle || cpu_tool.hooks ? 0 : kernel->flags;
+    return (CubinDim){block.x, flags & CUBIN_KERNEL_IGNORES_Y ? 1 : block.y,
+                      flags & CUBIN_KERNEL_IGNORES_Z ? 1 : block.z};
+}
+
+CUresult code_prepare(Function *function, CubinDim block, Code **result)
+{
+    CUresult status = function->generic ? CUDA_SUCCESS : prepare_generic(function);
+    if (status)
+        return status;
+    block = without_copies(function->generic, block);
+    Code *code = function->codes;
+    while (code && memcmp(&code->block, &block, sizeof block) != 0)
+        code = code->next;
+    if (!code) {
+        if (!(code = add_record(function, block)))
+            return CUDA_ERROR_OUT_OF_MEMORY;
+        signals_install();
+    }
+    if (code->state == CODE_ASSEMBLING)
+        wait_for_assembler(code);
+    *result = code;
+    return CUDA_SUCCESS;
+}

@@ -1,3 +1,0 @@
-#include "driver/cpu/tool.h"
-
-CpuTool cpu_tool;

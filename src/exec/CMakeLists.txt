@@ -1,1 +1,0 @@
-heddle_module(exec DEPENDS base cubin)

@@ -1,0 +1,91 @@
+/* What the checker's hooks mean: src/assembler/instrument inserts them, and src/tools/check serves
+ * them.
+ *
+ * A value that may be undefined travels with a shadow, which has a byte for each of its bytes: 0 if
+ * that is defined, else the number of the read that found it unwritten. Copies keep shadows as they
+ * are; arithmetic adds SHADOW_COMPUTED.
+ *
+ * An address travels with its root, the pointer that it was derived from; 0 if that is unknown. */
+#pragma once
+
+#include "format/cubin/cubin.h"
+
+enum { SHADOW_COMPUTED = 0x80 };
+
+#define EACH_BYTE(byte) (UINT64_C(0x0101010101010101) * (byte))
+/* Marks a root that is the very start of a variable. */
+#define ROOT_IS_EXACT (UINT64_C(1) << 62)
+
+/* What an access may overlap in time without a race. */
+typedef enum HookStrength {
+    HOOK_PLAIN,
+    HOOK_VOLATILE,
+    HOOK_BLOCK_ATOMIC,
+    HOOK_ATOMIC, /* or a read that only tests a flag */
+} HookStrength;
+
+enum { HOOK_SPOT_BITS = 12, HOOK_LAST_SPOT = (1 << HOOK_SPOT_BITS) - 1 };
+
+/* The imm of CHECK_ACCESS and CHECK_POLL, which make the access as well as check it. */
+typedef union HookAccess {
+    uint64_t imm;
+    struct {
+        uint64_t kind : 2;   /* a CubinAccessKind */
+        uint64_t atomic : 4; /* a CubinAtomic */
+        uint64_t element_bytes : 4, count : 4;
+        uint64_t strength : 2;
+        uint64_t is_ordered : 1;   /* more than a plain access, so it may hand data over */
+        uint64_t releases : 1;     /* and acts as a fence first */
+        uint64_t has_shadows : 1;  /* a store whose data may be undefined */
+        uint64_t steers : 1;       /* its result decides a branch or an address */
+        uint64_t has_no_rival : 1; /* a shared read with no write between the same barriers */
+        uint64_t spot
+            : HOOK_SPOT_BITS;    /* numbers the kernel's accesses; the last is for the rest */
+        uint64_t may_signal : 1; /* to other work, or the host, while the kernel runs */
+    };
+} HookAccess;
+
+/* Its values: the generic address, the root, each element, then each element's shadow. */
+enum { HOOK_ADDRESS, HOOK_ROOT, HOOK_DATA, HOOK_MOST_VALUES = HOOK_DATA + 2 * 8 };
+
+/* What specialised code gives CHECK_RUNS in place of lanes, with a CHECK_ACCESS's imm. Lane l of a
+ * run has its start plus l * stride. If the access is allowed it has been recorded, its data are
+ * defined, and the kernel makes it; if not, CHECK_ACCESS follows. */
+typedef struct HookRuns {
+    uint32_t is_allowed, run;
+    uint64_t root;
+    int64_t stride;
+    CubinLanes starts;
+} HookRuns;
+
+/* The imm of CHECK_BEGIN. Its arguments are the roots of all the kernel's global writes. */
+typedef union HookKernel {
+    uint64_t imm;
+    struct {
+        uint64_t root_count : 8;
+        uint64_t writes_anywhere : 1;
+        uint64_t has_fences : 1;
+        uint64_t spot_count : HOOK_SPOT_BITS + 1;
+    };
+} HookKernel;
+
+/* The imm of CHECK_USE. */
+typedef enum HookUse { HOOK_USE_BRANCH, HOOK_USE_ADDRESS, HOOK_USE_ATOMIC, HOOK_USE_VOTE } HookUse;
+
+enum { HOOK_OPERATION_BITS = 3 };
+
+/* The imm of CHECK_BARRIER and CHECK_MEMBERS, which come just before threads wait for each other.
+ * A meeting has a number if threads can go round it and carry on; CHECK_BYPASS says that they did.
+ */
+typedef union HookMeeting {
+    uint64_t imm;
+    struct {
+        uint64_t number : 7; /* 1 + its bit; 0 for none */
+        uint64_t is_in_loop : 1;
+        uint64_t is_loose : 1; /* a barrier that threads may reach from different places */
+        uint64_t only_arrives : 1;
+        uint64_t orders_memory : 1; /* __syncwarp does; shuffles and votes do not */
+        uint64_t offers_shadow : 1;
+        uint64_t operation : HOOK_OPERATION_BITS; /* lanes may meet only in calls of one kind */
+    };
+} HookMeeting;

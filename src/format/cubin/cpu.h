@@ -1,0 +1,15 @@
+/* The kinds of CPU that cubins are built for. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "format/cubin/cubin.h"
+
+/* The best kind that this machine runs. */
+CubinCpu cubin_host_cpu(void);
+bool cubin_cpu_runs_here(CubinCpu cpu);
+
+/* NULL for an unknown kind. */
+const char *cubin_cpu_name(CubinCpu cpu);
+/* Takes those names, and "native". */
+bool cubin_cpu_parse(const char *name, CubinCpu *cpu);

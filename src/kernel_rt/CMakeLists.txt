@@ -1,0 +1,2 @@
+heddle_module(kernel-rt DEPENDS base cubin EXCLUDE "^routines/")
+add_subdirectory(routines)

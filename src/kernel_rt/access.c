@@ -1,0 +1,149 @@
+#include "kernel_rt/access.h"
+
+#include <string.h>
+
+#include "base/util.h"
+#include "format/cubin/services.h"
+#include "kernel_rt/atomic.h"
+
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
+typedef uint64_t Pair __attribute__((vector_size(16)));
+
+static void spell_out(const CubinAccess *access, const uint64_t *starts, uint32_t first_lane,
+                      uint64_t *addresses)
+{
+    const uint64_t *reaches = starts + access->lanes / access->run;
+    unsigned run_bits = trailing_zeros(access->run);
+    for (uint32_t lane = 0; lane < WARP_SIZE; lane++) {
+        uint32_t run = (first_lane + lane) >> run_bits,
+                 place = (first_lane + lane) & (access->run - 1U);
+        addresses[lane] = starts[run] + place * (uint64_t)access->stride;
+        if (access->jump && place > reaches[run])
+            addresses[lane] += (uint64_t)access->jump;
+    }
+}
+
+static void refuse_misaligned(CubinContext *context, uint32_t mask, uint32_t bytes)
+{
+    CubinLanes addresses;
+    uint32_t culprits = 0;
+    FOR_EACH_LANE (lane, mask) {
+        addresses[lane] = context->access_addresses[lane] - context->launch->bias;
+        culprits |= (uint32_t)(addresses[lane] % bytes != 0) << lane;
+    }
+    if (culprits)
+        context->launch->services[CUBIN_SERVICE_FAULT](context, culprits, CUBIN_FAULT_MISALIGNED,
+                                                       &addresses);
+}
+
+/* One instruction moves it all: libraries pack a flag beside a value and rely on that. */
+static void move_whole(void *to, const void *from, uint32_t bytes)
+{
+    switch (bytes) {
+    case 1: *(volatile uint8_t *)to = *(const volatile uint8_t *)from; break;
+    case 2: *(volatile uint16_t *)to = *(const volatile uint16_t *)from; break;
+    case 4: *(volatile uint32_t *)to = *(const volatile uint32_t *)from; break;
+    case 8: *(volatile uint64_t *)to = *(const volatile uint64_t *)from; break;
+    default:
+        for (uint32_t i = 0; i < bytes / sizeof(Pair); i++)
+            ((volatile Pair *)to)[i] = ((const volatile Pair *)from)[i];
+    }
+}
+
+static void move_ordered(const CubinAccess *access, uint32_t mask, const uint64_t *addresses,
+                         char *data)
+{
+    size_t size = access->element_bytes, column = size * access->lanes;
+    _Alignas(Pair) char whole[8 * sizeof(uint64_t)] = {0};
+    FOR_EACH_LANE (lane, mask) {
+        void *memory = (void *)addresses[lane];
+        if (access->kind == CUBIN_LOAD)
+            move_whole(whole, memory, size * access->element_count);
+        for (size_t i = 0; i < access->element_count; i++) {
+            char *slot = data + i * column + lane * size;
+            memcpy(access->kind == CUBIN_LOAD ? slot : whole + i * size,
+                   access->kind == CUBIN_LOAD ? whole + i * size : slot, size);
+        }
+        if (access->kind == CUBIN_STORE)
+            move_whole(memory, whole, size * access->element_count);
+    }
+}
+
+ALWAYS_INLINE void copy(char *memory, char *slot, size_t size, bool is_load)
+{
+    memcpy(is_load ? slot : memory, is_load ? memory : slot, size);
+}
+
+ALWAYS_INLINE void move_plain(const CubinAccess *access, uint32_t mask, const uint64_t *addresses,
+                              char *data, size_t size, bool is_load)
+{
+    uint64_t gaps = access->element_count - 1U + ~mask;
+    for (size_t lane = 0; lane < WARP_SIZE; lane++)
+        gaps |= addresses[lane] - lane * size - addresses[0];
+    if (!gaps && mask == UINT32_MAX) {
+        copy((char *)addresses[0], data, WARP_SIZE * size, is_load);
+        return;
+    }
+    for (size_t i = 0; i < access->element_count; i++, data += size * access->lanes) {
+        if (mask == UINT32_MAX)
+            for (size_t lane = 0; lane < WARP_SIZE; lane++)
+                copy((char *)addresses[lane] + i * size, data + lane * size, size, is_load);
+        else
+            FOR_EACH_LANE (lane, mask)
+                copy((char *)addresses[lane] + i * size, data + lane * size, size, is_load);
+    }
+}
+
+ALWAYS_INLINE void move_sized(const CubinAccess *access, uint32_t mask, const uint64_t *addresses,
+                              char *data, bool is_load)
+{
+    switch (access->element_bytes) {
+    case 1: move_plain(access, mask, addresses, data, 1, is_load); break;
+    case 2: move_plain(access, mask, addresses, data, 2, is_load); break;
+    case 4: move_plain(access, mask, addresses, data, 4, is_load); break;
+    default: move_plain(access, mask, addresses, data, 8, is_load); break;
+    }
+}
+
+static void access_for_warp(CubinContext *context, const CubinAccess *access, uint32_t mask,
+                            char *data)
+{
+    const uint64_t *addresses = context->access_addresses;
+    uint32_t bytes = (uint32_t)access->element_bytes * access->element_count;
+    uint64_t bits = 0;
+    for (uint32_t lane = 0; lane < WARP_SIZE; lane++)
+        bits |= addresses[lane];
+    if (bits & (bytes - 1))
+        refuse_misaligned(context, mask, bytes);
+    context->access_mask = mask;
+    /* The signal handler reads the context. */
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    if (access->kind == CUBIN_ATOMIC)
+        exec_atomic(access, mask, addresses, data);
+    else if (access->is_ordered)
+        move_ordered(access, mask, addresses, data);
+    else if (access->kind == CUBIN_LOAD)
+        move_sized(access, mask, addresses, data, true);
+    else
+        move_sized(access, mask, addresses, data, false);
+}
+
+void exec_access(CubinContext *context, const CubinAccess *access, const uint32_t *masks,
+                 const uint64_t *starts, void *data)
+{
+    uint32_t first_warp = context->warp;
+    context->site = access->site;
+    for (uint32_t lane = 0; lane < access->lanes; lane += WARP_SIZE) {
+        uint32_t mask = masks[lane / WARP_SIZE];
+        if (!mask)
+            continue;
+        context->warp = first_warp + lane / WARP_SIZE;
+        if (access->run > 1)
+            spell_out(access, starts, lane, context->access_addresses);
+        else if (starts != context->access_addresses)
+            memcpy(context->access_addresses, starts + lane, sizeof(CubinLanes));
+        access_for_warp(context, access, mask, (char *)data + (size_t)lane * access->element_bytes);
+    }
+    context->warp = first_warp;
+}

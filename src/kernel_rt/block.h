@@ -1,0 +1,62 @@
+/* Runs one block of a kernel that has regions, with independent thread scheduling.
+ * (Lockstep kernels need none of this: call their run_blocks.) */
+#pragma once
+
+#include <stdbool.h>
+
+#include "format/cubin/cubin.h"
+
+/* Lanes of one warp that are at the same place. */
+typedef struct ExecPath {
+    uint32_t region, mask;
+    uint32_t arg; /* of a wait: see CubinWait */
+} ExecPath;
+
+typedef struct ExecPaths {
+    uint32_t count;
+    ExecPath items[WARP_SIZE];
+} ExecPaths;
+
+typedef struct ExecWarp {
+    uint32_t alive;
+    uint32_t signed_in;                     /* a bit for the barrier that has counted this warp */
+    uint32_t polled_mask, polls, reprieves; /* who last went round a polling loop, and how often */
+    ExecPaths ready;                        /* by descending region */
+    ExecPaths resting;                      /* pollers that have given way to others */
+    ExecPaths at_warp_sync, at_barrier;
+} ExecWarp;
+
+typedef struct ExecBarrier {
+    uint32_t arrived;  /* threads */
+    uint32_t expected; /* threads; 0 for all that are alive */
+} ExecBarrier;
+
+typedef struct ExecBlock ExecBlock;
+
+/* Told of each synchronisation just before the waiting lanes go on. Either may be NULL. */
+typedef struct ExecObserver {
+    void (*barrier)(ExecBlock *block, uint32_t number);
+    void (*warp_sync)(ExecBlock *block, uint32_t warp, uint32_t members, uint32_t present);
+} ExecObserver;
+
+struct ExecBlock {
+    /* Set by the caller, before exec_begin. */
+    const CubinKernel *kernel;
+    CubinContext *context;
+    const ExecObserver *observer; /* or NULL */
+    uint64_t shuffle;             /* a seed for the order of warps; 0 for ascending */
+
+    uint32_t warp_count, warps_alive, threads_alive;
+    ExecBarrier barriers[CUBIN_BARRIERS];
+    ExecWarp warps[CUBIN_MAX_BLOCK_THREADS / WARP_SIZE];
+};
+
+typedef enum ExecStatus {
+    EXEC_DONE,
+    EXEC_POLLING,  /* it is waiting in a loop: let other blocks run, then resume it */
+    EXEC_DEADLOCK, /* every thread waits at a barrier that cannot complete */
+} ExecStatus;
+
+void exec_begin(ExecBlock *block, CubinDim index);
+/* May be called on any worker. A fault leaves through the driver's service or signal handler. */
+ExecStatus exec_resume(ExecBlock *block);

@@ -1,0 +1,57 @@
+#include "kernel_rt/routines/routines.h"
+
+#include "base/util.h"
+
+static uint32_t find_bit(uint32_t mask, uint32_t base, int32_t offset)
+{
+    uint32_t step = offset < 0 ? UINT32_MAX : 1;
+    uint32_t remaining = offset < 0 ? -(uint32_t)offset : (uint32_t)offset;
+    if (offset == 0)
+        return base < 32 && (mask >> base & 1) ? base : UINT32_MAX;
+    for (uint32_t position = base; position < 32; position += step) {
+        if ((mask >> position & 1) && --remaining == 0)
+            return position;
+    }
+    return UINT32_MAX;
+}
+
+void routine_find_bit(CubinContext *context, uint32_t mask, uint64_t imm, CubinLanes *values)
+{
+    (void)context, (void)imm;
+    FOR_EACH_LANE (lane, mask)
+        values[0][lane] = find_bit((uint32_t)values[0][lane], (uint32_t)values[1][lane],
+                                   (int32_t)values[2][lane]);
+}
+
+static uint64_t arrive(uint64_t state, uint64_t count, uint64_t more_bytes, bool drops)
+{
+    uint64_t field = low_bits(MBARRIER_COUNT_BITS), phase = state >> MBARRIER_PHASE_SHIFT;
+    uint64_t expected = ((state >> MBARRIER_EXPECTED_SHIFT) - (drops ? count : 0)) & field;
+    uint64_t pending = (state - count) & field;
+    uint64_t bytes = ((state >> MBARRIER_BYTES_SHIFT) + more_bytes) &
+                     low_bits(MBARRIER_PHASE_SHIFT - MBARRIER_BYTES_SHIFT);
+    if (pending == 0 && bytes == 0) {
+        pending = expected;
+        phase ^= 1;
+    }
+    return phase << MBARRIER_PHASE_SHIFT | bytes << MBARRIER_BYTES_SHIFT |
+           expected << MBARRIER_EXPECTED_SHIFT | pending;
+}
+
+/* An mbarrier is in shared memory, which only this worker touches. */
+void routine_mbarrier_arrive(CubinContext *context, uint32_t mask, uint64_t imm, CubinLanes *values)
+{
+    FOR_EACH_LANE (lane, mask) {
+        uint64_t *state = (uint64_t *)(uintptr_t)(values[0][lane] + context->launch->bias);
+        values[0][lane] = *state;
+        *state = arrive(*state, values[1][lane], values[2][lane], imm);
+    }
+}
+
+void routines_install(CubinService *services[CUBIN_SERVICE_COUNT])
+{
+    services[CUBIN_SERVICE_ROUNDED] = routine_rounded;
+    services[CUBIN_SERVICE_FIND_BIT] = routine_find_bit;
+    services[CUBIN_SERVICE_MULTIPLY_TILES] = routine_multiply_tiles;
+    services[CUBIN_SERVICE_MBARRIER_ARRIVE] = routine_mbarrier_arrive;
+}

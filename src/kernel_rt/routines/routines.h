@@ -1,0 +1,45 @@
+/* Instructions that are too rare or too large to expand in line, as services for a driver. */
+#pragma once
+
+#include "format/cubin/services.h"
+
+/* Fills in ROUNDED, FIND_BIT, MULTIPLY_TILES and MBARRIER_ARRIVE. */
+void routines_install(CubinService *services[CUBIN_SERVICE_COUNT]);
+
+/* Arithmetic in a directed rounding mode: operands -> result. The imm is an operation and flags. */
+enum {
+    ROUNDED_ADD,
+    ROUNDED_SUB,
+    ROUNDED_MUL,
+    ROUNDED_DIV,
+    ROUNDED_FMA,
+    ROUNDED_SQRT,
+    ROUNDED_OPERATION_MASK = 7,
+    ROUNDED_DOUBLE = 1 << 3,
+    ROUNDED_TO_ZERO = 1 << 4,
+    ROUNDED_DOWNWARD = 1 << 5,
+    ROUNDED_UPWARD = 1 << 6,
+};
+CubinService routine_rounded;
+/* The <fenv.h> mode that those flags ask for. */
+int rounded_mode(uint64_t flags);
+
+/* fns: mask, base, offset -> position. */
+CubinService routine_find_bit;
+
+/* The registers of A, B and C, and any metadata -> those of D, for a whole warp. The imm is a
+ * TileProduct. */
+CubinService routine_multiply_tiles;
+
+/* The 64 bits of an mbarrier: arrivals pending in this phase, those expected in each, bytes
+ * still due (fewer than none, if a copy came before it was expected), and the phase's parity. */
+enum {
+    MBARRIER_COUNT_BITS = 20,
+    MBARRIER_EXPECTED_SHIFT = 20,
+    MBARRIER_BYTES_SHIFT = 40,
+    MBARRIER_PHASE_SHIFT = 63,
+};
+
+/* Generic address, arrivals, more bytes due -> the state before. An imm of 1 also lowers the
+ * expected count. */
+CubinService routine_mbarrier_arrive;

@@ -1,0 +1,178 @@
+/* mma and wmma.mma: gather each tile from the warp's registers, multiply, and deal the result out.
+ * Doubles hold every element and every integer sum exactly. PTX does not say how float sums are
+ * rounded; these are rounded once, at the end, but for .f64, which is a chain of fused operations.
+ */
+#include <fenv.h>
+#include <math.h>
+
+#include "base/float_bits.h"
+#include "base/util.h"
+#include "kernel_rt/routines/fragment.h"
+#include "kernel_rt/routines/routines.h"
+
+enum { MAX_INPUT_ELEMENTS = 16 * 256, MAX_OUTPUT_ELEMENTS = 256 };
+
+static float half_value(uint32_t bits)
+{
+    uint32_t magnitude = bits & 0x7fff;
+    float value = f32_from_bits((magnitude << 13) + ((127U - 15) << 23));
+    if (magnitude < 0x400)
+        value = (float)magnitude * 0x1p-24F;
+    else if (magnitude >= 0x7c00)
+        value = magnitude == 0x7c00 ? INFINITY : NAN;
+    return f32_from_bits(f32_bits(value) | (bits & 0x8000) << 16);
+}
+
+static uint64_t half_bits(double value)
+{
+    uint64_t sign = signbit(value) ? 0x8000 : 0;
+    if (!(fabs(value) < 65520))
+        return isnan(value) ? 0x7fff : sign | 0x7c00;
+    int exponent = fabs(value) < 0x1p-14 ? -14 : ilogb(value);
+    uint64_t significand = (uint64_t)rint(scalbn(fabs(value), 10 - exponent));
+    return sign | (((uint64_t)(exponent + 14) << 10) + significand);
+}
+
+static inline double decode(TileType type, uint64_t bits)
+{
+    switch (type) {
+    case TILE_F16: return half_value((uint32_t)bits);
+    case TILE_BF16: return f32_from_bits((uint32_t)bits << 16);
+    case TILE_TF32: return f32_from_bits((uint32_t)bits & ~0x1fffU);
+    case TILE_F32: return f32_from_bits((uint32_t)bits);
+    case TILE_F64: return f64_from_bits(bits);
+    case TILE_S32: return (double)sign_extend(bits, 32);
+    case TILE_S8: return (double)sign_extend(bits, 8);
+    case TILE_S4: return (double)sign_extend(bits, 4);
+    default: return (double)(uint32_t)bits;
+    }
+}
+
+static uint64_t encode(TileProduct product, double value)
+{
+    switch (product.d) {
+    case TILE_F16: return half_bits(value);
+    case TILE_F32: return isnan(value) ? GPU_NAN : f32_bits((float)value);
+    case TILE_F64: return f64_bits(value);
+    default:
+        return (uint32_t)(int64_t)(product.saturates ? fmin(fmax(value, INT32_MIN), INT32_MAX)
+                                                     : value);
+    }
+}
+
+static void find_lane_offsets(const Fragment *f, unsigned offsets[WARP_SIZE])
+{
+    offsets[0] = 0;
+    for (unsigned lane = 1; lane < WARP_SIZE; lane++)
+        offsets[lane] = offsets[lane & (lane - 1)] + f->lane_steps[trailing_zeros(lane)];
+}
+
+/* Reads only the first copy of repeated elements. */
+static void gather(const Fragment *f, TileType type, CubinLanes *registers, double *tile)
+{
+    unsigned offsets[WARP_SIZE];
+    find_lane_offsets(f, offsets);
+    uint64_t mask = low_bits(f->element_bits);
+    for (unsigned i = 0; i < f->tiles * f->rows * f->columns / WARP_SIZE; i++) {
+        const uint64_t *lanes = registers[i / f->per_register];
+        unsigned shift = i % f->per_register * f->element_bits;
+        double *first = tile + fragment_offset(f->index_steps, i);
+        for (unsigned lane = 0; lane < WARP_SIZE; lane++)
+            first[offsets[lane]] = decode(type, lanes[lane] >> shift & mask);
+    }
+}
+
+static void scatter(const Fragment *f, TileProduct product, const double *tile,
+                    CubinLanes *registers)
+{
+    unsigned offsets[WARP_SIZE];
+    find_lane_offsets(f, offsets);
+    for (unsigned i = 0; i < f->registers * f->per_register; i++) {
+        uint64_t *lanes = registers[i / f->per_register];
+        unsigned shift = i % f->per_register * f->element_bits;
+        const double *first = tile + fragment_offset(f->index_steps, i);
+        for (unsigned lane = 0; lane < WARP_SIZE; lane++)
+            lanes[lane] = (shift ? lanes[lane] : 0) | encode(product, first[offsets[lane]])
+                                                          << shift;
+    }
+}
+
+/* Eight sums of one row; every shape's n is a multiple of that. */
+static void multiply_strip(TileProduct p, const double *restrict a, const double *restrict b,
+                           double *restrict sums)
+{
+    for (unsigned k = 0; k < p.k; k++, b += p.n) {
+        if (p.a == TILE_F64) {
+            for (unsigned j = 0; j < 8; j++)
+                sums[j] = fma(a[k], b[j], sums[j]);
+        } else if (p.counts_xor) {
+            for (unsigned j = 0; j < 8; j++)
+                sums[j] += a[k] != b[j];
+        } else {
+            for (unsigned j = 0; j < 8; j++)
+                sums[j] += a[k] * b[j];
+        }
+    }
+}
+
+/* The column that element `index` of a sparse row stands in. Two bits of metadata place a granule
+ * among four, and a quad of lanes holds the bits for two rows that are eight apart. */
+static unsigned sparse_column(TileProduct p, const Fragment *a, const uint64_t *metadata,
+                              unsigned row, unsigned index)
+{
+    bool is_float = a->element_bits >= 16;
+    unsigned granule_bits = is_float ? 16 : 8, position = index * a->element_bits;
+    unsigned granule = position / granule_bits,
+             lanes = a->columns * a->element_bits / granule_bits / 8;
+    unsigned lane = p.selector * lanes + (is_float ? granule / 8 : granule / 16 * 2 + row / 8);
+    unsigned pair = is_float ? row / 8 * 8 + granule % 8 : granule % 16;
+    unsigned place = granule / 2 * 4 + (metadata[row % 8 * 4 + lane % 4] >> 2 * pair & 3);
+    return (place * granule_bits + position % granule_bits) / a->element_bits;
+}
+
+/* NOLINTBEGIN(clang-analyzer-core.UndefinedBinaryOperatorResult): gather fills every element */
+static void multiply_sparse(TileProduct p, const Fragment *f, const uint64_t *metadata,
+                            const double *a, const double *b, double *sums)
+{
+    for (unsigned row = 0; row < p.m; row++, sums += p.n) {
+        for (unsigned index = 0; index < f->columns; index++, a++) {
+            const double *b_row = b + sparse_column(p, f, metadata, row, index) * p.n;
+            for (unsigned j = 0; j < p.n; j++)
+                sums[j] += *a * b_row[j];
+        }
+    }
+}
+
+/* NOLINTEND(clang-analyzer-core.UndefinedBinaryOperatorResult) */
+
+static void multiply_dense(TileProduct p, unsigned tiles, const double *a, const double *b,
+                           double *sums)
+{
+    if (p.rounding)
+        fesetround(rounded_mode(p.rounding));
+    for (unsigned row = 0; row < tiles * p.m; row++) {
+        for (unsigned column = 0; column < p.n; column += 8)
+            multiply_strip(p, a + row * p.k, b + row / p.m * p.k * p.n + column,
+                           sums + row * p.n + column);
+    }
+    if (p.rounding)
+        fesetround(FE_TONEAREST);
+}
+
+void routine_multiply_tiles(CubinContext *context, uint32_t mask, uint64_t imm, CubinLanes *values)
+{
+    (void)context, (void)mask;
+    TileProduct p = {imm};
+    Fragment f[4];
+    fragments_of_product(p, f);
+    double a[MAX_INPUT_ELEMENTS], b[MAX_INPUT_ELEMENTS / 2], sums[MAX_OUTPUT_ELEMENTS];
+    gather(&f[0], p.a, values, a);
+    gather(&f[1], p.b, values + f[0].registers, b);
+    CubinLanes *c = values + f[0].registers + f[1].registers;
+    gather(&f[2], p.c, c, sums);
+    if (p.is_sparse)
+        multiply_sparse(p, &f[0], c[f[2].registers], a, b, sums);
+    else
+        multiply_dense(p, f[2].tiles, a, b, sums);
+    scatter(&f[3], p, sums, values);
+}

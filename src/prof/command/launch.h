@@ -1,8 +1,0 @@
-/* Runs the program, and outlives it. */
-#pragma once
-
-#include "base/supervise.h"
-#include "prof/command/options.h"
-
-/* Each of its processes that uses Heddle leaves a spool in `folder`. */
-Ending prof_launch(const ProfOptions *options, const char *folder, Diag *diag);

@@ -1,6 +1,0 @@
-/* One self-contained HTML page. The profile is in it as JSON, which its scripts show as text. */
-#pragma once
-
-#include "prof/trace/profile.h"
-
-void page_write(Profile *profile, FILE *out);

@@ -1,1 +1,0 @@
-heddle_module(simt DEPENDS ir opt)

@@ -1,0 +1,44 @@
+/* A warp's access to memory, which the checker makes on the kernel's behalf. */
+#pragma once
+
+#include <string.h>
+
+#include "tools/check/layer/launch.h"
+
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
+/* For functions with loops across lanes: the library must run on any x86-64. */
+#if defined(__x86_64__) && !defined(__SANITIZE_ADDRESS__)
+#define VECTORISED __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
+#else
+#define VECTORISED
+#endif
+
+/* The part of an access that goes to one target, and is within its bounds. */
+typedef struct Access {
+    Block *block;
+    Target *target;
+    HookAccess how;
+    uint32_t lanes;
+    uint32_t bytes; /* of each lane */
+    bool is_run;    /* all the lanes, one straight after another */
+    bool is_tested; /* its result steers the thread */
+    CubinLanes *values;
+} Access;
+
+static inline uint64_t access_address(const Access *access, uint32_t lane)
+{
+    return access->values[HOOK_ADDRESS][lane];
+}
+
+/* For an access to global memory. */
+static inline bool access_leaves_footprint(const Access *access)
+{
+    return access->block->launch->task->has_footprints ||
+           object_is_host_visible(access->target->use->object);
+}
+
+/* "reads", "writes" or "atomically updates" */
+const char *access_verb(HookAccess how);
+
+CubinService service_check_access, service_check_poll, service_check_use;

@@ -1,0 +1,234 @@
+#include "tools/check/layer/copies.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "tools/check/layer/api_call.h"
+#include "tools/check/layer/host_room.h"
+
+static DriverTable inner;
+
+Box copy_box(CUmemorytype type, const void *host, CUdeviceptr device, const size_t corner[3],
+             const size_t extent[3], size_t pitch, size_t rows)
+{
+    uint64_t base = type == CU_MEMORYTYPE_HOST ? (uintptr_t)host : device;
+    return (Box){type,        base + corner[0] + pitch * (corner[1] + rows * corner[2]),
+                 extent[0],   extent[1],
+                 extent[2],   pitch,
+                 pitch * rows};
+}
+
+uint64_t box_span(Box box)
+{
+    if (!box.width || !box.height || !box.depth)
+        return 0;
+    return box.width + (box.height - 1) * box.pitch + (box.depth - 1) * box.slice_pitch;
+}
+
+static void report(CheckKind kind, const char *side, const Object *object, const char *problem,
+                   const char *help)
+{
+    Draft draft;
+    if (!finding_begin(&draft, api_call_topic(kind), 1))
+        return;
+    finding_say(&draft, "the %s of %s %s%s%s", side, api_call_name(), problem, object ? " " : "",
+                object ? object_describe(&draft, object) : "");
+    if (object)
+        object_add_notes(&draft, object);
+    finding_end(&draft, help);
+}
+
+static const char direction_help[] =
+    "the destination comes first, then the source; the direction must match both, or be "
+    "cudaMemcpyDefault";
+static const char size_help[] =
+    "the size is in bytes: the number of elements times sizeof(element), as it was allocated";
+
+static bool check_in_object(Box box, const char *side, const Object *object)
+{
+    uint64_t offset = box.start - object->range.start, span = box_span(box);
+    if (object->freed.order) {
+        report(CHECK_USE_AFTER_FREE, side, object, "was freed: it is in",
+               "free memory only after its last use");
+    } else if (box.type == CU_MEMORYTYPE_HOST && !object_is_host_visible(object) &&
+               object->memory != MEMORY_REGISTERED) {
+        report(CHECK_BAD_COPY, side, object, "should be on the host, but is in", direction_help);
+    } else if (span > object->range.size - offset && !memory_holds(box.start, span)) {
+        char problem[96];
+        snprintf(problem, sizeof problem, "covers %" PRIu64 " bytes from byte %" PRIu64 " of", span,
+                 offset);
+        report(CHECK_BAD_COPY, side, object, problem, size_help);
+    } else {
+        return true;
+    }
+    return false;
+}
+
+static bool is_mapped(uint64_t start, uint64_t size)
+{
+    uint64_t skipped = start % (uint64_t)getpagesize();
+    return size + skipped >= size &&
+           msync((void *)(uintptr_t)(start - skipped), size + skipped, MS_ASYNC) == 0;
+}
+
+static bool check_host_array(Box box, const char *side)
+{
+    uint64_t span = box_span(box), in_block = host_room_in_block(box.start, span);
+    uint64_t room = in_block ? in_block : host_room_in_frame(box.start, span);
+    if (!room)
+        return true;
+    char problem[128];
+    snprintf(problem, sizeof problem, "covers %" PRIu64 " bytes of %s that has at most %" PRIu64,
+             span, in_block ? "a block from malloc or new" : "a local variable", room);
+    report(CHECK_BAD_COPY, side, NULL, problem, size_help);
+    return false;
+}
+
+static bool check_on_host(Box box, const char *side)
+{
+    if (!box.start)
+        report(CHECK_BAD_COPY, side, NULL, "is a null pointer",
+               "check that the pointer was set, and that its allocation succeeded");
+    else if (box.start >= space.bounds[0] && box.start < space.bounds[ZONE_COUNT])
+        report(CHECK_BAD_COPY, side, NULL, "is a device address in no allocation",
+               "an offset that is added to a typed pointer counts elements, not bytes");
+    else if (box.type == CU_MEMORYTYPE_DEVICE)
+        report(CHECK_BAD_COPY, side, NULL, "should be on the device, but is host memory",
+               direction_help);
+    else if (!is_mapped(box.start, box_span(box)))
+        report(CHECK_BAD_COPY, side, NULL, "runs beyond the host's memory", size_help);
+    else
+        return check_host_array(box, side);
+    return false;
+}
+
+/* False if it is faulty, and has been reported. */
+static bool check_box(Box box, const char *side)
+{
+    if (box.type == CU_MEMORYTYPE_ARRAY || !box_span(box))
+        return true;
+    Object *object = object_at(box.start, true);
+    if (!object && (object = object_at(box.start - space.bias, false))) {
+        if (object->memory == MEMORY_REGISTERED && !object->is_freed) {
+            box.start -= space.bias;
+        } else {
+            object_release(object);
+            object = NULL;
+        }
+    }
+    bool is_sound = object ? check_in_object(box, side, object) : check_on_host(box, side);
+    object_release(object);
+    return is_sound;
+}
+
+static Box row(CUmemorytype type, uint64_t start, uint64_t size)
+{
+    return (Box){type, start, size, 1, 1, size, size};
+}
+
+/* False for a faulty one, which is refused: the driver would crash on some. */
+static bool check_copy(Box to, Box from)
+{
+    if (!check_box(to, "destination") || !check_box(from, "source"))
+        return !check_wants(CHECK_BAD_COPY);
+    bool is_linear = to.height == 1 && to.depth == 1 && to.type != CU_MEMORYTYPE_ARRAY &&
+                     from.type != CU_MEMORYTYPE_ARRAY;
+    if (is_linear && to.start != from.start && to.start < from.start + from.width &&
+        from.start < to.start + to.width)
+        report(CHECK_BAD_COPY, "destination", NULL, "overlaps its source",
+               "the result is undefined; copy through a second buffer");
+    return true;
+}
+
+#define CHECKED_COPY(name, to_type, To, from_type, From)                                  \
+    static bool allow_##name(To to, From from, size_t size)                               \
+    {                                                                                     \
+        return check_copy(row(CU_MEMORYTYPE_##to_type, (uintptr_t)to, size),              \
+                          row(CU_MEMORYTYPE_##from_type, (uintptr_t)from, size));         \
+    }                                                                                     \
+    static CUresult checked_##name(To to, From from, size_t size)                         \
+    {                                                                                     \
+        return allow_##name(to, from, size) ? inner.name(to, from, size)                  \
+                                            : CUDA_ERROR_INVALID_VALUE;                   \
+    }                                                                                     \
+    static CUresult checked_##name##Async(To to, From from, size_t size, CUstream stream) \
+    {                                                                                     \
+        return api_call_is_captured(stream) || allow_##name(to, from, size)               \
+                   ? inner.name##Async(to, from, size, stream)                            \
+                   : CUDA_ERROR_INVALID_VALUE;                                            \
+    }
+CHECKED_COPY(cuMemcpy, UNIFIED, CUdeviceptr, UNIFIED, CUdeviceptr)
+CHECKED_COPY(cuMemcpyHtoD, DEVICE, CUdeviceptr, HOST, const void *)
+CHECKED_COPY(cuMemcpyDtoH, HOST, void *, DEVICE, CUdeviceptr)
+CHECKED_COPY(cuMemcpyDtoD, DEVICE, CUdeviceptr, DEVICE, CUdeviceptr)
+
+#define CHECKED_FILL(name, Value)                                                          \
+    static CUresult checked_##name(CUdeviceptr to, Value value, size_t count)              \
+    {                                                                                      \
+        check_box(row(CU_MEMORYTYPE_DEVICE, to, count * sizeof value), "destination");     \
+        return inner.name(to, value, count);                                               \
+    }                                                                                      \
+    static CUresult checked_##name##Async(CUdeviceptr to, Value value, size_t count,       \
+                                          CUstream stream)                                 \
+    {                                                                                      \
+        if (!api_call_is_captured(stream))                                                 \
+            check_box(row(CU_MEMORYTYPE_DEVICE, to, count * sizeof value), "destination"); \
+        return inner.name##Async(to, value, count, stream);                                \
+    }
+CHECKED_FILL(cuMemsetD8, unsigned char)
+CHECKED_FILL(cuMemsetD16, unsigned short)
+CHECKED_FILL(cuMemsetD32, unsigned)
+
+static bool allow_cuMemcpy3D(const CUDA_MEMCPY3D *params)
+{
+    return !params || check_copy(BOX_OF(params, dst), BOX_OF(params, src));
+}
+
+#define RECTANGLE_OF(params, side)                                                     \
+    copy_box((params)->side##MemoryType, (params)->side##Host, (params)->side##Device, \
+             (size_t[]){(params)->side##XInBytes, (params)->side##Y, 0},               \
+             (size_t[]){(params)->WidthInBytes, (params)->Height, 1}, (params)->side##Pitch, 0)
+
+static bool allow_cuMemcpy2D(const CUDA_MEMCPY2D *params)
+{
+    return !params || check_copy(RECTANGLE_OF(params, dst), RECTANGLE_OF(params, src));
+}
+
+static CUresult checked_cuMemcpy2DUnaligned(const CUDA_MEMCPY2D *params)
+{
+    return allow_cuMemcpy2D(params) ? inner.cuMemcpy2DUnaligned(params) : CUDA_ERROR_INVALID_VALUE;
+}
+
+#define CHECKED_BOX_COPY(name, Params)                                               \
+    static CUresult checked_##name(const Params *params)                             \
+    {                                                                                \
+        return allow_##name(params) ? inner.name(params) : CUDA_ERROR_INVALID_VALUE; \
+    }                                                                                \
+    static CUresult checked_##name##Async(const Params *params, CUstream stream)     \
+    {                                                                                \
+        return api_call_is_captured(stream) || allow_##name(params)                  \
+                   ? inner.name##Async(params, stream)                               \
+                   : CUDA_ERROR_INVALID_VALUE;                                       \
+    }
+CHECKED_BOX_COPY(cuMemcpy2D, CUDA_MEMCPY2D)
+CHECKED_BOX_COPY(cuMemcpy3D, CUDA_MEMCPY3D)
+
+void copies_wrap(DriverTable *table)
+{
+    inner = *table;
+#define WRAP_BOTH(name)           \
+    table->name = checked_##name; \
+    table->name##Async = checked_##name##Async
+    WRAP_BOTH(cuMemcpy);
+    WRAP_BOTH(cuMemcpyHtoD);
+    WRAP_BOTH(cuMemcpyDtoH);
+    WRAP_BOTH(cuMemcpyDtoD);
+    WRAP_BOTH(cuMemcpy2D);
+    WRAP_BOTH(cuMemcpy3D);
+    WRAP_BOTH(cuMemsetD8);
+    WRAP_BOTH(cuMemsetD16);
+    WRAP_BOTH(cuMemsetD32);
+    table->cuMemcpy2DUnaligned = checked_cuMemcpy2DUnaligned;
+}

@@ -1,0 +1,196 @@
+#include "tools/check/layer/place.h"
+
+#include <ctype.h>
+#include <dlfcn.h>
+#include <execinfo.h>
+#include <limits.h>
+#include <link.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/demangle.h"
+#include "base/file.h"
+#include "format/cubin/debug_names.h"
+#include "runtime/observer.h"
+
+enum { MOST_FRAMES = 40 };
+
+struct LineMap {
+    const CubinSite *sites;
+    const char **files;
+    uint32_t site_count;
+};
+
+/* The addresses of the instructions that made each call. */
+typedef struct Trace {
+    uintptr_t call_site; /* the runtime's view of the innermost, or 0 */
+    uintptr_t frames[MOST_FRAMES];
+} Trace;
+
+static Lock lock;
+static Arena arena;
+static Map modules = {.arena = &arena}, stacks = {.arena = &arena};
+static Map names[2] = {{.arena = &arena}, {.arena = &arena}};
+static char program[PATH_MAX];
+
+void places_start(void)
+{
+    void *frame;
+    backtrace(&frame, 1);
+    if (readlink("/proc/self/exe", program, sizeof program - 1) < 0)
+        program[0] = '\0';
+}
+
+void places_learn_module(const Module *module)
+{
+    const CubinModule *cubin = module->cubin;
+    lock_acquire(&lock);
+    LineMap *lines = ARENA_NEW(&arena, LineMap);
+    lines->site_count = cubin->site_count;
+    lines->sites = arena_copy(&arena, cubin->sites, cubin->site_count * sizeof(CubinSite));
+    lines->files = ARENA_ARRAY(&arena, const char *, cubin->file_count);
+    for (uint32_t i = 0; i < cubin->file_count; i++)
+        lines->files[i] = arena_strdup(&arena, cubin->files[i]);
+    map_put(&modules, (const void *)&module, sizeof module, lines);
+    lock_release(&lock);
+}
+
+const LineMap *places_of_module(const Module *module)
+{
+    lock_acquire(&lock);
+    const LineMap *lines = map_get(&modules, (const void *)&module, sizeof module);
+    lock_release(&lock);
+    return lines;
+}
+
+static const struct link_map *object_at(uintptr_t address)
+{
+    Dl_info info;
+    struct link_map *object = NULL;
+    return dladdr1((void *)address, &info, (void **)&object, RTLD_DL_LINKMAP) ? object : NULL;
+}
+
+static bool trace_has(const Trace *trace, size_t count, uintptr_t frame)
+{
+    for (size_t i = 0; i < count; i++)
+        if (trace->frames[i] == frame)
+            return true;
+    return false;
+}
+
+static CallStack describe(Arena *scratch, const Trace *trace, size_t count)
+{
+    Text text = {.arena = scratch};
+    const struct link_map *own = object_at((uintptr_t)describe);
+    CallStack stack = {.is_chevrons =
+                           trace->call_site && !trace_has(trace, count, trace->call_site)};
+    for (size_t i = 0; i < count; i++) {
+        uintptr_t frame = trace->frames[i];
+        const struct link_map *object = object_at(frame);
+        if (!object || object == own)
+            continue;
+        if (starts_with(path_name(object->l_name), "libheddle-")) {
+            stack.is_library |= !text.length;
+            continue;
+        }
+        /* The innermost frame of a launch is the kernel's stub. */
+        if (stack.is_chevrons && !text.length && object_at(trace->call_site)) {
+            frame = trace->call_site;
+            object = object_at(frame);
+        }
+        text_printf(&text, "frame\t%llu\t%s\n", (unsigned long long)(frame - object->l_addr),
+                    *object->l_name ? path_absolute(scratch, object->l_name) : program);
+    }
+    stack.frames = text_string(&text);
+    return stack;
+}
+
+static const CallStack *intern(const Trace *trace, size_t count)
+{
+    size_t size = offsetof(Trace, frames) + count * sizeof trace->frames[0];
+    lock_acquire(&lock);
+    CallStack *stack = map_get(&stacks, trace, size);
+    lock_release(&lock);
+    if (stack)
+        return stack;
+    /* The loader has a lock of its own, which a library's constructor may hold as it calls us. */
+    Arena scratch = {0};
+    CallStack described = describe(&scratch, trace, count);
+    lock_acquire(&lock);
+    described.frames = arena_strdup(&arena, described.frames);
+    stack = arena_copy(&arena, &described, sizeof described);
+    map_put(&stacks, trace, size, stack);
+    lock_release(&lock);
+    arena_free(&scratch);
+    return stack;
+}
+
+/* From the frame of `pc` outwards; all of them for NULL. */
+static const CallStack *capture(const void *call_site, const void *pc)
+{
+    void *returns[MOST_FRAMES];
+    Trace trace = {.call_site = call_site ? (uintptr_t)call_site - 1 : 0};
+    size_t count = 0;
+    bool is_inside = !pc;
+    if (pc)
+        trace.frames[count++] = (uintptr_t)pc;
+    for (int i = 0, depth = backtrace(returns, MOST_FRAMES); i < depth; i++) {
+        if (is_inside)
+            trace.frames[count++] = (uintptr_t)returns[i] - 1;
+        is_inside |= returns[i] == pc;
+    }
+    return intern(&trace, count);
+}
+
+const CallStack *place_of_call(void)
+{
+    return capture(runtime_call_site(), NULL);
+}
+
+const CallStack *place_of_fault(const void *pc)
+{
+    return capture(NULL, pc);
+}
+
+bool place_same_line(Place a, Place b)
+{
+    if (!a.lines || a.lines != b.lines)
+        return false;
+    const CubinSite *x = &a.lines->sites[a.site], *y = &a.lines->sites[b.site];
+    return x->file == y->file && x->line == y->line;
+}
+
+void place_write(Text *out, Place place)
+{
+    if (place.stack)
+        text_puts(out, place.stack->frames);
+    const LineMap *lines = place.lines;
+    for (uint64_t site = place.site; lines && site && site < lines->site_count;) {
+        const CubinSite *at = &lines->sites[site];
+        text_printf(out, "site\t%u\t%u\t%s\n", at->line, at->column, lines->files[at->file]);
+        site = at->inlined_at;
+    }
+}
+
+static const char *variable_name(const char *symbol)
+{
+    const char *local = debug_identifier(symbol);
+    if (local)
+        return arena_strndup(&arena, local, (size_t)(strchrnul(local, DEBUG_NAME_MARK) - local));
+    const char *full = demangle(&arena, symbol), *name = full + strlen(full);
+    while (name > full && (isalnum((unsigned char)name[-1]) || name[-1] == '_'))
+        name--;
+    return *name ? name : full;
+}
+
+const char *source_name(const char *symbol, bool is_variable)
+{
+    lock_acquire(&lock);
+    const char *name = map_get_string(&names[is_variable], symbol);
+    if (!name) {
+        name = is_variable ? variable_name(symbol) : demangle(&arena, symbol);
+        map_put_string(&names[is_variable], symbol, (void *)name);
+    }
+    lock_release(&lock);
+    return name;
+}

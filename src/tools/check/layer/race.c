@@ -1,0 +1,413 @@
+#include "tools/check/layer/race.h"
+
+#include <inttypes.h>
+
+#include "tools/check/layer/bounds.h"
+#include "tools/check/layer/move.h"
+#include "tools/check/layer/ordering.h"
+
+enum { WIDEST_ACCESS = 32 };
+
+/* One lane's access. */
+typedef struct Racer {
+    const Access *access;
+    uint32_t lane, thread;
+    Stamp stamp;
+} Racer;
+
+/* Other workers use the same cells, with no lock. */
+static inline Stamp peek(const Stamp *cell)
+{
+    return __atomic_load_n(cell, __ATOMIC_ACQUIRE);
+}
+
+static inline void poke(Stamp *cell, Stamp stamp)
+{
+    __atomic_store_n(cell, stamp, __ATOMIC_RELEASE);
+}
+
+static HookStrength strength_of(Stamp stamp)
+{
+    return (HookStrength)(stamp >> STAMP_STRENGTH_SHIFT & 3);
+}
+
+static uint32_t thread_of(Stamp stamp)
+{
+    return (stamp & STAMP_THREAD) >> STAMP_THREAD_SHIFT;
+}
+
+typedef enum Distance { SAME_THREAD, SAME_WARP, SAME_BLOCK, OTHER_BLOCK } Distance;
+
+static Distance distance(const Launch *launch, Stamp a, Stamp b)
+{
+    uint32_t threads = thread_of(a ^ b);
+    if ((a ^ b) >> launch->block_shift)
+        return OTHER_BLOCK;
+    return threads >= WARP_SIZE ? SAME_BLOCK : threads ? SAME_WARP : SAME_THREAD;
+}
+
+/* ---- Reporting ---- */
+
+static const char *verb_of(Stamp stamp)
+{
+    return !(stamp & STAMP_WRITES)              ? "reads"
+           : strength_of(stamp) > HOOK_VOLATILE ? "atomically updates"
+                                                : "writes";
+}
+
+static const char *advise(const Racer *racer, Stamp rival, bool is_on_one_line)
+{
+    Distance apart = distance(racer->access->block->launch, racer->stamp, rival);
+    HookStrength weaker = min_u32(strength_of(racer->stamp), strength_of(rival));
+    if (weaker == HOOK_BLOCK_ATOMIC)
+        return "an atomic whose name ends in _block is atomic only within its block; use the one "
+               "without that ending";
+    if (apart == OTHER_BLOCK)
+        return "blocks run in any order, and __syncthreads() orders only one; write to a second "
+               "array, use an atomic such as atomicAdd, split the kernel in two, or call "
+               "__threadfence() before raising the flag that hands the data over";
+    if (is_on_one_line)
+        return "if threads update one place, use an atomic such as atomicAdd; if they take turns, "
+               "put __syncthreads() between the steps, or __syncwarp() within a warp, whose lanes "
+               "do not run in lockstep";
+    return apart == SAME_WARP ? "put __syncthreads() or __syncwarp() between the two accesses; the "
+                                "lanes of a warp do not run in lockstep"
+                              : "put __syncthreads() between the two accesses; a loop that reuses "
+                                "an array needs one after the reads as well as after the writes";
+}
+
+/* A whole span is stamped before it is stored, so another worker's value may be on its way. */
+static bool writes_same_value(const Racer *racer, Stamp rival)
+{
+    enum { MOST_WAITS = 16, WAIT_NS = 100000 };
+    static _Thread_local unsigned waits;
+    const Access *access = racer->access;
+    if (!move_changes_nothing(access, racer->lane) && waits < MOST_WAITS &&
+        distance(access->block->launch, racer->stamp, rival) == OTHER_BLOCK) {
+        waits++;
+        sleep_ns(WAIT_NS);
+    }
+    return move_changes_nothing(access, racer->lane);
+}
+
+static void report(const Racer *racer, Stamp rival)
+{
+    const Access *access = racer->access;
+    const Block *block = access->block;
+    const Launch *launch = block->launch;
+    bool is_harmless = access->how.kind == CUBIN_STORE && (rival & STAMP_WRITES) &&
+                       strength_of(rival) <= HOOK_VOLATILE && writes_same_value(racer, rival);
+    Topic topic = block_topic(block, CHECK_RACE);
+    topic.certainty = is_harmless ? DOUBTFUL : CERTAIN;
+    const Spot *spot = &launch->spots[rival >> STAMP_SPOT_SHIFT & HOOK_LAST_SPOT];
+    topic.rival = block_place(block, spot->site);
+    topic.rank = access->how.steers || spot->steers ? RANK_CONTROL : RANK_USUAL;
+    Draft draft;
+    if (!finding_begin(&draft, topic, 1))
+        return;
+    int64_t offset = bounds_offset(access->target, 0, access_address(access, racer->lane));
+    finding_say(&draft, "a thread %s byte %" PRId64 " of %s, which another %s%s, in no fixed order",
+                verb_of(racer->stamp), offset, bounds_describe(&draft, access->target),
+                verb_of(rival), is_harmless ? " with the same value" : "");
+    finding_blame(&draft, block_culprit(block, racer->thread));
+    finding_rival(&draft, "thread %s of block %s %s it here",
+                  draft_dim(&draft, dim_at(launch->shape, thread_of(rival))),
+                  draft_dim(&draft, dim_at(launch->extent, rival >> launch->block_shift)),
+                  verb_of(rival));
+    if (access->target->use)
+        object_add_notes(&draft, access->target->use->object);
+    block_end_finding(
+        block, &draft,
+        is_harmless ? "this is harmless while the values agree; one thread is enough to write it"
+                    : advise(racer, rival, place_same_line(topic.place, topic.rival)));
+}
+
+/* ---- The general case ---- */
+
+/* A volatile access may meet an atomic one, as a flag's writer meets the loop that tests it. */
+static bool may_overlap(const Launch *launch, Stamp a, Stamp b)
+{
+    HookStrength x = strength_of(a), y = strength_of(b);
+    if (x == HOOK_PLAIN || y == HOOK_PLAIN || (x == HOOK_VOLATILE && y == HOOK_VOLATILE))
+        return false;
+    return (x != HOOK_BLOCK_ATOMIC && y != HOOK_BLOCK_ATOMIC) ||
+           distance(launch, a, b) != OTHER_BLOCK;
+}
+
+static bool is_before(const Racer *racer, Stamp stamp)
+{
+    return ordering_precedes(racer->access->block, racer->thread, stamp);
+}
+
+static void compare(const Racer *racer, Stamp other)
+{
+    if ((other & racer->stamp & STAMP_BYTES) && ((other | racer->stamp) & STAMP_WRITES) &&
+        !may_overlap(racer->access->block->launch, racer->stamp, other) && !is_before(racer, other))
+        report(racer, other);
+}
+
+static void compare_word(const Racer *racer, Cells cells)
+{
+    Stamp first = peek(cells.writes + cells.stride);
+    compare(racer, peek(cells.writes));
+    compare(racer, first);
+    if (first & STAMP_HAS_SECOND)
+        compare(racer, peek(cells.writes + 2 * cells.stride));
+}
+
+/* Whether whatever would race with `old` will race with the racer's access. */
+static bool supersedes(const Racer *racer, Stamp old)
+{
+    const Block *block = racer->access->block;
+    bool is_bygone = !racer->access->target->use && old - block->base < block->barrier_at
+                                                                            << STAMP_TIME_SHIFT;
+    return !(old & STAMP_BYTES) || is_bygone ||
+           (!(old & (STAMP_BYTES | STAMP_WRITES) & ~racer->stamp) &&
+            strength_of(racer->stamp) <= strength_of(old) && is_before(racer, old));
+}
+
+/* Of accesses that nothing orders, the two that are farthest apart are kept: any later access is
+ * then by a stranger to at least one of them. */
+static void keep_among_others(const Racer *racer, Cells cells, Stamp stamp)
+{
+    const Launch *launch = racer->access->block->launch;
+    Stamp *first_cell = cells.writes + cells.stride, *second_cell = first_cell + cells.stride;
+    Stamp first = peek(first_cell);
+    if (supersedes(racer, first)) {
+        poke(first_cell, stamp | (first & STAMP_HAS_SECOND));
+    } else if (!(first & STAMP_HAS_SECOND)) {
+        poke(second_cell, stamp);
+        poke(first_cell, first | STAMP_HAS_SECOND);
+    } else {
+        Stamp second = peek(second_cell);
+        if (distance(launch, first, stamp) >= distance(launch, first, second) ||
+            supersedes(racer, second))
+            poke(second_cell, stamp);
+    }
+}
+
+static bool is_signal(Stamp stamp)
+{
+    return (stamp & STAMP_WRITES) && strength_of(stamp) != HOOK_PLAIN;
+}
+
+/* A thread that acts on a flag's value has seen the writes to the flag, and may reset it. */
+static void forget_signals(Cells cells)
+{
+    Stamp *first_cell = cells.writes + cells.stride, first = peek(first_cell);
+    if (is_signal(peek(cells.writes)))
+        poke(cells.writes, 0);
+    Stamp rest = is_signal(first) ? first & STAMP_HAS_SECOND : first;
+    if ((first & STAMP_HAS_SECOND) && is_signal(peek(first_cell + cells.stride)))
+        rest &= ~(Stamp)STAMP_HAS_SECOND;
+    if (rest != first)
+        poke(first_cell, rest);
+}
+
+static void record_word(const Racer *racer, Cells cells)
+{
+    const Access *access = racer->access;
+    bool may_be_ticket =
+        access->how.kind == CUBIN_ATOMIC && access->block->launch->traits.has_fences;
+    if (may_be_ticket || (access->is_tested && access->how.strength != HOOK_PLAIN))
+        forget_signals(cells);
+    if (!(racer->stamp & STAMP_WRITES)) {
+        keep_among_others(racer, cells, racer->stamp);
+        return;
+    }
+    Stamp last = peek(cells.writes);
+    if (!supersedes(racer, last) &&
+        (is_signal(racer->stamp) || !(last & racer->stamp & STAMP_BYTES)))
+        keep_among_others(racer, cells, last);
+    poke(cells.writes, racer->stamp);
+}
+
+static __attribute__((noinline)) void check_lane(const Access *access, uint32_t lane, Stamp stamp,
+                                                 Cells cells)
+{
+    Racer racer = {access, lane, thread_of(stamp), stamp};
+    size_t words = div_round_up(access->bytes, WORD_BYTES);
+    for (size_t i = 0; i < words; i++)
+        compare_word(&racer, (Cells){cells.writes + i, cells.stride});
+    if (access->how.kind == CUBIN_STORE)
+        move_store(access, 1U << lane);
+    for (size_t i = 0; i < words; i++)
+        record_word(&racer, (Cells){cells.writes + i, cells.stride});
+}
+
+/* ---- The usual case: whole words that only this thread has used since the last barrier ---- */
+
+typedef struct Quiet {
+    Stamp base, span; /* of the block's stamps from before the barrier */
+    Stamp identity;   /* the fields that name a thread */
+} Quiet;
+
+/* Free of branches, so that loops of it are vectorised. */
+ALWAYS_INLINE int is_quiet(Quiet quiet, Stamp old, Stamp own)
+{
+    return (old == 0) | (old - quiet.base < quiet.span) | (((old ^ own) & quiet.identity) == 0);
+}
+
+ALWAYS_INLINE bool word_is_quiet(Quiet quiet, Stamp write, Stamp other, Stamp own)
+{
+    return is_quiet(quiet, write, own) & is_quiet(quiet, other, own) & !(other & STAMP_HAS_SECOND);
+}
+
+ALWAYS_INLINE Cells cells_at(const Access *access, uint64_t address)
+{
+    const Block *block = access->block;
+    const Target *target = access->target;
+    if (!target->use)
+        return (Cells){block->shared_stamps + (address - block->shared_start) / WORD_BYTES,
+                       block->shared_words};
+    uint64_t start = target->start & -(uint64_t)WIDEST_ACCESS;
+    return history_cells(&target->use->history, (address - start) / WORD_BYTES);
+}
+
+ALWAYS_INLINE Stamp stamp_of_lane(Stamp stamp, size_t lane)
+{
+    return stamp + ((Stamp)lane << STAMP_THREAD_SHIFT);
+}
+
+ALWAYS_INLINE Quiet quiet_in(const Block *block)
+{
+    return (Quiet){block->base, block->barrier_at << STAMP_TIME_SHIFT,
+                   STAMP_THREAD | ~low_bits(block->launch->block_shift)};
+}
+
+/* Lane 0's, without its bytes. */
+ALWAYS_INLINE Stamp stamp_of(const Access *access)
+{
+    const Block *block = access->block;
+    HookAccess how = access->how;
+    Spot *spot = &block->launch->spots[how.spot];
+    if (!spot->site && how.spot != HOOK_LAST_SPOT)
+        *spot = (Spot){block->context->site, how.steers};
+    return block->base | block->now << STAMP_TIME_SHIFT |
+           (Stamp)block_thread(block, 0) << STAMP_THREAD_SHIFT |
+           (Stamp)how.spot << STAMP_SPOT_SHIFT | (Stamp)how.strength << STAMP_STRENGTH_SHIFT |
+           (how.kind == CUBIN_LOAD ? 0 : STAMP_WRITES);
+}
+
+/* Each lane has 1 << `shift` words. */
+ALWAYS_INLINE bool stamp_words(Cells cells, Quiet quiet, Stamp stamp, size_t count, unsigned shift)
+{
+    const Stamp *writes = cells.writes, *others = cells.writes + cells.stride;
+    uint64_t loud = 0;
+    for (size_t i = 0; i < count; i++)
+        loud |= !word_is_quiet(quiet, writes[i], others[i], stamp_of_lane(stamp, i >> shift));
+    if (loud)
+        return false;
+    Stamp *own = cells.writes + (stamp & STAMP_WRITES ? 0 : cells.stride);
+    for (size_t i = 0; i < count; i++)
+        own[i] = stamp_of_lane(stamp, i >> shift);
+    return true;
+}
+
+static VECTORISED bool check_span(const Access *access, uint64_t address, uint32_t lane,
+                                  uint32_t lanes)
+{
+    Stamp stamp = stamp_of_lane(stamp_of(access) | STAMP_BYTES, lane);
+    Quiet quiet = quiet_in(access->block);
+    unsigned shift = __builtin_ctz(access->bytes / WORD_BYTES);
+    size_t count = (size_t)lanes << shift;
+    Cells cells = cells_at(access, address);
+    if (access->target->use &&
+        cells_at(access, address + (count - 1) * WORD_BYTES).writes != cells.writes + count - 1)
+        return false;
+    if (!shift && count == WARP_SIZE)
+        return stamp_words(cells, quiet, stamp, WARP_SIZE, 0);
+    if (!shift && count == WARP_SIZE / 2)
+        return stamp_words(cells, quiet, stamp, WARP_SIZE / 2, 0);
+    return stamp_words(cells, quiet, stamp, count, shift);
+}
+
+bool race_check_span(const Access *access, uint64_t address, uint32_t lane, uint32_t lanes)
+{
+    return check_span(access, address, lane, lanes);
+}
+
+ALWAYS_INLINE void check_words(const Access *access, Quiet quiet, Stamp stamp, uint32_t lanes)
+{
+    size_t words = access->bytes / WORD_BYTES;
+    bool writes = stamp & STAMP_WRITES;
+    FOR_EACH_LANE (lane, lanes) {
+        Cells cells = cells_at(access, access_address(access, lane));
+        Stamp own = stamp_of_lane(stamp, lane), *others = cells.writes + cells.stride;
+        bool is_calm = true;
+        for (size_t i = 0; i < words; i++)
+            is_calm &= word_is_quiet(quiet, peek(cells.writes + i), peek(others + i), own);
+        if (!is_calm) {
+            check_lane(access, lane, own, cells);
+            continue;
+        }
+        if (writes && words == 1 && access->how.count == 1)
+            memcpy(space_real(access_address(access, lane)), &access->values[HOOK_DATA][lane],
+                   WORD_BYTES);
+        else if (writes)
+            move_store(access, 1U << lane);
+        for (size_t i = 0; i < words; i++)
+            poke((writes ? cells.writes : others) + i, own);
+    }
+}
+
+/* The first and last readers of a word stand for those between. */
+static uint32_t without_repeats(const Access *access)
+{
+    uint32_t lanes = access->lanes, first = __builtin_ctz(lanes), last = 31 - __builtin_clz(lanes);
+    if (access_address(access, first) != access_address(access, last))
+        return lanes;
+    FOR_EACH_LANE (lane, lanes)
+        if (access_address(access, lane) != access_address(access, first))
+            return lanes;
+    return 1U << first | 1U << last;
+}
+
+static void check_plain(const Access *access, Stamp stamp)
+{
+    bool writes = stamp & STAMP_WRITES;
+    if (!access->is_run || !check_span(access, access_address(access, 0), 0, WARP_SIZE))
+        check_words(access, quiet_in(access->block), stamp,
+                    writes ? access->lanes : without_repeats(access));
+    else if (writes)
+        move_store(access, access->lanes);
+}
+
+/* Whether the word has only this block's atomics since its last barrier, as a histogram's bin does.
+ * One more then need only take the place of the last. */
+static bool is_among_atomics(const Access *access, Cells cells, Stamp stamp)
+{
+    const Block *block = access->block;
+    const Stamp kind = STAMP_WRITES | STAMP_BYTES | 3 << STAMP_STRENGTH_SHIFT;
+    Stamp since = block->base | block->barrier_at << STAMP_TIME_SHIFT;
+    Stamp span = (block->now + 1 - block->barrier_at) << STAMP_TIME_SHIFT;
+    if (!(peek(cells.writes + cells.stride) & STAMP_HAS_SECOND))
+        return false;
+    for (size_t i = 0; i < 3; i++) {
+        Stamp old = peek(cells.writes + i * cells.stride);
+        if (((old ^ stamp) & kind) || old - since >= span)
+            return false;
+    }
+    return true;
+}
+
+void race_check(const Access *access)
+{
+    Stamp stamp = stamp_of(access);
+    if (access->bytes >= WORD_BYTES && access->how.strength == HOOK_PLAIN) {
+        check_plain(access, stamp | STAMP_BYTES);
+        return;
+    }
+    uint64_t bytes = low_bits(min_u32(access->bytes, WORD_BYTES)) << STAMP_BYTES_SHIFT;
+    bool only_counts = access->how.kind == CUBIN_ATOMIC && access->bytes == WORD_BYTES &&
+                       !access->is_tested && !access->block->launch->traits.has_fences;
+    FOR_EACH_LANE (lane, access->lanes) {
+        uint64_t address = access_address(access, lane);
+        Stamp own = stamp_of_lane(stamp, lane) | bytes << address % WORD_BYTES;
+        Cells cells = cells_at(access, address);
+        if (only_counts && is_among_atomics(access, cells, own))
+            poke(cells.writes, own);
+        else
+            check_lane(access, lane, own, cells);
+    }
+}

@@ -1,0 +1,25 @@
+#include "compiler/driver/cc.h"
+#include "base/file.h"
+#include "tools/cli/commands.h"
+
+int cmd_cc(int argc, char **argv)
+{
+    static Arena arena;
+    Diag diag = {.text.arena = &arena};
+    Words words = {(const char **)argv + 1, argc - 1, argc - 1};
+    Build build;
+    if (!cc_configure(&build, &arena, &diag, &words, cli_native_arch))
+        return cli_finish(&diag, false);
+    if (cc_answer_question(&build))
+        return 0;
+    const char *built = build.options->built_program;
+    int status = cli_finish(&diag, built || cc_build(&build, NULL));
+    if (status != 0 || !build.options->run || build.options->dry_run)
+        return status;
+
+    Words command = {0};
+    VEC_PUSH(&arena, &command, path_absolute(&arena, built ? built : cc_program_path(&build)));
+    words_append(&arena, &command, &build.options->run_arguments);
+    VEC_PUSH(&arena, &command, NULL);
+    return cli_replace_process((char *const *)command.items);
+}

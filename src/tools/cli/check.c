@@ -1,0 +1,19 @@
+#include <string.h>
+
+#include "base/file.h"
+#include "compiler/driver/toolchain.h"
+#include "tools/check/report/command.h"
+#include "tools/cli/commands.h"
+
+int cmd_check(int argc, char **argv)
+{
+    (void)argc;
+    static Arena arena;
+    Toolchain toolchain = toolchain_find(&arena);
+    const char *addr2line = toolchain_llvm_file(&toolchain, &arena, "llvm-addr2line");
+    CheckTools tools = {
+        {addr2line ? addr2line : path_find_program(&arena, "addr2line"), toolchain.include},
+        toolchain.self,
+    };
+    return check_main(argv + 1, strcmp(argv[0], "check") != 0, &tools);
+}

@@ -1,0 +1,153 @@
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/vec.h"
+#include "format/fatbin/fatbin.h"
+#include "tools/cli/commands.h"
+
+static const char usage[] =
+    "Usage: heddle dump [OPTION]... FILE...\n"
+    "Lists the device code in programs, libraries, objects and fatbins that Heddle built.\n"
+    "The status is 1 if Heddle did not build one of them.\n\n"
+    "  --ptx, -ptx     print the PTX instead\n"
+    "  --check-ptx     print the PTX that 'heddle check' runs\n"
+    "  --extract DIR   write each image to a file in DIR\n\n"
+    "Examples:\n"
+    "  heddle dump app\n"
+    "  heddle dump --ptx app | less\n";
+
+typedef struct {
+    Arena *arena;
+    Diag *diag;
+    FatbinKind printed; /* 0 to list */
+    const char *folder;
+} Dump;
+
+static const char *describe(Arena *arena, const FatbinImage *image)
+{
+    Text text = {.arena = arena};
+    text_printf(&text, "%s_%u", image->kind == FATBIN_NVIDIA_CUBIN ? "sm" : "compute", image->arch);
+    if (*image->cpu)
+        text_printf(&text, " cpu=%s", image->cpu);
+    if (image->block[0])
+        text_printf(&text, " block=%u,%u,%u", image->block[0], image->block[1], image->block[2]);
+    if (*image->kernel)
+        text_printf(&text, " kernel=%s", image->kernel);
+    text_printf(&text, "%s%s", image->relocatable ? " relocatable" : "",
+                image->debug ? " debug" : "");
+    return text.bytes;
+}
+
+/* The name is made of the file's own and of numbers, never of strings from inside it. */
+static bool extract(const Dump *dump, const char *file, unsigned number, const FatbinImage *image)
+{
+    const char *extension = image->kind == FATBIN_PTX         ? "ptx"
+                            : image->kind == FATBIN_CHECK_PTX ? "check.ptx"
+                                                              : "cubin";
+    const char *path = arena_printf(
+        dump->arena, "%s/%s.%u.%s_%u.%s", dump->folder, path_stem(dump->arena, file), number,
+        image->kind == FATBIN_NVIDIA_CUBIN ? "sm" : "compute", image->arch, extension);
+    if (!file_write(path, image->data, image->size))
+        return diag_error(dump->diag, NOWHERE, "cannot write '%s': %s", path, strerror(errno));
+    puts(path);
+    return true;
+}
+
+static bool show_fatbin(const Dump *dump, const char *path, const Fatbin *fatbin, unsigned *number)
+{
+    for (uint32_t i = 0; i < fatbin->image_count; i++) {
+        FatbinImage image = fatbin_image(fatbin, i);
+        ++*number;
+        if (dump->printed && image.kind != dump->printed)
+            continue;
+        if (dump->folder) {
+            if (!extract(dump, path, *number, &image))
+                return false;
+        } else if (dump->printed) {
+            fwrite(image.data, 1, image.size, stdout);
+        } else {
+            if (i == 0)
+                printf("%s: Heddle fatbin of %s\n", path, image.name);
+            printf("%4u  %-12s %9zu bytes  %s\n", *number, fatbin_kind_name(image.kind), image.size,
+                   describe(dump->arena, &image));
+        }
+    }
+    return true;
+}
+
+static bool contains(const Text *file, const char *text)
+{
+    return memmem(text_string(file), file->length, text, strlen(text) + 1) != NULL;
+}
+
+static bool explain_absence(const Dump *dump, const char *path, const Text *file)
+{
+    Fatbin fatbin;
+    FatbinStatus status = fatbin_open(&fatbin, text_string(file), file->length);
+    if (contains(file, ".nv_fatbin") || contains(file, "__nv_relfatbin"))
+        status = FATBIN_FROM_NVCC;
+    else if (contains(file, FATBIN_SECTION) || contains(file, FATBIN_RELOCATABLE_SECTION))
+        status = FATBIN_DAMAGED;
+    if (status != FATBIN_NOT_A_FATBIN && status != FATBIN_OK)
+        return diag_error(dump->diag, NOWHERE, "cannot use '%s': %s", path,
+                          fatbin_status_text(status));
+    if (!contains(file, "libheddle.so.1"))
+        return diag_error(dump->diag, NOWHERE, "'%s' holds no fatbin that Heddle built", path);
+    if (!dump->printed)
+        printf("%s: linked with Heddle, with no device code of its own\n", path);
+    return true;
+}
+
+static bool dump_file(const Dump *dump, const char *path)
+{
+    Text file = {.arena = dump->arena};
+    if (!file_read(path, &file))
+        return diag_error(dump->diag, NOWHERE, "cannot read '%s': %s", path, strerror(errno));
+    unsigned number = 0;
+    FatbinScan scan = {file.bytes, file.length};
+    for (Fatbin fatbin; fatbin_scan(&scan, &fatbin);) {
+        if (!show_fatbin(dump, path, &fatbin, &number))
+            return false;
+    }
+    return number > 0 || explain_absence(dump, path, &file);
+}
+
+static bool is_either(const char *word, const char *one, const char *other)
+{
+    return strcmp(word, one) == 0 || strcmp(word, other) == 0;
+}
+
+int cmd_dump(int argc, char **argv)
+{
+    static Arena arena;
+    Diag diag = {.text.arena = &arena};
+    Dump dump = {.arena = &arena, .diag = &diag};
+    VEC(const char *) files = {0};
+    for (int i = 1; i < argc; i++) {
+        const char *word = argv[i];
+        if (is_either(word, "--help", "-h"))
+            return fputs(usage, stdout) < 0;
+        if (is_either(word, "--ptx", "-ptx") || strcmp(word, "--dump-ptx") == 0)
+            dump.printed = FATBIN_PTX;
+        else if (strcmp(word, "--check-ptx") == 0)
+            dump.printed = FATBIN_CHECK_PTX;
+        else if (strcmp(word, "--extract") == 0 && i + 1 < argc)
+            dump.folder = argv[++i];
+        else if (is_either(word, "-sass", "--dump-sass"))
+            diag_error(&diag, NOWHERE, "Heddle writes no SASS; --ptx prints what a GPU is given");
+        else if (*word != '-')
+            VEC_PUSH(&arena, &files, word);
+        else if (!is_either(word, "-lptx", "--list-ptx") && !is_either(word, "-lelf", "--list-elf"))
+            diag_error(&diag, NOWHERE,
+                       "unknown or incomplete option '%s'; see 'heddle dump --help'", word);
+    }
+    if (!files.count && !diag.errors)
+        diag_error(&diag, NOWHERE, "name a file, as in 'heddle dump app'");
+    if (diag.errors)
+        return cli_finish(&diag, false);
+    VEC_FOR_EACH (path, &files)
+        dump_file(&dump, *path);
+    return cli_finish(&diag, diag.errors == 0);
+}

@@ -1,0 +1,54 @@
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "compiler/driver/toolchain.h"
+#include "tools/cli/commands.h"
+
+static const char usage[] =
+    "Usage: heddle exec COMMAND [ARGUMENT]...\n"
+    "Runs a command with Heddle as its CUDA toolkit: our nvcc and its companions come first on "
+    "PATH,\n"
+    "and CUDA_HOME, CUDA_PATH and CUDACXX name them. Nothing changes outside that command.\n\n"
+    "Examples:\n"
+    "  heddle exec make\n"
+    "  heddle exec cmake -B build && heddle exec cmake --build build\n"
+    "  heddle exec bash\n";
+
+static void prepend(Arena *arena, const char *variable, const char *folder, const char *by_default)
+{
+    const char *old = getenv(variable);
+    if (!old || !*old)
+        old = by_default;
+    setenv(variable, old ? arena_printf(arena, "%s:%s", folder, old) : folder, true);
+}
+
+int cmd_exec(int argc, char **argv)
+{
+    static const char *const roots[] = {"CUDA_HOME", "CUDA_PATH", "CUDA_ROOT", "CUDAToolkit_ROOT"};
+    static Arena arena;
+    int first = argc > 1 && strcmp(argv[1], "--") == 0 ? 2 : 1;
+    if (cli_asks_for_help(argc, argv) || first >= argc) {
+        fputs(usage, first < argc ? stdout : stderr);
+        return first < argc ? 0 : 2;
+    }
+    Toolchain tools = toolchain_find(&arena);
+    const char *bin = arena_printf(&arena, "%s/bin", tools.toolkit);
+    const char *lib = arena_printf(&arena, "%s/lib64", tools.toolkit);
+    for (size_t i = 0; i < ARRAY_LEN(roots); i++)
+        setenv(roots[i], tools.toolkit, true);
+    setenv("CUDA_BIN_PATH", bin, true); /* for CMake's old FindCUDA */
+    setenv("CUDACXX", arena_printf(&arena, "%s/nvcc", bin), true);
+    prepend(&arena, "PATH", bin, "/usr/local/bin:/usr/bin:/bin");
+    /* A plain g++ then finds our headers and -lcudart ahead of any installed SDK's, and what it
+     * links runs outside `heddle exec` too, unless it has a run path of its own. */
+    prepend(&arena, "C_INCLUDE_PATH", tools.include, NULL);
+    prepend(&arena, "CPLUS_INCLUDE_PATH", tools.include, NULL);
+    prepend(&arena, "LIBRARY_PATH", lib, NULL);
+    prepend(&arena, "LD_RUN_PATH", tools.library, NULL);
+    prepend(&arena, "LD_LIBRARY_PATH", tools.library, NULL);
+    /* CMake links for itself, and would give its programs no way to find our library. */
+    setenv("CMAKE_TOOLCHAIN_FILE",
+           arena_printf(&arena, "%s/cmake/Heddle/RunPath.cmake", tools.library), false);
+    return cli_replace_process(argv + first);
+}

@@ -1,0 +1,9 @@
+/* Prints and writes all that the options ask for, of one profile. */
+#pragma once
+
+#include "tools/prof/command/options.h"
+
+bool prof_report(const ProfOptions *options, Profile *profile, bool is_one_of_several, Diag *diag);
+
+bool prof_write_file(const char *path, void (*write)(Profile *, FILE *), Profile *profile,
+                     Diag *diag);

@@ -1,0 +1,116 @@
+/* The CPU driver says when each operation begins and ends. */
+#include <stdlib.h>
+
+#include "driver/cpu/core/tool.h"
+#include "tools/prof/layer/calls.h"
+#include "tools/prof/layer/devices.h"
+#include "tools/prof/layer/meters.h"
+#include "tools/prof/layer/recorder.h"
+#include "tools/prof/layer/work.h"
+
+typedef struct Note {
+    Activity activity;
+    bool is_recorded; /* a kernel that is not still needs somewhere to count */
+    LaunchMeters meters;
+} Note;
+
+static bool is_counting;
+
+static Storage storage_of(CUdeviceptr address)
+{
+    Allocation allocation;
+    if (!memory_find_unified(&address, &allocation))
+        return STORAGE_PAGEABLE;
+    switch (allocation.kind) {
+    case MEMORY_PINNED:
+    case MEMORY_REGISTERED: return STORAGE_PINNED;
+    case MEMORY_MANAGED: return STORAGE_MANAGED;
+    default: return STORAGE_DEVICE;
+    }
+}
+
+static bool describe_kernel(Activity *activity, const CUDA_KERNEL_NODE_PARAMS *params)
+{
+    Function *function;
+    if (function_find(params->func ? params->func : (CUfunction)params->kern, &function))
+        return false;
+    activity->static_shared = function->kernel->shared_bytes;
+    return work_describe_kernel(activity, function->kernel->name, params);
+}
+
+static bool describe(Activity *activity, const Stream *stream, const Work *work)
+{
+    const Context *context = stream->handle.context;
+    activity->device = (uint8_t)context->device->ordinal;
+    activity->context = (uint32_t)context->id;
+    activity->stream = (uint32_t)stream->id;
+    switch (work->kind) {
+    case WORK_KERNEL: return describe_kernel(activity, &work->kernel.params);
+    case WORK_COPY: work_describe_copy(activity, &work->copy.params, storage_of); return true;
+    case WORK_FILL:
+        work_describe_fill(activity, storage_of(work->fill.dst),
+                           work->fill.width * work->fill.elementSize *
+                               max_u64(work->fill.height, 1));
+        return true;
+    case WORK_LIBRARY:
+        call_enter(); /* it has come round the table */
+        work_describe_other(activity, work->library->name);
+        call_leave(work->library->name);
+        return true;
+    default: return false;
+    }
+}
+
+static void *submitted(const Stream *stream, const Work *work)
+{
+    Note note = {0};
+    note.is_recorded = recorder_is_running() && describe(&note.activity, stream, work);
+    if (!note.is_recorded && !(is_counting && work->kind == WORK_KERNEL))
+        return NULL;
+    Note *copy = recorder_allocate(sizeof *copy);
+    *copy = note;
+    return copy;
+}
+
+static void began(void *opaque)
+{
+    Note *note = opaque;
+    note->activity.start = recorder_now();
+}
+
+static void ended(void *opaque)
+{
+    Note *note = opaque;
+    Activity *activity = &note->activity;
+    /* What follows a fault ends without having begun. */
+    bool is_recorded = note->is_recorded && activity->start;
+    if (is_recorded) {
+        activity->duration = recorder_now() - activity->start;
+        recorder_activity(activity);
+    }
+    meters_finish(&note->meters, is_recorded ? activity : NULL);
+    free(note);
+}
+
+static void equipped(Slot *slot)
+{
+    Note *note = slot->grid->op.note;
+    meters_attach(&note->meters, slot);
+}
+
+static void install_services(CubinService *services[CUBIN_SERVICE_COUNT])
+{
+    services[CUBIN_SERVICE_PROFILE_ACCESS] = meters_take_pattern;
+}
+
+void watch_cpu(bool counts)
+{
+    is_counting = counts;
+    recorder_describe(true, counts);
+    cpu_tool = (CpuTool){.submitted = submitted, .began = began, .ended = ended};
+    if (counts) {
+        cpu_tool.hooks = CUBIN_HOOKS_PROFILE;
+        cpu_tool.install_services = install_services;
+        cpu_tool.equipped = equipped;
+    }
+}

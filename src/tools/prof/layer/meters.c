@@ -1,0 +1,136 @@
+#include "tools/prof/layer/meters.h"
+
+#include <stdlib.h>
+
+#include "tools/prof/layer/recorder.h"
+#include "tools/prof/layer/totals.h"
+#include "tools/prof/model/cost.h"
+
+typedef struct TermCount {
+    Count count;
+    Sample *sample; /* of an access, once it has happened */
+} TermCount;
+
+/* One thread at a time uses it. */
+struct MeterSet {
+    MeterSet *next;
+    const Slot *slot;
+    const CubinKernel *kernel;
+    const Module *module;
+    uint32_t block_x;
+    char *meters;
+    TermCount terms[];
+};
+
+void meters_attach(LaunchMeters *meters, Slot *slot)
+{
+    const CubinKernel *kernel = slot->kernel;
+    MeterSet *set = meters->sets;
+    while (set && (set->slot != slot || set->kernel != kernel))
+        set = set->next;
+    if (!set) {
+        size_t head = align_up(sizeof *set + kernel->term_count * sizeof(TermCount), 16);
+        set = recorder_allocate(head + kernel->meter_bytes);
+        *set = (MeterSet){meters->sets,
+                          slot,
+                          kernel,
+                          slot->grid->function->module,
+                          slot->grid->launch.block.x,
+                          (char *)set + head};
+        while (!atomic_compare_exchange_weak(&meters->sets, &set->next, set))
+            continue;
+    }
+    slot->note = set;
+    slot->context.meters = set->meters;
+}
+
+static void keep_sample(const MeterSet *set, TermCount *term, CubinEvent event,
+                        const WarpAccess *access, uint32_t warp, Cost cost)
+{
+    Sample sample = {event,        access->bytes,     access->mask, warp,
+                     set->block_x, cost.transactions, cost.excess,  {0}};
+    int64_t lowest = INT64_MAX;
+    FOR_EACH_LANE (lane, access->mask) {
+        int64_t address = access_address(event, access, lane);
+        lowest = address < lowest ? address : lowest;
+    }
+    FOR_EACH_LANE (lane, access->mask)
+        sample.addresses[lane] = (uint64_t)access_address(event, access, lane) -
+                                 ((uint64_t)lowest & -(uint64_t)CUBIN_SECTOR_BYTES);
+    if (!term->sample)
+        term->sample = recorder_allocate(sizeof sample);
+    *term->sample = sample;
+}
+
+static void count_access(MeterSet *set, uint32_t index, const CubinPattern *pattern, uint32_t place)
+{
+    const CubinTerm *term = &set->kernel->terms[index];
+    TermCount *sum = &set->terms[index];
+    WarpAccess access = {pattern->offsets, place + (uint64_t)term->offset, pattern->mask,
+                         term->amount};
+    Cost cost = cost_of_access((CubinEvent)term->event, &access);
+    uint64_t times = pattern->counts[place];
+    count_add(&sum->count,
+              &(Count){times, times * (unsigned)__builtin_popcount(pattern->mask),
+                       times * cost.transactions, times * cost.excess, times * cost.bytes});
+    if (sample_is_outdone(sum->sample, cost.excess, cost.transactions))
+        keep_sample(set, sum, (CubinEvent)term->event, &access, pattern->warp, cost);
+}
+
+static void empty_pattern(MeterSet *set, uint32_t first_term, uint32_t way)
+{
+    const CubinKernel *kernel = set->kernel;
+    uint32_t meter = kernel->terms[first_term].meter;
+    CubinPattern *pattern = (CubinPattern *)(set->meters + meter) + way;
+    for (; pattern->places; pattern->places &= pattern->places - 1) {
+        uint32_t place = trailing_zeros(pattern->places);
+        for (uint32_t i = first_term;
+             pattern->mask && i < kernel->term_count && kernel->terms[i].meter == meter; i++)
+            count_access(set, i, pattern, place);
+        pattern->counts[place] = 0;
+    }
+}
+
+void meters_take_pattern(CubinContext *context, uint32_t mask, uint64_t imm, CubinLanes *values)
+{
+    (void)values;
+    empty_pattern(slot_of(context)->note, (uint32_t)(imm >> 32), cubin_pattern_way(mask));
+}
+
+static void read_meters(MeterSet *set, LaunchTotals *totals)
+{
+    const CubinTerm *terms = set->kernel->terms;
+    for (uint32_t i = 0; i < set->kernel->term_count; i++) {
+        TermCount *sum = &set->terms[i];
+        if (terms[i].event >= CUBIN_ACCESS_EVENTS) {
+            const CubinTally *tally = (const CubinTally *)(set->meters + terms[i].meter);
+            sum->count.warps = tally->warps * terms[i].amount;
+            sum->count.threads = tally->threads * terms[i].amount;
+        } else if (i == 0 || terms[i - 1].meter != terms[i].meter) {
+            for (uint32_t way = 0; way < CUBIN_PATTERN_WAYS; way++)
+                empty_pattern(set, i, way);
+        }
+        if (!sum->count.warps)
+            continue;
+        SourcePlace place = module_place(set->module, terms[i].site);
+        totals_add(totals, place.file, place.line, (CubinEvent)terms[i].event, &sum->count,
+                   sum->sample);
+    }
+}
+
+void meters_finish(LaunchMeters *meters, const Activity *launch)
+{
+    if (meters->sets && launch) {
+        LaunchTotals totals;
+        totals_begin(&totals, launch);
+        for (MeterSet *set = meters->sets; set; set = set->next)
+            read_meters(set, &totals);
+        totals_end(&totals);
+    }
+    for (MeterSet *set = meters->sets, *next; set; set = next) {
+        next = set->next;
+        for (uint32_t i = 0; i < set->kernel->term_count; i++)
+            free(set->terms[i].sample);
+        free(set);
+    }
+}

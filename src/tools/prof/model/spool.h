@@ -1,0 +1,86 @@
+/* How a profiled process hands its records to `heddle prof`.
+ *
+ * Each process maps a file of its own, a window at a time, so what it has written survives however
+ * it ends. A window holds records up to one whose kind is 0. Most are written once. Those of a
+ * lasting window are totals, which the process keeps changing in place. */
+#pragma once
+
+#include "tools/prof/model/activity.h"
+#include "tools/prof/model/metrics.h"
+
+/* What `heddle prof` tells the program. */
+#define SPOOL_FOLDER "HEDDLE_PROF_FOLDER"
+#define SPOOL_COUNT "HEDDLE_PROF_COUNT"         /* "always", or "cpu" for only if there is no GPU */
+#define SPOOL_KERNELS "HEDDLE_PROF_KERNELS"     /* --kernels */
+#define SPOOL_PAUSED "HEDDLE_PROF_PAUSED"       /* set: wait for cudaProfilerStart */
+#define SPOOL_VARIABLES "HEDDLE_PROF_VARIABLES" /* names whose values file names need */
+
+enum { SPOOL_VERSION = 2, SPOOL_WINDOW_BYTES = 128 << 10, SPOOL_LONGEST_TEXT = 60 << 10 };
+
+typedef enum RecordKind {
+    RECORD_END,
+    RECORD_PROCESS,  /* the first; a ProcessRecord */
+    RECORD_NAME,     /* the text of the next Name */
+    RECORD_COMMAND,  /* text */
+    RECORD_VARIABLE, /* NAME=value */
+    RECORD_LABEL,
+    RECORD_ACTIVITY, /* an Activity, less any zeros at its end */
+    RECORD_RANGE,    /* a RangeRecord */
+    /* These are lasting. */
+    RECORD_STATE,
+    RECORD_KERNEL,
+    RECORD_LINE,
+    RECORD_SAMPLE,
+} RecordKind;
+
+typedef struct RecordHeader {
+    _Atomic uint32_t kind; /* written last */
+    uint32_t size;         /* of what follows: a multiple of 8 */
+} RecordHeader;
+
+typedef struct ProcessRecord {
+    uint32_t version, pid;
+    int32_t rank; /* under MPI; else -1 */
+} ProcessRecord;
+
+typedef struct StateRecord {
+    uint64_t lost; /* records for which there was no room */
+    bool is_on_cpu, is_counted;
+} StateRecord;
+
+typedef struct LabelRecord {
+    uint32_t kind, id;
+    Name name;
+} LabelRecord;
+
+/* One end of an NVTX range. */
+typedef struct RangeRecord {
+    uint64_t time;
+    uint64_t id; /* 0 for one that is pushed and popped */
+    uint32_t thread, colour;
+    Name name, domain;
+    bool ends, is_paused;
+} RangeRecord;
+
+typedef struct KernelRecord {
+    Name name;
+    uint32_t device;
+    uint64_t launches;
+    Spread spreads[METRIC_COUNT];
+} KernelRecord;
+
+typedef struct LinePlace {
+    uint32_t kernel; /* the number of its KernelRecord, from 0 */
+    Name file;
+    uint32_t line;
+} LinePlace;
+
+typedef struct LineRecord {
+    LinePlace place;
+    Counts counts;
+} LineRecord;
+
+typedef struct SampleRecord {
+    LinePlace place;
+    Sample sample;
+} SampleRecord;

@@ -1,0 +1,33 @@
+/* Time, summed by name: over the whole run, and within each NVTX range. */
+#pragma once
+
+#include "tools/prof/trace/profile.h"
+
+typedef struct Tally {
+    Name name;
+    uint64_t calls, total, min, max;
+} Tally;
+
+typedef struct Tallies {
+    VEC(Tally *) rows; /* the longest first */
+    uint64_t total;
+} Tallies;
+
+typedef struct Summary {
+    Tallies device, api;
+} Summary;
+
+/* Of the ranges that share a thread, domain and name. Work belongs where it was asked for. */
+typedef struct RangeSummary {
+    uint32_t thread;
+    Name domain, name;
+    Tallies own;
+    Summary within;
+    uint64_t open_until;
+} RangeSummary;
+
+typedef VEC(RangeSummary *) RangeSummaries;
+
+Summary summarise(Profile *profile);
+/* By thread, domain and name. */
+RangeSummaries summarise_ranges(Profile *profile);

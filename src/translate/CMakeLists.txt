@@ -1,1 +1,0 @@
-heddle_module(translate DEPENDS ptx ir routines)
