@@ -58,6 +58,14 @@ if(HEDDLE_CCCL)
   file(CREATE_LINK ../../share/heddle/cccl ${headers}/cccl SYMBOLIC)
 endif()
 
+# The libraries that set-up unpacked rather than installed.
+find_path(HEDDLE_PRIVATE licenses PATH_SUFFIXES private NO_DEFAULT_PATH
+          PATHS ENV HEDDLE_TOOLCHAIN $ENV{HOME}/.local/share/heddle/toolchain)
+if(HEDDLE_PRIVATE AND NOT CMAKE_CROSSCOMPILING)
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/lib/heddle)
+  file(CREATE_LINK ${HEDDLE_PRIVATE} ${PROJECT_BINARY_DIR}/lib/heddle/private SYMBOLIC)
+endif()
+
 heddle_add_folders(src)
 heddle_link_runtime_library()
 add_subdirectory(packaging)

@@ -26,7 +26,7 @@ if(NOT CMAKE_CROSSCOMPILING)
 endif()
 
 install(DIRECTORY ${root}/bin ${root}/lib ${root}/libexec ${root}/share DESTINATION .
-        USE_SOURCE_PERMISSIONS MESSAGE_NEVER REGEX "/(share/heddle/cccl|lib/heddle/pch)$" EXCLUDE)
+        USE_SOURCE_PERMISSIONS MESSAGE_NEVER REGEX "/(share/heddle/cccl|lib/heddle/(pch|private))$" EXCLUDE)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/ DESTINATION include/heddle MESSAGE_NEVER)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/examples DESTINATION share/heddle MESSAGE_NEVER)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION share/doc/heddle MESSAGE_NEVER)
@@ -35,4 +35,7 @@ install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/LICENSE
 if(HEDDLE_CCCL)
   install(DIRECTORY ${HEDDLE_CCCL}/ DESTINATION share/heddle/cccl MESSAGE_NEVER)
   install(FILES ${root}/include/heddle/cccl DESTINATION include/heddle)
+endif()
+if(EXISTS ${root}/lib/heddle/private)
+  install(DIRECTORY ${HEDDLE_PRIVATE}/ DESTINATION lib/heddle/private MESSAGE_NEVER)
 endif()

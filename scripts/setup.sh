@@ -1,17 +1,19 @@
 #!/usr/bin/env bash
 # Installs what the named groups of dependencies.txt lack: from the system's packages where they
-# include LLVM 22, else from conda-forge, else it says what to install.
+# include LLVM 22, else from conda-forge, else it says what to install. It removes nothing.
 #
 #   scripts/setup.sh GROUP...
 #
 # HEDDLE_SETUP=apt|conda|none chooses the source; none only reports, and conda takes from
 # conda-forge whatever it has, even what the system has too.
-# HEDDLE_TOOLCHAIN is the conda environment. It lies outside the checkout, which may be deleted.
+# HEDDLE_TOOLCHAIN holds the conda environment and the private copies. It lies outside the checkout,
+# which may be deleted.
 set -euo pipefail
 
 table=$(dirname "$0")/dependencies.txt
 toolchain=${HEDDLE_TOOLCHAIN:-${XDG_DATA_HOME:-${HOME:-/tmp}/.local/share}/heddle/toolchain}
 PATH=$toolchain/bin:$PATH
+private=$toolchain/private
 groups=" $* "
 apt_options=()
 
@@ -28,6 +30,7 @@ llvm_prefix() {
 
 is_present() {
     local name=${1#*:}
+    compgen -G "$private/${name##*/}" >/dev/null && return
     case $1 in
     program:*) command -v "$name" ;;
     header:*) [ -n "$(find {"$toolchain",/usr}/include{,/cccl}/"$name" -maxdepth 0)" ] ;;
@@ -92,20 +95,54 @@ apt_has_llvm() {
     apt_offers_llvm || { borrow_security_suite && apt_offers_llvm; }
 }
 
+# unpack_privately PACKAGE...: keeps their shared libraries, Clang's headers and licences.
+unpack_privately() (
+    echo "setup: unpacking private copies into $private: $*"
+    work=$(mktemp -d)
+    trap 'rm -rf "$work"' EXIT
+    cd "$work"
+    apt-get "${apt_options[@]}" -o APT::Sandbox::User="$(id -un)" download -qq "$@"
+    mkdir -p "$private/include" "$private/licenses"
+    for package; do
+        dpkg-deb --extract "$package"_*.deb tree
+        find tree -path "*/$package/copyright" -exec cp {} "$private/licenses/$package" \;
+    done
+    find tree -path '*/clang/*/include/*.h' -exec cp -t "$private/include" {} +
+    find tree -type f \( -name 'libomp.so*' -o -name 'libopenblas*.so' \) | while read -r library; do
+        soname=$(objdump -p "$library" | awk '$1 == "SONAME" { print $2 }')
+        cp "$library" "$private/$soname"
+        ln -sf "$soname" "$private/${soname%.so.*}.so"
+    done
+)
+
 install_with_apt() {
-    echo "setup: installing with apt: ${debian_packages[*]}"
-    as_root env DEBIAN_FRONTEND=noninteractive \
-        apt-get "${apt_options[@]}" install -y -qq --no-install-recommends "${debian_packages[@]}"
+    local package shared=() unshared=()
+    for package in "${debian_packages[@]}"; do
+        if [[ $package == private:* ]]; then
+            IFS=+ read -ra names <<<"${package#private:}"
+            unshared+=("${names[@]}")
+        else
+            shared+=("$package")
+        fi
+    done
+    if [ ${#shared[@]} -gt 0 ]; then
+        echo "setup: installing with apt: ${shared[*]}"
+        as_root env DEBIAN_FRONTEND=noninteractive apt-get "${apt_options[@]}" install -y -qq \
+            --no-remove --no-upgrade --no-install-recommends "${shared[@]}" || return
+    fi
+    [ ${#unshared[@]} -eq 0 ] || unpack_privately "${unshared[@]}"
 }
 
 # install_with_conda PACKAGE...
 install_with_conda() {
-    local program verb=create
+    local program
     program=$(type -P micromamba mamba conda | head -n 1) || true
     [ -n "$program" ] && [ $# -gt 0 ] || return 0
-    [ ! -d "$toolchain/conda-meta" ] || verb=install
+    # `create` would empty a folder that holds other files; with this record it is an environment.
+    mkdir -p "$toolchain/conda-meta"
+    touch "$toolchain/conda-meta/history"
     echo "setup: installing from conda-forge into $toolchain: $*"
-    "$program" "$verb" --yes --quiet --prefix "$toolchain" --override-channels \
+    "$program" install --yes --quiet --prefix "$toolchain" --override-channels \
         --channel conda-forge "$@" || return
     # Debian's names. The packages that would give the first two also replace the C library.
     if [ -e "$toolchain/bin/clang-22" ]; then
@@ -132,8 +169,8 @@ finish_if_complete
 case ${HEDDLE_SETUP:-auto} in
 none) ;;
 conda) install_with_conda "${conda_packages[@]}" ;;
-apt) if apt_has_llvm; then install_with_apt; fi ;;
-auto) if apt_has_llvm; then install_with_apt; else install_with_conda "${conda_packages[@]}"; fi ;;
+apt) if apt_has_llvm; then install_with_apt || true; fi ;;
+auto) { apt_has_llvm && install_with_apt; } || install_with_conda "${conda_packages[@]}" ;;
 *)
     echo "setup: HEDDLE_SETUP is '$HEDDLE_SETUP'; it must be apt, conda or none" >&2
     exit 2
@@ -141,10 +178,11 @@ auto) if apt_has_llvm; then install_with_apt; else install_with_conda "${conda_p
 esac
 
 finish_if_complete
+debian_packages=("${debian_packages[@]#private:}")
 cat >&2 <<END
 setup: dependencies are missing. Install them in either way, then try again.
   Debian 12 or later, or Ubuntu with the packages of https://apt.llvm.org:
-    sudo apt-get install ${debian_packages[*]}
+    sudo apt-get install ${debian_packages[*]//+lib/ lib}
   Any Linux, without root: put micromamba or conda on PATH, and make will run
     micromamba create --prefix $toolchain --channel conda-forge ${conda_packages[*]}
 END

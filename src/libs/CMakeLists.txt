@@ -8,6 +8,8 @@ function(heddle_library name)
   target_link_libraries(heddle-${name} PRIVATE libs-common libheddle ${ARGN})
   # Work that is still in a stream outlives a dlclose.
   target_link_options(heddle-${name} PRIVATE -Wl,-z,nodelete -Wl,-Bsymbolic-functions)
+  # Where OpenBLAS is, if set-up kept a private copy.
+  target_link_options(heddle-${name} PRIVATE "LINKER:-rpath,$ORIGIN/heddle/private")
   set_target_properties(heddle-${name} PROPERTIES SOVERSION 1 LINKER_LANGUAGE C
                         LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 endfunction()

@@ -237,6 +237,13 @@ void flags_for_prelude(Build *build, Words *flags, Pass pass, Arch arch)
     }
 }
 
+/* Clang's omp.h, if set-up kept a private copy. GCC has its own. */
+static void add_openmp_header(Build *build, Words *flags)
+{
+    WORDS_ADD(build->arena, flags, "-idirafter",
+              arena_printf(build->arena, "%s/include", build->tools.private_copies));
+}
+
 /* What nvcc and GCC let through, with a warning at most. */
 static void add_leniency(Build *build, Words *flags)
 {
@@ -264,6 +271,7 @@ void flags_for_cuda_source(Build *build, Words *flags, Pass pass)
     const Options *options = build->options;
     add_arch_list(build, flags);
     add_user_preprocessing(build, flags);
+    add_openmp_header(build, flags);
     add_leniency(build, flags);
     WORDS_ADD(build->arena, flags, "-Wno-unknown-cuda-version", "-Wno-pass-failed",
               "-Wno-unknown-pragmas", "-Wno-cuda-compat");
@@ -301,6 +309,7 @@ void flags_for_plain_source(Build *build, Words *flags, InputKind kind)
     add_own_headers(build, flags);
     add_user_preprocessing(build, flags);
     if (!build->host_compiler) {
+        add_openmp_header(build, flags);
         add_leniency(build, flags);
         WORDS_ADD(build->arena, flags, "-gline-tables-only",
                   "-Wno-error=implicit-function-declaration", "-Wno-error=implicit-int",

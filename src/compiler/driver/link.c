@@ -94,10 +94,11 @@ static void add_openmp(Build *build, Step *step, const Words *inputs)
     if (!words_have_prefix(&build->options->host, "-fopenmp") &&
         !words_have_prefix(inputs, "-lgomp"))
         return;
-    const char *library = toolchain_llvm_file(&build->tools, build->arena, "../lib/libomp.so");
+    const char *library = toolchain_openmp(&build->tools, build->arena);
     if (library) {
-        COMMAND_ADD(build, step, library);
-        add_run_path(build, step, path_folder(build->arena, library));
+        const char *folder = path_folder(build->arena, library);
+        COMMAND_ADD(build, step, library, "-L", folder);
+        add_run_path(build, step, folder);
     }
 }
 

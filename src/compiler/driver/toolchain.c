@@ -40,6 +40,7 @@ Toolchain toolchain_find(Arena *arena)
         .include = arena_printf(arena, "%s/include/heddle", root),
         .library = arena_printf(arena, "%s/lib", root),
         .toolkit = arena_printf(arena, "%s/lib/heddle/cuda", root),
+        .private_copies = arena_printf(arena, "%s/lib/heddle/private", root),
         .assembler = arena_printf(arena, "%s/libexec/heddle/heddle-as", root),
         .ir_step = arena_printf(arena, "%s/libexec/heddle/heddle-ir", root),
         .clang = clang,
@@ -77,4 +78,10 @@ const char *toolchain_llvm_file(const Toolchain *tools, Arena *arena, const char
     if (!realpath(path_folder(arena, full), real) || !file_exists(full))
         return NULL;
     return arena_printf(arena, "%s/%s", real, path_name(full));
+}
+
+const char *toolchain_openmp(const Toolchain *tools, Arena *arena)
+{
+    const char *copy = arena_printf(arena, "%s/libomp.so", tools->private_copies);
+    return file_exists(copy) ? copy : toolchain_llvm_file(tools, arena, "../lib/libomp.so");
 }

@@ -4,11 +4,12 @@
 #include "base/diag.h"
 
 typedef struct {
-    const char *self;    /* the running program */
-    const char *root;    /* the folder above bin/ */
-    const char *include; /* our headers */
-    const char *library; /* the folder of libheddle.so.1 */
-    const char *toolkit; /* the tree shaped like NVIDIA's, for CUDA_HOME */
+    const char *self;           /* the running program */
+    const char *root;           /* the folder above bin/ */
+    const char *include;        /* our headers */
+    const char *library;        /* the folder of libheddle.so.1 */
+    const char *toolkit;        /* the tree shaped like NVIDIA's, for CUDA_HOME */
+    const char *private_copies; /* OpenMP and OpenBLAS, where the system has none */
     const char *assembler, *ir_step;
     const char *clang; /* clang++, or NULL */
     const char *llvm;  /* the folder of Clang's sibling programs, or NULL */
@@ -22,3 +23,6 @@ bool toolchain_can_compile(const Toolchain *tools, Diag *diag);
 
 /* The file at `path` from Clang's folder, or NULL. */
 const char *toolchain_llvm_file(const Toolchain *tools, Arena *arena, const char *path);
+
+/* LLVM's OpenMP library, or NULL. */
+const char *toolchain_openmp(const Toolchain *tools, Arena *arena);

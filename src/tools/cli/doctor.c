@@ -76,7 +76,7 @@ static void check_compiler(Doctor *doctor)
     const char *linker = path_find_program(arena, "ld");
     report(doctor, "linker", linker ? linker : toolchain_llvm_file(tools, arena, "ld.lld"),
            ESSENTIAL, "'apt install binutils'");
-    report(doctor, "OpenMP", toolchain_llvm_file(tools, arena, "../lib/libomp.so"), OPTIONAL,
+    report(doctor, "OpenMP", toolchain_openmp(tools, arena), OPTIONAL,
            "for -Xcompiler -fopenmp, 'apt install libomp-22-dev'");
     report(doctor, "Thrust and CUB", tools->cccl ? tools->cccl : if_exists("/usr/include/thrust"),
            OPTIONAL, "'apt install libthrust-dev libcub-dev libcu++-dev'");
