@@ -9,8 +9,8 @@
 #include <cublas_api.h>
 
 #include "libs/blas/element.h"
-#include "libs/blas/openblas.h"
 #include "libs/common/device.h"
+#include "libs/common/openblas.h"
 
 extern NvidiaLibrary nvidia_cublas;
 #define FORWARD_BLAS(...) FORWARD(nvidia_cublas, CUBLAS_STATUS_NOT_INITIALIZED, __VA_ARGS__)

@@ -1,4 +1,4 @@
-#include "libs/blas/openblas.h"
+#include "libs/common/openblas.h"
 
 #include <dlfcn.h>
 #include <pthread.h>
