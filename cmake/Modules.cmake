@@ -66,3 +66,16 @@ function(heddle_link_runtime_library)
   set_target_properties(libheddle PROPERTIES OUTPUT_NAME heddle SOVERSION 1 LINKER_LANGUAGE C
                         LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 endfunction()
+
+# heddle_link_names(SONAME NAME...)
+#
+# Lets the linker find lib/SONAME under NVIDIA's file NAMEs. These exist only at link time: a program
+# records our soname. The linker goes by a file's contents, so even a static name can lead to a shared
+# library. The soname stands beside them, as build systems put this folder on a program's run path.
+function(heddle_link_names library)
+  set(folder ${PROJECT_BINARY_DIR}/lib/heddle/cuda/lib64)
+  file(MAKE_DIRECTORY ${folder})
+  foreach(name IN LISTS ARGN library)
+    file(CREATE_LINK ../../../${library} ${folder}/${name} SYMBOLIC)
+  endforeach()
+endfunction()

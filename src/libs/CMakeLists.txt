@@ -1,31 +1,21 @@
-# cuBLAS, cuRAND and cuFFT: a shared library each, over libheddle.
+# The CUDA libraries: a shared library each, over libheddle.
 
-heddle_module(libs-common DEPENDS base EXCLUDE "^(blas|fft|rand)/")
-
+# heddle_library(NAME AS nvidia_name... [DEPENDS target...])
+#
+# Makes lib/libheddle-NAME.so.1, the target heddle-NAME, from the sources under the current folder.
+# Programs link with it by each nvidia_name: -lcublas, or -lcublas_static.
 function(heddle_library name)
-  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.c ${name}/*.cpp)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "AS;DEPENDS")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
   add_library(heddle-${name} SHARED ${sources})
-  target_link_libraries(heddle-${name} PRIVATE libs-common libheddle ${ARGN})
+  target_link_libraries(heddle-${name} PRIVATE libs-common libheddle ${arg_DEPENDS})
   # Work that is still in a stream outlives a dlclose.
   target_link_options(heddle-${name} PRIVATE -Wl,-z,nodelete -Wl,-Bsymbolic-functions)
-  # Where OpenBLAS is, if set-up kept a private copy.
-  target_link_options(heddle-${name} PRIVATE "LINKER:-rpath,$ORIGIN/heddle/private")
   set_target_properties(heddle-${name} PROPERTIES SOVERSION 1 LINKER_LANGUAGE C
                         LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+  foreach(alias IN LISTS arg_AS)
+    heddle_link_names(libheddle-${name}.so.1 lib${alias}.so lib${alias}_static.a)
+  endforeach()
 endfunction()
 
-heddle_library(blas)
-heddle_library(rand)
-target_compile_options(heddle-rand PRIVATE -fno-math-errno)
-
-# Eigen's FFT is a C++ template, so one file is C++. The C compiler's driver takes that too.
-set(CMAKE_CXX_COMPILER ${CMAKE_C_COMPILER})
-set(CMAKE_CXX_COMPILER_TARGET ${CMAKE_C_COMPILER_TARGET})
-set(CMAKE_CXX_STANDARD 17)
-set(CMAKE_CXX_VISIBILITY_PRESET hidden)
-enable_language(CXX)
-find_path(HEDDLE_EIGEN unsupported/Eigen/FFT PATH_SUFFIXES eigen3 include/eigen3 REQUIRED
-          PATHS ENV HEDDLE_TOOLCHAIN $ENV{HOME}/.local/share/heddle/toolchain)
-heddle_library(fft stdc++)
-target_include_directories(heddle-fft SYSTEM PRIVATE ${HEDDLE_EIGEN})
-target_compile_options(heddle-fft PRIVATE -fcx-limited-range)
+heddle_add_folders(${CMAKE_CURRENT_SOURCE_DIR})

@@ -15,8 +15,8 @@ static void load(void)
 {
     openblas = dlopen("libopenblas.so.0", RTLD_LAZY | RTLD_LOCAL);
     if (!openblas) {
-        library_say("cuBLAS on the CPU needs OpenBLAS (%s); install libopenblas0, or conda-forge's "
-                    "libopenblas",
+        library_say("linear algebra on the CPU needs OpenBLAS (%s); install libopenblas0, or "
+                    "conda-forge's libopenblas",
                     dlerror());
         return;
     }
@@ -34,7 +34,7 @@ bool openblas_load(void)
 
 static void *find(char initial, const char *rest, size_t length)
 {
-    char symbol[16] = {initial};
+    char symbol[32] = {initial};
     length = min_u64(length, sizeof symbol - 3);
     memcpy(symbol + 1, rest, length);
     symbol[length + 1] = '_';

@@ -1,4 +1,5 @@
-/* OpenBLAS, loaded when the first handle is made, so that a program on a GPU does not need it. */
+/* OpenBLAS and its LAPACK, loaded when the first handle is made, so that a program on a GPU does
+ * not need it. */
 #pragma once
 
 #include <library_types.h>
@@ -15,11 +16,14 @@ void *openblas_namesake(const char *cublas_name);
 
 /* Fortran passes every argument by address, so one prototype calls any routine: those that take
  * fewer arguments never look at the rest. */
-enum { FORTRAN_MAX_ARGUMENTS = 13 };
-#define FORTRAN_CALL(result_type, routine, a)                                                 \
-    ((result_type (*)(void *, void *, void *, void *, void *, void *, void *, void *, void *, \
-                      void *, void *, void *, void *))(routine))(                             \
-        a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9], a[10], a[11], a[12])
+enum { FORTRAN_MAX_ARGUMENTS = 24 };
+#define FORTRAN_POINTERS_6 void *, void *, void *, void *, void *, void *
+#define FORTRAN_ARGUMENTS_6(a) (a)[0], (a)[1], (a)[2], (a)[3], (a)[4], (a)[5]
+#define FORTRAN_CALL(result_type, routine, a)                                                \
+    ((result_type (*)(FORTRAN_POINTERS_6, FORTRAN_POINTERS_6, FORTRAN_POINTERS_6,            \
+                      FORTRAN_POINTERS_6))(routine))(                                        \
+        FORTRAN_ARGUMENTS_6(a), FORTRAN_ARGUMENTS_6((a) + 6), FORTRAN_ARGUMENTS_6((a) + 12), \
+        FORTRAN_ARGUMENTS_6((a) + 18))
 
 static inline void fortran_call(void *routine, void *const arguments[FORTRAN_MAX_ARGUMENTS])
 {

@@ -30,23 +30,12 @@ foreach(row IN LISTS rows)
   endforeach()
 endforeach()
 
-# NVIDIA's library names exist only at link time: a program records our sonames. The linker goes by
-# a file's contents, so even the static names can lead to a shared library. The soname stands beside
-# them, as build systems put this folder on a program's run path.
-function(heddle_link_names library)
-  foreach(name IN LISTS ARGN library)
-    file(CREATE_LINK ../../../${library} ${toolkit}/lib64/${name} SYMBOLIC)
-  endforeach()
-endfunction()
 heddle_link_names(libheddle.so.1 libcudart.so libcudart_static.a libcuda.so libnvToolsExt.so)
 heddle_link_names(libheddle-nvrtc.so.1 libnvrtc.so libnvrtc_static.a)
-heddle_link_names(libheddle-blas.so.1 libcublas.so libcublas_static.a)
-heddle_link_names(libheddle-rand.so.1 libcurand.so libcurand_static.a)
-heddle_link_names(libheddle-fft.so.1 libcufft.so libcufft_static.a)
 file(CREATE_LINK ../libcuda.so ${toolkit}/lib64/stubs/libcuda.so SYMBOLIC)
-# Empty. Build files name these whether or not they use them, and CMake adds cublasLt to cuBLAS;
-# without them it would fail, or take them from NVIDIA's SDK.
-foreach(name cudadevrt culibos cublasLt cublasLt_static cusparse cusolver)
+# Empty. Build files name these whether or not they use them; without them a build would fail, or
+# take them from NVIDIA's SDK.
+foreach(name cudadevrt culibos cusparse cusolver)
   file(WRITE ${toolkit}/lib64/lib${name}.a "!<arch>\n")
 endforeach()
 

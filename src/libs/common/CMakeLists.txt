@@ -1,0 +1,1 @@
+heddle_module(libs-common DEPENDS base)
