@@ -79,7 +79,7 @@ TEST(passes_leave_valid_code_and_plain_loops)
         opt_simplify(fn);
         opt_normalise_cfg(fn);
         CHECK(ir_verify(&diag, fn));
-        for (uint32_t i = 0; !fn->is_tangled && i < fn->loops.count; i++) {
+        for (uint32_t i = 0; !fn->is_irreducible && i < fn->loops.count; i++) {
             const IrLoop *loop = fn->loops.items[i];
             const IrBlock *latch = fn->blocks.items[loop->last];
             CHECK_EQ(loop->header->preds.count, 2);

@@ -108,7 +108,7 @@ static const char *contradiction(const Node *node, uint32_t lanes)
     Shape shape = node->shape;
     uint64_t all = low_bits(ir_type_bits(node->inst.type)), first = 0, jump = 0;
     for (uint32_t lane = 0; lane < lanes; lane++) {
-        uint64_t value = node->lanes[lane], place = lane % shape.run;
+        uint64_t value = node->lanes[lane], place = lane % shape.segment;
         first = place ? first : value;
         jump = place ? jump : 0;
         uint64_t stepped = first + place * (uint64_t)shape.stride;

@@ -25,12 +25,12 @@ static bool wants_code(const AsOptions *options, const IrFunc *kernel)
     return options->kernel ? strcmp(options->kernel, kernel->name) == 0 : !options->no_kernels;
 }
 
-static SimtKernel *prepare_kernel(Diag *diag, const AsOptions *options, const IrFunc *source)
+static VectKernel *prepare_kernel(Diag *diag, const AsOptions *options, const IrFunc *source)
 {
     uint32_t local_bytes = 0;
-    IrFunc *fn = opt_absorb_calls(source, &local_bytes);
-    SimtKernel *kernel =
-        simt_begin(fn->module->arena, fn, local_bytes, codegen_simt_options(&options->codegen));
+    IrFunc *fn = opt_inline_calls(source, &local_bytes);
+    VectKernel *kernel =
+        vect_begin(fn->module->arena, fn, local_bytes, codegen_vect_options(&options->codegen));
     if (!check_size(diag, fn, "shared", kernel->shared_bytes, PTX_MAX_SHARED_BYTES) ||
         !check_size(diag, fn, "local", kernel->local_bytes, PTX_MAX_LOCAL_BYTES))
         return NULL;
@@ -44,7 +44,7 @@ static SimtKernel *prepare_kernel(Diag *diag, const AsOptions *options, const Ir
         instrument_for_profile(fn);
     if (!ir_verify(diag, fn))
         return NULL;
-    simt_plan(kernel);
+    vect_plan(kernel);
     return kernel;
 }
 
@@ -60,18 +60,18 @@ bool as_assemble(Diag *diag, const AsOptions *options, const char *name, const T
     if (!module)
         return false;
     module->keeps_calls = options->codegen.debug || options->codegen.hooks == CUBIN_HOOKS_CHECK;
-    VEC(SimtKernel *) kernels = {0};
+    VEC(VectKernel *) kernels = {0};
     bool any_code = false;
     VEC_FOR_EACH (source, &module->funcs) {
         if (!(*source)->is_kernel || !(*source)->blocks.count)
             continue;
-        SimtKernel *kernel = prepare_kernel(diag, options, *source);
+        VectKernel *kernel = prepare_kernel(diag, options, *source);
         if (!kernel)
             return false;
         VEC_PUSH(module->arena, &kernels, kernel);
         any_code |= wants_code(options, *source);
         if (options->print_ir && wants_code(options, *source))
-            simt_print(out, kernel);
+            vect_print(out, kernel);
     }
     if (options->kernel && !any_code)
         return diag_error(diag, NOWHERE, "%s has no kernel named '%s'", name, options->kernel);

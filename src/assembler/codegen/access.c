@@ -3,8 +3,8 @@
 
 #include <stdlib.h>
 
-#include "assembler/codegen/guess.h"
 #include "assembler/codegen/prefetch.h"
+#include "assembler/codegen/speculate.h"
 #include "assembler/codegen/streaming.h"
 
 typedef enum Form {
@@ -27,12 +27,12 @@ static Ref shared_bytes(const Emitter *e)
 static Ref shared_base(const Emitter *e)
 {
     Ref base = load_constant(e, e->pointer, e->context, offsetof(CubinContext, shared));
-    if (e->geometry->team == 1)
+    if (e->geometry->coarsening == 1)
         return base;
     Ref stride =
         binary_imm(e, LLVMAnd, binary_imm(e, LLVMAdd, shared_bytes(e), CUBIN_SHARED_ALIGNMENT - 1),
                    -(uint64_t)CUBIN_SHARED_ALIGNMENT);
-    return offset_by(e, base, binary(e, LLVMMul, resize(e, e->place_in_team, 64, false), stride));
+    return offset_by(e, base, binary(e, LLVMMul, resize(e, e->sub_block, 64, false), stride));
 }
 
 Ref space_base(const Emitter *e, IrSpace space)
@@ -130,10 +130,10 @@ static Form irregular_form(const Emitter *e, const Access *access)
 static Form choose_form(const Emitter *e, const Access *access)
 {
     Shape shape = access->address.shape;
-    bool is_specialised = simt_is_specialised(e->kernel);
+    bool is_specialised = vect_is_specialised(e->kernel);
     /* C gives lanes with one address a single locked instruction. */
     if (access->inst->op == IR_ATOMIC)
-        return is_specialised && simt_is_simple_atomic(access->inst) &&
+        return is_specialised && vect_is_simple_atomic(access->inst) &&
                        (access->is_private || !shape_is_flat(shape))
                    ? FORM_BY_LANE
                    : FORM_C;
@@ -190,16 +190,16 @@ static Ref own_memory_bytes(const Emitter *e, const Access *access)
                : const_i64(e, (uint64_t)e->kernel->local_bytes * e->geometry->threads);
 }
 
-/* Whether a piece that has idle lanes reaches outside the block's own memory. */
+/* Whether a native vector that has idle lanes reaches outside the block's own memory. */
 static Ref leaves_own_memory(const Emitter *e, const Access *access)
 {
     Shape shape = access->address.shape;
-    uint32_t lanes = min_u32(shape.run, e->piece_lanes);
+    uint32_t lanes = min_u32(shape.segment, e->native_lanes);
     Ref leaves = LLVMConstNull(e->i1), size = own_memory_bytes(e, access);
-    for (uint32_t run = 0; run < part_count(e, shape); run++) {
+    for (uint32_t segment = 0; segment < part_count(e, shape); segment++) {
         int64_t low = INT64_MAX, high = INT64_MIN;
-        for (uint32_t place = 0; place < shape.run; place += lanes) {
-            Ref active = lanes_of(e, &e->mask, run * shape.run + place, lanes);
+        for (uint32_t place = 0; place < shape.segment; place += lanes) {
+            Ref active = lanes_of(e, &e->mask, segment * shape.segment + place, lanes);
             if (LLVMIsNull(active) || is_all_on(active))
                 continue;
             int64_t start = (place + (shape.stride < 0 ? lanes - 1 : 0)) * shape.stride;
@@ -209,9 +209,9 @@ static Ref leaves_own_memory(const Emitter *e, const Access *access)
         }
         if (low > high)
             continue;
-        Ref first =
-            binary_imm(e, LLVMAdd, access->address.parts[run], access->inst->imm + (uint64_t)low);
-        /* All 64 bits count: an idle run's index may have wrapped. */
+        Ref first = binary_imm(e, LLVMAdd, access->address.parts[segment],
+                               access->inst->imm + (uint64_t)low);
+        /* All 64 bits count: an idle segment's index may have wrapped. */
         Ref limit = simple_intrinsic(e, "llvm.usub.sat",
                                      (Ref[]){size, const_i64(e, (uint64_t)(high - low - 1))}, 2);
         leaves = binary(e, LLVMOr, leaves, compare(e, LLVMIntUGE, first, limit));
@@ -229,9 +229,9 @@ static Ref span_fails(const Emitter *e, const Access *access)
     else if (!has_masked_moves(e, access))
         fails = LLVMBuildNot(e->builder, every_lane(e, &e->mask), "");
     for (uint32_t i = 0; shape.jump && i < part_count(e, shape); i++)
-        fails = binary(
-            e, LLVMOr, fails,
-            compare(e, LLVMIntULT, access->address.reaches[i], const_i64(e, shape.run - 1U)));
+        fails = binary(e, LLVMOr, fails,
+                       compare(e, LLVMIntULT, access->address.wrap_lanes[i],
+                               const_i64(e, shape.segment - 1U)));
     return fails;
 }
 
@@ -241,7 +241,8 @@ static void spread_loaded(const Emitter *e, Access *access)
         access->data[i] = as_vectors(e, &access->data[i]);
 }
 
-/* Makes `access` in a form of runs; or, where that `fails`, `fallback` in a form for anything. */
+/* Makes `access` in a form of segments; or, where that `fails`, `fallback` in a form for anything.
+ */
 static void emit_with_fallback(Emitter *e, Access *access, Form form, Ref fails, Access fallback,
                                Form fallback_form)
 {
@@ -273,10 +274,10 @@ static void emit_with_fallback(Emitter *e, Access *access, Form form, Ref fails,
         return;
     end_if(e, end);
     for (uint32_t i = 0; access->is_load && i < access->count; i++) {
-        for (uint32_t piece = 0; piece < e->pieces; piece++) {
-            Ref *part = &access->data[i].parts[piece],
+        for (uint32_t native = 0; native < e->native_vectors; native++) {
+            Ref *part = &access->data[i].parts[native],
                 phi = LLVMBuildPhi(e->builder, LLVMTypeOf(*part), "");
-            LLVMAddIncoming(phi, (Ref[]){*part, fallback.data[i].parts[piece]},
+            LLVMAddIncoming(phi, (Ref[]){*part, fallback.data[i].parts[native]},
                             (Label[]){usual, rare}, 2);
             *part = phi;
         }
@@ -326,41 +327,41 @@ static void explain(Emitter *e, const Access *access, Form form)
 /* ---- The whole ---- */
 
 /* Rows of a block that read the same memory share one register. */
-static void share_repeated_pieces(const Emitter *e, Access *access)
+static void share_repeated_vectors(const Emitter *e, Access *access)
 {
     const IrInst *address = access->inst->args[0];
     uint32_t period = e->kernel->values[address->id].period;
     if (!access->is_load || access->is_ordered || !mask_is_full(e, &e->mask) ||
-        shape_is_varying(simt_shape_at(e->kernel, address, e->block)))
+        shape_is_varying(vect_shape_at(e->kernel, address, e->block)))
         return;
     for (uint32_t i = 0; i < access->count; i++)
-        for (uint32_t piece = 0; shape_is_varying(access->data[i].shape) && piece < e->pieces;
-             piece++)
-            access->data[i].parts[piece] =
-                access->data[i].parts[piece % div_round_up(period, e->piece_lanes)];
+        for (uint32_t native = 0;
+             shape_is_varying(access->data[i].shape) && native < e->native_vectors; native++)
+            access->data[i].parts[native] =
+                access->data[i].parts[native % div_round_up(period, e->native_lanes)];
 }
 
-static bool access_by_guess(Emitter *e, Access *access, Form fallback_form)
+static bool access_speculatively(Emitter *e, Access *access, Form fallback_form)
 {
-    Guess guess;
+    Speculation speculation;
     Ref holds = NULL;
-    if (!simt_is_specialised(e->kernel) || !shape_is_varying(access->address.shape) ||
+    if (!vect_is_specialised(e->kernel) || !shape_is_varying(access->address.shape) ||
         access->inst->op == IR_ATOMIC || access->is_ordered ||
-        !guess_value(e, access->inst->args[0], &guess, &holds) || LLVMIsNull(holds))
+        !speculate_value(e, access->inst->args[0], &speculation, &holds) || LLVMIsNull(holds))
         return false;
-    Access guessed = *access;
-    guessed.address = guess.value;
-    guessed.twist = guess.twist;
-    if (guessed.is_private)
-        narrow_address(e, &guessed);
-    Form form = choose_form(e, &guessed);
+    Access speculated = *access;
+    speculated.address = speculation.value;
+    speculated.twist = speculation.twist;
+    if (speculated.is_private)
+        narrow_address(e, &speculated);
+    Form form = choose_form(e, &speculated);
     if (form != FORM_SCALAR && form != FORM_VECTOR && form != FORM_STRIDED)
         return false;
     explain_access(e, access->inst, form_name(access, form),
                    LLVMIsConstant(holds) ? "" : "lane by lane where an index is clamped or wraps");
-    emit_with_fallback(e, &guessed, form, LLVMBuildNot(e->builder, holds, ""), *access,
+    emit_with_fallback(e, &speculated, form, LLVMBuildNot(e->builder, holds, ""), *access,
                        LLVMIsConstant(holds) ? FORM_C : fallback_form);
-    *access = guessed;
+    *access = speculated;
     return true;
 }
 
@@ -376,7 +377,7 @@ void make_access(Emitter *e, Access *access)
     }
     if (form != FORM_C)
         check_alignment(e, access);
-    if (access_by_guess(e, access, form))
+    if (access_speculatively(e, access, form))
         return;
     explain(e, access, form);
     /* C is slower, but takes less code. */
@@ -402,7 +403,7 @@ void emit_access(Emitter *e, const IrInst *inst)
     if (is_fenced && !access.is_load)
         emit_fence(e, (IrOrder)inst->access.order, (IrScope)inst->access.scope);
     make_access(e, &access);
-    share_repeated_pieces(e, &access);
+    share_repeated_vectors(e, &access);
     if (is_fenced && access.is_load)
         emit_fence(e, (IrOrder)inst->access.order, (IrScope)inst->access.scope);
 

@@ -11,7 +11,7 @@ typedef struct Access {
     IrType element;
     uint32_t count, bytes;
     Memory memory;
-    Ref twist; /* see Guess */
+    Ref twist; /* see Speculation */
     Ref ahead; /* see prefetch_distance */
     bool is_load, is_ordered, is_rare;
     bool is_private; /* no other worker can reach it */
@@ -27,8 +27,8 @@ void make_access(Emitter *e, Access *access);
 void explain_access(Emitter *e, const IrInst *inst, const char *form, const char *why);
 
 bool has_masked_moves(const Emitter *e, const Access *access);
-/* The real address of the first lane of a run. */
-Ref run_pointer(const Emitter *e, const Access *access, uint32_t run);
+/* The real address of the first lane of a segment. */
+Ref segment_pointer(const Emitter *e, const Access *access, uint32_t segment);
 /* These end the kernel if an active lane, or the given one, is misaligned. */
 void check_alignment(Emitter *e, const Access *access);
 void check_lane_alignment(Emitter *e, const Access *access, Ref lane, Ref address);
@@ -38,9 +38,9 @@ void access_in_c(Emitter *e, Access *access);
 void define_rare_access(Emitter *e);
 /* Stores `stored`; or, given NULL, loads. */
 Ref move_scalar(const Emitter *e, const Access *access, Ref pointer, Ref stored);
-/* Each run has one address. */
+/* Each segment has one address. */
 void access_scalars(Emitter *e, Access *access);
-/* Each run's lanes are near enough to each other for a vector to cover them. */
+/* Each segment's lanes are near enough to each other for a vector to cover them. */
 void access_spans(Emitter *e, Access *access);
 void access_scattered(Emitter *e, Access *access);
 /* Makes a scattered load together with later ones beside it, if it has any. Their values wait in

@@ -38,8 +38,8 @@ static Ref deciding_scalar(Emitter *e, const Access *access, unsigned needed)
     if (!shape_is_varying(shape))
         return shape.common >= needed ? access->address.parts[0] : NULL;
     for (uint32_t i = 0; sum->op == IR_ADD && sum->block == e->block && i < 2; i++)
-        if (shape_is_uniform(e->geometry, simt_shape_at(e->kernel, sum->args[i], e->block)) &&
-            shape_alignment(simt_shape_at(e->kernel, sum->args[1 - i], e->block)) >= needed)
+        if (shape_is_uniform(e->geometry, vect_shape_at(e->kernel, sum->args[i], e->block)) &&
+            shape_alignment(vect_shape_at(e->kernel, sum->args[1 - i], e->block)) >= needed)
             return operand(e, sum->args[i]).parts[0];
     return NULL;
 }
@@ -52,7 +52,7 @@ static bool is_known_aligned(const Access *access, Shape address)
 
 static void report(const Emitter *e, const Access *access, Ref lane, Ref address)
 {
-    if (e->geometry->team > 1)
+    if (e->geometry->coarsening > 1)
         store(e, e->block_index[0], field(e, e->context, offsetof(CubinContext, block_index)),
               MEMORY_OURS);
     call(e, e->report_misaligned,
@@ -66,7 +66,7 @@ static void report(const Emitter *e, const Access *access, Ref lane, Ref address
 void check_lane_alignment(Emitter *e, const Access *access, Ref lane, Ref address)
 {
     const IrInst *inst = access->inst;
-    if (is_known_aligned(access, simt_shape_at(e->kernel, inst->args[0], inst->block)))
+    if (is_known_aligned(access, vect_shape_at(e->kernel, inst->args[0], inst->block)))
         return;
     Label rare = new_label(e, "misaligned"), usual = new_label(e, "aligned");
     branch_rarely(e, is_misaligned(e, access, address), rare, usual);
@@ -88,7 +88,7 @@ void check_alignment(Emitter *e, const Access *access)
             fails = binary(e, LLVMAnd, fails, any_lane(e, &e->mask));
     } else {
         Value addresses = as_vectors(e, &access->address);
-        for (uint32_t i = 0; i < e->pieces; i++)
+        for (uint32_t i = 0; i < e->native_vectors; i++)
             culprits.parts[i] =
                 binary(e, LLVMAnd, culprits.parts[i], is_misaligned(e, access, addresses.parts[i]));
         fails = any_lane(e, &culprits);

@@ -10,14 +10,14 @@ typedef struct Range {
     uint64_t spread;
 } Range;
 
-static Range range_of_run(const Emitter *e, const Value *value, uint32_t run)
+static Range range_of_segment(const Emitter *e, const Value *value, uint32_t segment)
 {
     int64_t stride = value->shape.stride;
-    uint64_t spread = (uint64_t)llabs(stride) * (value->shape.run - 1U);
-    return (Range){binary_imm(e, LLVMAdd, value->parts[run], stride < 0 ? -spread : 0), spread};
+    uint64_t spread = (uint64_t)llabs(stride) * (value->shape.segment - 1U);
+    return (Range){binary_imm(e, LLVMAdd, value->parts[segment], stride < 0 ? -spread : 0), spread};
 }
 
-static bool has_short_runs(const Value *value)
+static bool has_short_segments(const Value *value)
 {
     return !shape_is_varying(value->shape) && !value->shape.jump &&
            value->shape.stride > -WIDEST_SPREAD && value->shape.stride < WIDEST_SPREAD;
@@ -71,11 +71,11 @@ static bool find_range(Emitter *e, const IrInst *inst, unsigned depth, Range *ra
         return false;
     Value value = operand(e, inst);
     bool found = false;
-    if (value.shape.run == e->geometry->lanes && has_short_runs(&value)) {
-        *range = range_of_run(e, &value, 0);
+    if (value.shape.segment == e->geometry->lanes && has_short_segments(&value)) {
+        *range = range_of_segment(e, &value, 0);
         found = true;
     } else if (depth && ir_is_pure(inst) && inst->arg_count == 2) {
-        if (inst->op == IR_SUB || simt_is_sum(e->kernel, inst))
+        if (inst->op == IR_SUB || vect_is_sum(e->kernel, inst))
             found = range_of_sum(e, inst, depth - 1, range);
         else if (inst->args[1]->op == IR_CONST)
             found = range_by_constant(e, inst, depth - 1, range);
@@ -102,28 +102,28 @@ static Verdict compare_ranges(const Emitter *e, IrOp op, Range x, Range y)
     return (Verdict){binary(e, LLVMAnd, unwrapped, all), binary(e, LLVMAnd, unwrapped, none)};
 }
 
-bool judge_run(const Emitter *e, IrOp op, const Value *x, const Value *y, uint32_t run,
-               Verdict *verdict)
+bool judge_segment(const Emitter *e, IrOp op, const Value *x, const Value *y, uint32_t segment,
+                   Verdict *verdict)
 {
-    if (!has_short_runs(x) || !has_short_runs(y) || ir_type_bits(x->type) < 32)
+    if (!has_short_segments(x) || !has_short_segments(y) || ir_type_bits(x->type) < 32)
         return false;
-    Range of_x = range_of_run(e, x, run), of_y = range_of_run(e, y, run);
+    Range of_x = range_of_segment(e, x, segment), of_y = range_of_segment(e, y, segment);
     *verdict = compare_ranges(e, op, of_x, of_y);
     return max_u64(of_x.spread, of_y.spread) <= INT32_MAX;
 }
 
-static bool judge_by_runs(Emitter *e, const IrInst *inst, Verdict *verdict)
+static bool judge_by_segments(Emitter *e, const IrInst *inst, Verdict *verdict)
 {
     Value x = operand(e, inst->args[0]), y = operand(e, inst->args[1]);
-    if (!has_short_runs(&x) || !has_short_runs(&y))
+    if (!has_short_segments(&x) || !has_short_segments(&y))
         return false;
-    uint32_t run = min_u32(x.shape.run, y.shape.run);
-    x = in_runs_of(e, &x, run);
-    y = in_runs_of(e, &y, run);
+    uint32_t segment = min_u32(x.shape.segment, y.shape.segment);
+    x = in_segments_of(e, &x, segment);
+    y = in_segments_of(e, &y, segment);
     *verdict = (Verdict){LLVMConstAllOnes(e->i1), LLVMConstAllOnes(e->i1)};
     for (uint32_t i = 0; i < part_count(e, x.shape); i++) {
         Verdict one;
-        if (!judge_run(e, inst->op, &x, &y, i, &one))
+        if (!judge_segment(e, inst->op, &x, &y, i, &one))
             return false;
         *verdict = (Verdict){binary(e, LLVMAnd, verdict->all, one.all),
                              binary(e, LLVMAnd, verdict->none, one.none)};
@@ -137,7 +137,7 @@ static bool judge_comparison(Emitter *e, const IrInst *inst, Verdict *verdict)
     if (!is_at_hand(e, inst->args[0]) || !is_at_hand(e, inst->args[1]))
         return false;
     if (!find_range(e, inst->args[0], DEEPEST, &x) || !find_range(e, inst->args[1], DEEPEST, &y))
-        return judge_by_runs(e, inst, verdict);
+        return judge_by_segments(e, inst, verdict);
     *verdict = compare_ranges(e, inst->op, x, y);
     return true;
 }

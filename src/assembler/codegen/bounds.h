@@ -11,6 +11,6 @@ typedef struct Verdict {
 
 /* False if scalars can say nothing about it. */
 bool judge_condition(Emitter *e, const IrInst *condition, Verdict *verdict);
-/* The same for a comparison within one run of values whose runs are of one length. */
-bool judge_run(const Emitter *e, IrOp op, const Value *x, const Value *y, uint32_t run,
-               Verdict *verdict);
+/* The same for a comparison within one segment of values whose segments are of one length. */
+bool judge_segment(const Emitter *e, IrOp op, const Value *x, const Value *y, uint32_t segment,
+                   Verdict *verdict);

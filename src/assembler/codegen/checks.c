@@ -1,12 +1,12 @@
-/* The checker's hooks. Specialised code describes a plain access by its runs, and makes it itself
- * if the checker finds nothing to say; everything else goes lane by lane to C. */
+/* The checker's hooks. Specialised code describes a plain access by its segments, and makes it
+ * itself if the checker finds nothing to say; everything else goes lane by lane to C. */
 #include "assembler/codegen/access.h"
 #include "format/cubin/check_hooks.h"
 
 static Ref any_set(Emitter *e, const IrInst *shadow)
 {
     Value value = operand(e, shadow), vectors = as_vectors(e, &value), set = varying_value(IR_I1);
-    for (uint32_t i = 0; i < e->pieces; i++)
+    for (uint32_t i = 0; i < e->native_vectors; i++)
         set.parts[i] = compare(e, LLVMIntNE, vectors.parts[i], const_like(vectors.parts[i], 0));
     Value active = mask_and(e, &e->mask, &set, true);
     return any_lane(e, &active);
@@ -15,42 +15,42 @@ static Ref any_set(Emitter *e, const IrInst *shadow)
 static bool may_be_quick(const Emitter *e, const IrInst *inst)
 {
     HookAccess how = {inst->imm};
-    return simt_is_specialised(e->kernel) && !e->kernel->polls && how.kind != CUBIN_ATOMIC &&
+    return vect_is_specialised(e->kernel) && !e->kernel->polls && how.kind != CUBIN_ATOMIC &&
            !how.is_ordered && how.strength == HOOK_PLAIN &&
-           shape_is_uniform(e->geometry, simt_shape_at(e->kernel, inst->args[HOOK_ROOT], e->block));
+           shape_is_uniform(e->geometry, vect_shape_at(e->kernel, inst->args[HOOK_ROOT], e->block));
 }
 
-/* When the runs do not tell the whole story. */
+/* When the segments do not tell the whole story. */
 static Ref needs_lanes(Emitter *e, const IrInst *inst, const Value *address)
 {
     HookAccess how = {inst->imm};
     Ref needs = LLVMConstNull(e->i1);
     for (uint32_t i = 0; address->shape.jump && i < part_count(e, address->shape); i++)
-        needs = binary(
-            e, LLVMOr, needs,
-            compare(e, LLVMIntULT, address->reaches[i], const_i64(e, address->shape.run - 1U)));
+        needs = binary(e, LLVMOr, needs,
+                       compare(e, LLVMIntULT, address->wrap_lanes[i],
+                               const_i64(e, address->shape.segment - 1U)));
     for (uint32_t i = HOOK_DATA + how.count; how.has_shadows && i < inst->arg_count; i++)
         needs = binary(e, LLVMOr, needs, any_set(e, inst->args[i]));
     return needs;
 }
 
-static Ref ask_about_runs(Emitter *e, const IrInst *inst, const Value *address)
+static Ref ask_about_segments(Emitter *e, const IrInst *inst, const Value *address)
 {
-    Ref runs = scratch_memory(e, sizeof(HookRuns)),
-        starts = field(e, runs, offsetof(HookRuns, starts));
+    Ref segments = scratch_memory(e, sizeof(HookRuns)),
+        starts = field(e, segments, offsetof(HookRuns, starts));
     Shape shape = address->shape;
-    store(e, operand(e, inst->args[HOOK_ROOT]).parts[0], field(e, runs, offsetof(HookRuns, root)),
+    store(e, operand(e, inst->args[HOOK_ROOT]).parts[0],
+          field(e, segments, offsetof(HookRuns, root)), MEMORY_OURS);
+    store(e, const_i64(e, (uint64_t)shape.stride), field(e, segments, offsetof(HookRuns, stride)),
           MEMORY_OURS);
-    store(e, const_i64(e, (uint64_t)shape.stride), field(e, runs, offsetof(HookRuns, stride)),
-          MEMORY_OURS);
-    store(e, const_i32(e, shape.run), field(e, runs, offsetof(HookRuns, run)), MEMORY_OURS);
+    store(e, const_i32(e, shape.segment), field(e, segments, offsetof(HookRuns, run)), MEMORY_OURS);
     if (shape_is_varying(shape))
         store_lanes(e, address, starts);
     for (uint32_t i = 0; !shape_is_varying(shape) && i < part_count(e, shape); i++)
         store(e, address->parts[i], field(e, starts, i * sizeof(uint64_t)), MEMORY_OURS);
     note_site(e, inst);
-    call_service(e, CUBIN_SERVICE_CHECK_RUNS, mask_bits(e, &e->mask), inst->imm, runs);
-    Ref answer = load(e, e->i32, field(e, runs, offsetof(HookRuns, is_allowed)), MEMORY_OURS);
+    call_service(e, CUBIN_SERVICE_CHECK_RUNS, mask_bits(e, &e->mask), inst->imm, segments);
+    Ref answer = load(e, e->i32, field(e, segments, offsetof(HookRuns, is_allowed)), MEMORY_OURS);
     return compare(e, LLVMIntNE, answer, const_i32(e, 0));
 }
 
@@ -88,7 +88,8 @@ static void emit_quick_access(Emitter *e, const IrInst *inst)
           end = new_label(e, "checked");
     branch_rarely(e, needs_lanes(e, inst, &address), slow, ask);
     place_label(e, ask);
-    branch_rarely(e, LLVMBuildNot(e->builder, ask_about_runs(e, inst, &address), ""), slow, quick);
+    branch_rarely(e, LLVMBuildNot(e->builder, ask_about_segments(e, inst, &address), ""), slow,
+                  quick);
 
     place_label(e, slow);
     emit_service(e, inst);
@@ -107,10 +108,10 @@ static void emit_quick_access(Emitter *e, const IrInst *inst)
     end_if(e, end);
 
     for (uint32_t i = HOOK_DATA; i < result_count; i++) {
-        for (uint32_t piece = 0; piece < e->pieces; piece++) {
-            Ref *part = &results[i].parts[piece],
+        for (uint32_t native = 0; native < e->native_vectors; native++) {
+            Ref *part = &results[i].parts[native],
                 phi = LLVMBuildPhi(e->builder, LLVMTypeOf(*part), "");
-            Ref direct = i - HOOK_DATA < access.count ? access.data[i - HOOK_DATA].parts[piece]
+            Ref direct = i - HOOK_DATA < access.count ? access.data[i - HOOK_DATA].parts[native]
                                                       : LLVMConstNull(LLVMTypeOf(*part));
             LLVMAddIncoming(phi, (Ref[]){*part, direct}, (Label[]){slow, quick}, 2);
             *part = phi;

@@ -37,10 +37,10 @@ static const char specialised_passes[] =
     "verify-fixpoint>,"
     "dse,adce,simplifycfg),globaldce";
 
-SimtOptions codegen_simt_options(const CodegenOptions *options)
+VectOptions codegen_vect_options(const CodegenOptions *options)
 {
     const Target *target = &targets[options->cpu];
-    return (SimtOptions){
+    return (VectOptions){
         options->block, target->vector_lanes, target->vector_registers,
         options->debug || options->unordered || options->hooks == CUBIN_HOOKS_CHECK,
         options->hooks == CUBIN_HOOKS_CHECK && options->block.x && !options->unordered};
@@ -115,7 +115,7 @@ static void begin_module(Emitter *e, LLVMTargetMachineRef machine)
     make_alias_tags(e);
 }
 
-static void build_module(Emitter *e, const IrModule *module, SimtKernel *const *kernels,
+static void build_module(Emitter *e, const IrModule *module, VectKernel *const *kernels,
                          uint32_t kernel_count)
 {
     KernelCode *code = ARENA_ARRAY(e->arena, KernelCode, kernel_count);
@@ -127,7 +127,7 @@ static void build_module(Emitter *e, const IrModule *module, SimtKernel *const *
         if (!kernels[i]->regions.count)
             continue;
         if (e->options->explanation)
-            simt_explain(e->options->explanation, kernels[i]);
+            vect_explain(e->options->explanation, kernels[i]);
         code[i] = emit_kernel(e, kernels[i]);
     }
     lines_end(e);
@@ -165,9 +165,9 @@ static bool optimise(Diag *diag, const Emitter *e, LLVMTargetMachineRef machine)
         !run_passes(diag, e, machine, is_specialised ? specialised_passes : generic_passes))
         return false;
     unpin_masked_loads(e);
-    if (!is_specialised || e->options->cpu == CUBIN_CPU_X86_64_V4 || !e->piece_lanes)
+    if (!is_specialised || e->options->cpu == CUBIN_CPU_X86_64_V4 || !e->native_lanes)
         return true;
-    widen_masks(e, e->piece_lanes);
+    widen_masks(e, e->native_lanes);
     return verify(diag, e) && run_passes(diag, e, machine, "function(dce)");
 }
 
@@ -193,7 +193,7 @@ static bool write_output(Diag *diag, const Emitter *e, LLVMTargetMachineRef mach
     return true;
 }
 
-bool codegen_module(Diag *diag, const IrModule *module, SimtKernel *const *kernels,
+bool codegen_module(Diag *diag, const IrModule *module, VectKernel *const *kernels,
                     uint32_t kernel_count, const CodegenOptions *options, Text *out)
 {
     LLVMTargetMachineRef machine = new_machine(diag, options);

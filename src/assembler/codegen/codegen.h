@@ -17,8 +17,8 @@ typedef struct CodegenOptions {
 } CodegenOptions;
 
 /* The vector unit of a CPU, for planning. */
-SimtOptions codegen_simt_options(const CodegenOptions *options);
+VectOptions codegen_vect_options(const CodegenOptions *options);
 
 /* `kernels` has every kernel of the module; those that were not planned get only a descriptor. */
-bool codegen_module(Diag *diag, const IrModule *module, SimtKernel *const *kernels,
+bool codegen_module(Diag *diag, const IrModule *module, VectKernel *const *kernels,
                     uint32_t kernel_count, const CodegenOptions *options, Text *out);

@@ -25,7 +25,7 @@ typedef struct Activation {
 } Activation;
 
 struct Debugger {
-    const SimtKernel *kernel;
+    const VectKernel *kernel;
     Variables variables;
     /* Of the function. */
     Ref focus;

@@ -11,7 +11,7 @@ static uint32_t wait_site(const IrBlock *head)
     return head->wait > CUBIN_WAIT_POLL ? before->last->prev->site : before->last->site;
 }
 
-static Ref describe_regions(const Emitter *e, const SimtKernel *kernel, const KernelCode *code)
+static Ref describe_regions(const Emitter *e, const VectKernel *kernel, const KernelCode *code)
 {
     Constant table = constant_begin(e);
     for (uint32_t i = 0; i < kernel->regions.count; i++) {
@@ -31,7 +31,7 @@ static Ref describe_params(const Emitter *e, const IrFunc *fn)
     return constant_end(e, &table);
 }
 
-static Ref describe_shared_objects(const Emitter *e, const SimtKernel *kernel)
+static Ref describe_shared_objects(const Emitter *e, const VectKernel *kernel)
 {
     Constant table = constant_begin(e);
     VEC_FOR_EACH (object, &kernel->shared_objects) {
@@ -52,7 +52,7 @@ static Ref describe_local_objects(const Emitter *e, const IrFunc *fn, uint32_t c
     return constant_end(e, &table);
 }
 
-static void describe_kernel(const Emitter *e, Constant *table, const SimtKernel *kernel,
+static void describe_kernel(const Emitter *e, Constant *table, const VectKernel *kernel,
                             const KernelCode *code)
 {
     const IrFunc *fn = kernel->fn;
@@ -85,7 +85,7 @@ static void describe_kernel(const Emitter *e, Constant *table, const SimtKernel 
     description.local_bytes = kernel->local_bytes;
     description.frame_bytes = kernel->frame_bytes;
     description.group_size = kernel->geometry.lanes;
-    description.team_size = kernel->geometry.team;
+    description.team_size = kernel->geometry.coarsening;
     description.max_threads = fn->max_threads;
     description.required_block = fn->required_block;
     description.max_grid_x = kernel->geometry.max_grid_x;
@@ -94,7 +94,7 @@ static void describe_kernel(const Emitter *e, Constant *table, const SimtKernel 
                         (kernel->ignores_y ? CUBIN_KERNEL_IGNORES_Y : 0) |
                         (kernel->ignores_z ? CUBIN_KERNEL_IGNORES_Z : 0) |
                         (kernel->shares_columns ? CUBIN_KERNEL_SHARES_COLUMNS : 0) |
-                        (fn->loops.count || fn->is_tangled ? 0 : CUBIN_KERNEL_STRAIGHT);
+                        (fn->loops.count || fn->is_irreducible ? 0 : CUBIN_KERNEL_STRAIGHT);
     description.site = fn->site;
     description.address = ir_function_address(fn->index);
     constant_add(table, &description, sizeof description);
@@ -156,7 +156,7 @@ static Ref describe_files(const Emitter *e, const IrModule *module)
     return constant_end(e, &table);
 }
 
-void emit_descriptor(const Emitter *e, const IrModule *module, SimtKernel *const *kernels,
+void emit_descriptor(const Emitter *e, const IrModule *module, VectKernel *const *kernels,
                      const KernelCode *code, uint32_t kernel_count)
 {
     Constant table = constant_begin(e), root = constant_begin(e);

@@ -3,5 +3,5 @@
 #include "assembler/codegen/schedule.h"
 
 /* Defines the CubinModule that a cubin exports. */
-void emit_descriptor(const Emitter *e, const IrModule *module, SimtKernel *const *kernels,
+void emit_descriptor(const Emitter *e, const IrModule *module, VectKernel *const *kernels,
                      const KernelCode *code, uint32_t kernel_count);

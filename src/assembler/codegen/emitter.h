@@ -10,13 +10,14 @@ typedef LLVMBasicBlockRef Label;
 
 enum { MOST_PARTS = 16 };
 
-/* An IR value for a whole group. A varying one is a vector for each piece of the group, a piece
- * being what one register holds; any other is a scalar for each run. Floats are kept as bits. */
+/* An IR value for a whole group. A varying one is several native vectors, each
+ * being what one register holds; any other is a scalar for each segment. Floats are kept as bits.
+ */
 typedef struct Value {
     Shape shape;
     IrType type;
     Ref parts[MOST_PARTS];
-    Ref reaches[MOST_PARTS]; /* I64, where the shape has a jump */
+    Ref wrap_lanes[MOST_PARTS]; /* I64, where the shape has a jump */
 } Value;
 
 /* Kinds of memory that cannot overlap. */
@@ -30,9 +31,9 @@ typedef enum Memory {
 } Memory;
 
 /* Consecutive groups of a block. */
-typedef struct GroupClass {
+typedef struct WarpVersion {
     uint32_t first, count;
-} GroupClass;
+} WarpVersion;
 
 typedef struct LineTable LineTable;
 
@@ -48,11 +49,12 @@ typedef struct Emitter {
     LineTable *lines; /* or NULL */
 
     /* The kernel. */
-    const SimtKernel *kernel;
+    const VectKernel *kernel;
     const Geometry *geometry;
-    uint32_t piece_lanes, pieces;
-    Value **values;    /* by IrInst.id; an operation with several results has an array */
-    Value **team_phis; /* by IrInst.id: what phis in the team's slots held before its first group */
+    uint32_t native_lanes, native_vectors;
+    Value **values;       /* by IrInst.id; an operation with several results has an array */
+    Value **coarse_phis;  /* by IrInst.id: what phis in the coarse block's slots held before its
+                             first group */
     uint32_t *furthest;   /* by IrBlock.id: the highest id that an edge from its subtree goes to */
     Value **direct_masks; /* by IrBlock.id: a constant mask that its parent has just sent it */
     bool *explained;      /* by IrInst.id */
@@ -61,7 +63,7 @@ typedef struct Emitter {
     /* The function. */
     Ref function, context, launch;
     Ref prologue_end;
-    Ref **slot_cells; /* by Slot.id: a variable for each part */
+    Ref **slot_cells; /* by SpillSlot.id: a variable for each part */
     Ref **arrivals;   /* by IrBlock.id: cells that say which lanes are on their way there */
     Ref scratch;      /* for operands passed to C */
     uint32_t scratch_bytes;
@@ -70,8 +72,8 @@ typedef struct Emitter {
 
     /* The group. */
     Ref first_thread, frame, block_index[3];
-    Ref place_in_team; /* of its block */
-    GroupClass class;  /* the groups that this code is for */
+    Ref sub_block;       /* of its block */
+    WarpVersion version; /* the groups that this code is for */
 
     /* The block. */
     const IrBlock *block;

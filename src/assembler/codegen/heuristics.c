@@ -12,7 +12,7 @@ bool runs_harmlessly_when_empty(const Emitter *e, const IrBlock *block)
     if (block->subtree_end != block->id + 1 || block->preds.count != 1 || block->succ_count != 1 ||
         block->succs[0]->starts_region || ir_is_header(block->succs[0]) ||
         block->preds.items[0]->loop != block->loop ||
-        e->kernel->blocks[block->parent->id].branch != LANES)
+        e->kernel->blocks[block->parent->id].branch != DIVERGE_LANES)
         return false;
     uint32_t count = 0;
     IR_FOR_EACH_INST (inst, block) {
@@ -35,7 +35,7 @@ uint32_t cost_of_full_version(const Emitter *e, const IrBlock *root, uint32_t en
             id = block->subtree_end;
             continue;
         }
-        if (ir_is_header(block) && simt_runs_lane_by_lane(e->kernel, block->loop)) {
+        if (ir_is_header(block) && vect_runs_lane_by_lane(e->kernel, block->loop)) {
             size += block->loop->last - id;
             id = block->loop->last + 1;
             continue;
@@ -44,7 +44,7 @@ uint32_t cost_of_full_version(const Emitter *e, const IrBlock *root, uint32_t en
             size += inst->arg_count != 0;
             if (!ir_is_access(inst) || ir_is_pure(inst))
                 continue;
-            Shape address = simt_shape_at(e->kernel, inst->args[0], block);
+            Shape address = vect_shape_at(e->kernel, inst->args[0], block);
             gains |= !shape_is_uniform(e->geometry, address);
         }
         id++;

@@ -2,8 +2,8 @@
 
 #include <assert.h>
 
-#include "assembler/codegen/classes.h"
 #include "assembler/codegen/lines.h"
+#include "assembler/codegen/versions.h"
 
 static Ref launch_word(const Emitter *e, size_t offset)
 {
@@ -58,8 +58,8 @@ Ref emit_leaf(const Emitter *e, const IrInst *inst)
     }
 }
 
-/* The last lane of a run that is on the same side of the wrap as its first. */
-static Ref reach_of_extension(const Emitter *e, const IrInst *inst, int64_t stride, Ref first)
+/* The last lane of a segment that is on the same side of the wrap as its first. */
+static Ref wrap_lane_of_extension(const Emitter *e, const IrInst *inst, int64_t stride, Ref first)
 {
     Ref position = inst->op == IR_SEXT ? binary_imm(e, LLVMXor, first, 1U << 31) : first;
     Ref room = stride > 0 ? LLVMBuildNot(e->builder, position, "") : position;
@@ -67,13 +67,14 @@ static Ref reach_of_extension(const Emitter *e, const IrInst *inst, int64_t stri
                   false);
 }
 
-static Ref reach_of_result(const Emitter *e, const IrInst *inst, const Value *args, uint32_t run)
+static Ref wrap_lane_of_result(const Emitter *e, const IrInst *inst, const Value *args,
+                               uint32_t segment)
 {
     for (uint32_t i = 0; i < inst->arg_count; i++)
         if (args[i].shape.jump)
-            return args[i].reaches[run];
+            return args[i].wrap_lanes[segment];
     if ((inst->op == IR_ZEXT || inst->op == IR_SEXT) && args[0].shape.stride)
-        return reach_of_extension(e, inst, args[0].shape.stride, args[0].parts[run]);
+        return wrap_lane_of_extension(e, inst, args[0].shape.stride, args[0].parts[segment]);
     return const_i64(e, UINT32_MAX);
 }
 
@@ -83,18 +84,19 @@ static Value compute(Emitter *e, const IrInst *inst, unsigned depth);
 static Value recompute(Emitter *e, const IrInst *inst, unsigned depth)
 {
     bool can = depth && ir_is_pure(inst) && shape_is_varying(e->kernel->values[inst->id].shape) &&
-               simt_route(e->kernel, inst, e->block) == ROUTE_DIRECT;
+               vect_route(e->kernel, inst, e->block) == ROUTE_DIRECT;
     for (uint32_t i = 0; can && i < inst->arg_count; i++)
         can = is_at_hand(e, inst->args[i]);
     return can ? compute(e, inst, depth - 1) : operand(e, inst);
 }
 
-/* The first lane of each run of a result follows from the first lanes of the operands' runs. */
+/* The first lane of each segment of a result follows from the first lanes of the operands'
+ * segments. */
 static Value compute(Emitter *e, const IrInst *inst, unsigned depth)
 {
     const ValueFacts *facts = &e->kernel->values[inst->id];
     Value result = {facts->shape, inst->type, {0}, {0}};
-    const uint64_t *lanes = inst->type == IR_I1 ? lanes_in_class(e, inst) : NULL;
+    const uint64_t *lanes = inst->type == IR_I1 ? lanes_in_version(e, inst) : NULL;
     if (lanes)
         return constant_value(e, IR_I1, facts->shape, lanes);
     if (inst->arg_count == 0 || inst->op == IR_LOAD) {
@@ -104,7 +106,7 @@ static Value compute(Emitter *e, const IrInst *inst, unsigned depth)
     Value args[IR_MOST_PURE_ARGS];
     for (uint32_t i = 0; i < inst->arg_count; i++) {
         Value arg = recompute(e, inst->args[i], depth);
-        args[i] = in_runs_of(e, &arg, result.shape.run);
+        args[i] = in_segments_of(e, &arg, result.shape.segment);
     }
     for (uint32_t part = 0; part < part_count(e, result.shape); part++) {
         Ref parts[IR_MOST_PURE_ARGS] = {0};
@@ -112,7 +114,7 @@ static Value compute(Emitter *e, const IrInst *inst, unsigned depth)
             parts[i] = args[i].parts[part];
         result.parts[part] = emit_arithmetic(e, inst, parts);
         if (result.shape.jump)
-            result.reaches[part] = reach_of_result(e, inst, args, part);
+            result.wrap_lanes[part] = wrap_lane_of_result(e, inst, args, part);
     }
     return result;
 }
@@ -120,7 +122,7 @@ static Value compute(Emitter *e, const IrInst *inst, unsigned depth)
 Value operand(Emitter *e, const IrInst *value)
 {
     const ValueFacts *facts = &e->kernel->values[value->id];
-    switch (simt_route(e->kernel, value, e->block)) {
+    switch (vect_route(e->kernel, value, e->block)) {
     case ROUTE_DIRECT: return *e->values[value->id];
     case ROUTE_RECOMPUTED: return compute(e, value, 0);
     case ROUTE_KEPT: return read_slot(e, facts->kept);
@@ -130,7 +132,7 @@ Value operand(Emitter *e, const IrInst *value)
 
 bool is_at_hand(const Emitter *e, const IrInst *value)
 {
-    Route route = simt_route(e->kernel, value, e->block);
+    Route route = vect_route(e->kernel, value, e->block);
     const ValueFacts *facts = &e->kernel->values[value->id];
     return route == ROUTE_DIRECT || route == ROUTE_RECOMPUTED ||
            (route == ROUTE_KEPT && facts->kept && facts->kept->home != HOME_REGISTER &&

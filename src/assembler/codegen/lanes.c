@@ -60,7 +60,7 @@ void write_column(const Emitter *e, const Column *column, Ref lane, Ref value)
 Value whole_column(const Emitter *e, const Column *column)
 {
     Value value = load_lanes(e, column->type, column->memory);
-    for (uint32_t i = 0; i < e->pieces; i++)
+    for (uint32_t i = 0; i < e->native_vectors; i++)
         value.parts[i] = LLVMBuildFreeze(e->builder, value.parts[i], "");
     return value;
 }

@@ -41,7 +41,7 @@ static void emit_tally(Emitter *e, const IrInst *inst)
 
 static void emit_split(Emitter *e, const IrInst *inst)
 {
-    if (shape_is_uniform(e->geometry, simt_shape_at(e->kernel, inst->args[0], e->block)))
+    if (shape_is_uniform(e->geometry, vect_shape_at(e->kernel, inst->args[0], e->block)))
         return;
     Value taken = lanes_counted(e, inst, 0);
     Ref bits = mask_bits(e, &taken);
@@ -68,16 +68,16 @@ static Ref origin_of(const Emitter *e, const Value *address, const Value *lanes)
     return frozen(e, lane_value(e, address, end_lane(e, lanes, false)));
 }
 
-/* Lanes within a run follow from its first, so runs need only one comparison each. */
+/* Lanes within a segment follow from its first, so segments need only one comparison each. */
 static Ref offsets_differ(const Emitter *e, Ref pattern, const Value *address, Ref origin,
                           const Value *lanes)
 {
     bool is_varying = shape_is_varying(address->shape);
-    Ref any = LLVMConstNull(e->i1), from = is_varying ? splat(e, origin, e->piece_lanes) : origin;
+    Ref any = LLVMConstNull(e->i1), from = is_varying ? splat(e, origin, e->native_lanes) : origin;
     Value changed = varying_value(IR_I1);
     for (uint32_t i = !is_varying; i < part_count(e, address->shape); i++) {
         Ref place =
-            offsets_from(e, pattern, i * (is_varying ? e->piece_lanes : address->shape.run));
+            offsets_from(e, pattern, i * (is_varying ? e->native_lanes : address->shape.segment));
         changed.parts[i] = differ(e, binary(e, LLVMSub, frozen(e, address->parts[i]), from),
                                   load(e, LLVMTypeOf(from), place, MEMORY_OURS));
         if (!is_varying)
@@ -89,23 +89,23 @@ static Ref offsets_differ(const Emitter *e, Ref pattern, const Value *address, R
     return any_lane(e, &changed);
 }
 
-/* A run in which an index wraps does not follow from its first lane. */
+/* A segment in which an index wraps does not follow from its first lane. */
 static Ref wraps(const Emitter *e, const Value *address)
 {
     Ref any = LLVMConstNull(e->i1);
     for (uint32_t i = 0; address->shape.jump && i < part_count(e, address->shape); i++)
         any = binary(e, LLVMOr, any,
-                     compare(e, LLVMIntULT, frozen(e, address->reaches[i]),
-                             const_i64(e, address->shape.run - 1U)));
+                     compare(e, LLVMIntULT, frozen(e, address->wrap_lanes[i]),
+                             const_i64(e, address->shape.segment - 1U)));
     return any;
 }
 
 static void take_pattern(const Emitter *e, Ref pattern, const Value *address, Ref origin, Ref bits)
 {
     Value offsets = as_vectors(e, address);
-    for (uint32_t i = 0; i < e->pieces; i++)
+    for (uint32_t i = 0; i < e->native_vectors; i++)
         offsets.parts[i] =
-            binary(e, LLVMSub, frozen(e, offsets.parts[i]), splat(e, origin, e->piece_lanes));
+            binary(e, LLVMSub, frozen(e, offsets.parts[i]), splat(e, origin, e->native_lanes));
     store_lanes(e, &offsets, offsets_from(e, pattern, 0));
     store(e, bits, field(e, pattern, offsetof(CubinPattern, mask)), MEMORY_OURS);
     store(e, binary_imm(e, LLVMUDiv, e->first_thread, WARP_SIZE),
@@ -124,7 +124,7 @@ static Ref pattern_for(const Emitter *e, const IrInst *inst, Ref bits)
 /* Copies of an unrolled loop share a meter, but may differ in their strides. */
 static uint64_t tag_of(Shape shape)
 {
-    return scramble(scramble((uint64_t)shape.stride) + shape.run) << 32;
+    return scramble(scramble((uint64_t)shape.stride) + shape.segment) << 32;
 }
 
 static void emit_pattern(Emitter *e, const IrInst *inst)

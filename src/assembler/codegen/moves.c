@@ -9,9 +9,9 @@
 
 enum { MOST_SPAN_ELEMENTS = 512, MOST_CHUNKS = 32, ACCESSOR_ARGS = 5 };
 
-Ref run_pointer(const Emitter *e, const Access *access, uint32_t run)
+Ref segment_pointer(const Emitter *e, const Access *access, uint32_t segment)
 {
-    return offset_by(e, access->base, access->address.parts[run]);
+    return offset_by(e, access->base, access->address.parts[segment]);
 }
 
 static Ref address_bits(const Emitter *e, Ref pointer)
@@ -30,7 +30,7 @@ static Ref describe_to_c(Emitter *e, const Access *access)
         .jump = shape.jump,
         .site = inst->site,
         .lanes = (uint16_t)e->geometry->lanes,
-        .run = shape.run,
+        .run = shape.segment,
         .kind = inst->op == IR_ATOMIC ? CUBIN_ATOMIC
                 : access->is_load     ? CUBIN_LOAD
                                       : CUBIN_STORE,
@@ -50,15 +50,15 @@ static void store_starts(const Emitter *e, const Access *access, Ref starts)
     if (shape_is_varying(real.shape)) {
         for (uint32_t i = 0; i < parts; i++)
             real.parts[i] = binary(e, LLVMAdd, real.parts[i],
-                                   splat(e, address_bits(e, access->base), e->piece_lanes));
+                                   splat(e, address_bits(e, access->base), e->native_lanes));
         store_lanes(e, &real, starts);
         return;
     }
     for (uint32_t i = 0; i < parts; i++) {
-        store(e, address_bits(e, run_pointer(e, access, i)), field(e, starts, i * sizeof(uint64_t)),
-              MEMORY_OURS);
+        store(e, address_bits(e, segment_pointer(e, access, i)),
+              field(e, starts, i * sizeof(uint64_t)), MEMORY_OURS);
         if (real.shape.jump)
-            store(e, real.reaches[i], field(e, starts, (parts + i) * sizeof(uint64_t)),
+            store(e, real.wrap_lanes[i], field(e, starts, (parts + i) * sizeof(uint64_t)),
                   MEMORY_OURS);
     }
 }
@@ -147,22 +147,23 @@ Ref move_scalar(const Emitter *e, const Access *access, Ref pointer, Ref stored)
         LLVMSetAlignment(move, access->bytes);
     }
     /* So that it faults before the next access is noted. */
-    LLVMSetVolatile(move, access->is_ordered || !simt_is_specialised(e->kernel));
+    LLVMSetVolatile(move, access->is_ordered || !vect_is_specialised(e->kernel));
     return move;
 }
 
 void access_scalars(Emitter *e, Access *access)
 {
-    uint32_t run = access->address.shape.run, runs = part_count(e, access->address.shape);
-    for (uint32_t r = 0; r < runs; r++) {
-        Ref pointer = run_pointer(e, access, r);
-        if (runs > 1 && !mask_is_full(e, &e->mask)) {
-            /* An idle run's address may be wild. */
-            Ref active = bits_of(e, lanes_of(e, &e->mask, r * run, run));
+    uint32_t segment = access->address.shape.segment,
+             segments = part_count(e, access->address.shape);
+    for (uint32_t r = 0; r < segments; r++) {
+        Ref pointer = segment_pointer(e, access, r);
+        if (segments > 1 && !mask_is_full(e, &e->mask)) {
+            /* An idle segment's address may be wild. */
+            Ref active = bits_of(e, lanes_of(e, &e->mask, r * segment, segment));
             pointer =
                 choose(e, compare(e, LLVMIntNE, active, const_like(active, 0)), pointer, e->launch);
         }
-        if (!simt_is_specialised(e->kernel))
+        if (!vect_is_specialised(e->kernel))
             note_for_faults(e, access, pointer);
         for (uint32_t i = 0; i < access->count; i++) {
             Value *data = &access->data[i];
@@ -170,7 +171,7 @@ void access_scalars(Emitter *e, Access *access)
             Ref moved = move_scalar(
                 e, access, field(e, pointer, (size_t)i * ir_type_bytes(access->element)), stored);
             if (access->is_load) {
-                data->shape = (Shape){.run = (uint16_t)run};
+                data->shape = (Shape){.segment = (uint16_t)segment};
                 data->type = access->element;
                 data->parts[r] = moved;
             }
@@ -180,7 +181,7 @@ void access_scalars(Emitter *e, Access *access)
 
 /* ---- Spans ---- */
 
-/* The memory that a few lanes of one run cover, in elements. */
+/* The memory that a few lanes of one segment cover, in elements. */
 typedef struct Span {
     uint32_t lanes, step, length;
     bool descends;
@@ -296,20 +297,20 @@ static Ref twisted(const Emitter *e, Ref vector, Ref twist)
                      : resize(e, moved, bits, false);
 }
 
-/* Once for each cache line of a run. `place` is the span's first lane in it. */
+/* Once for each cache line of a segment. `place` is the span's first lane in it. */
 static void prefetch_span(const Emitter *e, const Access *access, Ref pointer, uint32_t place,
                           uint32_t lanes)
 {
     size_t step = (size_t)llabs(access->address.shape.stride);
     for (uint32_t i = 0; i < lanes; i++)
-        if ((place + i) * step % SIMT_LINE_BYTES < step)
+        if ((place + i) * step % VECT_LINE_BYTES < step)
             prefetch_beyond(e, field(e, pointer, i * step), access->ahead);
 }
 
 void access_spans(Emitter *e, Access *access)
 {
     Shape shape = access->address.shape;
-    Span span = {min_u32(shape.run, e->piece_lanes),
+    Span span = {min_u32(shape.segment, e->native_lanes),
                  (uint32_t)llabs(shape.stride) / ir_type_bytes(access->element), 0,
                  shape.stride < 0};
     Ref chunks[IR_MAX_ELEMENTS][MOST_CHUNKS];
@@ -317,13 +318,13 @@ void access_spans(Emitter *e, Access *access)
     for (uint32_t i = 0; !access->is_load && i < access->count; i++)
         access->data[i] = as_vectors(e, &access->data[i]);
     for (uint32_t lane = 0; lane < e->geometry->lanes; lane += span.lanes) {
-        int64_t lowest = lane % shape.run + (span.descends ? span.lanes - 1 : 0);
-        Ref pointer =
-            field(e, run_pointer(e, access, lane / shape.run), (size_t)(lowest * shape.stride));
+        int64_t lowest = lane % shape.segment + (span.descends ? span.lanes - 1 : 0);
+        Ref pointer = field(e, segment_pointer(e, access, lane / shape.segment),
+                            (size_t)(lowest * shape.stride));
         Ref active = lanes_of(e, &e->mask, lane, span.lanes);
         Ref masks[IR_MAX_ELEMENTS], elements[IR_MAX_ELEMENTS];
         if (!LLVMIsNull(active))
-            prefetch_span(e, access, pointer, lane % shape.run, span.lanes);
+            prefetch_span(e, access, pointer, lane % shape.segment, span.lanes);
         if (!is_all_on(active) && !LLVMIsNull(active))
             active = twisted(e, active, access->twist);
         for (uint32_t i = 0; i < access->count; i++) {

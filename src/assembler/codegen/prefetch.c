@@ -129,11 +129,11 @@ static Ref distance_to_later_block(const Emitter *e, const IrInst *access)
 Ref prefetch_distance(const Emitter *e, const IrInst *access)
 {
     const IrLoop *loop = access->block->loop;
-    if (!simt_is_specialised(e->kernel) || access->access.space > IR_SPACE_GLOBAL)
+    if (!vect_is_specialised(e->kernel) || access->access.space > IR_SPACE_GLOBAL)
         return NULL;
-    if (e->geometry->team == 1)
+    if (e->geometry->coarsening == 1)
         return distance_to_later_block(e, access);
-    /* A team's rows are long streams, which the CPU's own prefetcher serves better. */
+    /* A coarse block's rows are long streams, which the CPU's own prefetcher serves better. */
     return loop && loop->header->starts_region ? step_of(&(Walk){e, .loop = loop}, access->args[0])
                                                : NULL;
 }

@@ -44,21 +44,22 @@ static bool heads_own_loop(const IrBlock *block)
 static bool has_own_mask(const Emitter *e, const IrBlock *block)
 {
     if (heads_own_loop(block))
-        return e->kernel->loop_exits[block->loop->id] == LANES;
+        return e->kernel->loop_exits[block->loop->id] == DIVERGE_LANES;
     return e->kernel->blocks[block->id].last_split > block->parent->id;
 }
 
-/* A block with a mask of its own has cells for its pieces, and two that spare it most tests. */
-enum { CELL_ALL_ARRIVED, CELL_SOME_MAY_HAVE, CELL_FIRST_PIECE };
+/* A block with a mask of its own has cells for its native vectors, and two that spare it most
+ * tests. */
+enum { CELL_ALL_ARRIVED, CELL_SOME_MAY_HAVE, CELL_FIRST_VECTOR };
 
 static Ref arrival_cell(Emitter *e, const IrBlock *block, uint32_t index)
 {
     Ref **cells = &e->arrivals[block->id];
     if (!*cells)
-        *cells = ARENA_ARRAY(e->arena, Ref, CELL_FIRST_PIECE + e->pieces);
+        *cells = ARENA_ARRAY(e->arena, Ref, CELL_FIRST_VECTOR + e->native_vectors);
     if (!(*cells)[index])
         (*cells)[index] =
-            new_cell(e, index < CELL_FIRST_PIECE ? e->i1 : LLVMVectorType(e->i1, e->piece_lanes));
+            new_cell(e, index < CELL_FIRST_VECTOR ? e->i1 : LLVMVectorType(e->i1, e->native_lanes));
     return (*cells)[index];
 }
 
@@ -72,16 +73,16 @@ Ref arrival_flag(Emitter *e, const IrBlock *block)
 static Value arrived_mask(Emitter *e, const IrBlock *block)
 {
     Value mask = varying_value(IR_I1);
-    for (uint32_t i = 0; i < e->pieces; i++)
-        mask.parts[i] = read_cell(e, arrival_cell(e, block, CELL_FIRST_PIECE + i));
+    for (uint32_t i = 0; i < e->native_vectors; i++)
+        mask.parts[i] = read_cell(e, arrival_cell(e, block, CELL_FIRST_VECTOR + i));
     return mask;
 }
 
 static void add_arrivals(Emitter *e, const IrBlock *block, const Value *lanes)
 {
     Value earlier = arrived_mask(e, block);
-    for (uint32_t i = 0; i < e->pieces; i++)
-        write_cell(e, arrival_cell(e, block, CELL_FIRST_PIECE + i),
+    for (uint32_t i = 0; i < e->native_vectors; i++)
+        write_cell(e, arrival_cell(e, block, CELL_FIRST_VECTOR + i),
                    binary(e, LLVMOr, earlier.parts[i], lanes->parts[i]));
     write_cell(e, arrival_cell(e, block, CELL_SOME_MAY_HAVE), LLVMConstAllOnes(e->i1));
     if (mask_is_full(e, lanes))
@@ -90,7 +91,8 @@ static void add_arrivals(Emitter *e, const IrBlock *block, const Value *lanes)
 
 static void clear_arrivals(Emitter *e, const IrBlock *block)
 {
-    for (uint32_t i = 0; i < (has_own_mask(e, block) ? CELL_FIRST_PIECE + e->pieces : 1); i++) {
+    for (uint32_t i = 0; i < (has_own_mask(e, block) ? CELL_FIRST_VECTOR + e->native_vectors : 1);
+         i++) {
         Ref cell = arrival_cell(e, block, i);
         write_cell(e, cell, LLVMConstNull(LLVMGetAllocatedType(cell)));
     }
@@ -102,7 +104,7 @@ static Value sort_arrivals(Emitter *e, const IrBlock *block, Label full, Label e
 {
     if (full)
         leave_if(e, read_cell(e, arrival_flag(e, block)), full);
-    if (simt_is_specialised(e->kernel))
+    if (vect_is_specialised(e->kernel))
         leave_unless(e, read_cell(e, arrival_cell(e, block, CELL_SOME_MAY_HAVE)), empty);
     Value mask = arrived_mask(e, block);
     if (full)
@@ -113,7 +115,7 @@ static Value sort_arrivals(Emitter *e, const IrBlock *block, Label full, Label e
 
 bool has_pending_mask(const Emitter *e, const IrBlock *head)
 {
-    return e->kernel->blocks[head->id].absent != NOBODY;
+    return e->kernel->blocks[head->id].absent != DIVERGE_NONE;
 }
 
 Ref pending_mask(const Emitter *e, const IrBlock *head)
@@ -164,9 +166,9 @@ static void pass_phi_operands(Emitter *e, const IrBlock *target, const Value *la
 
 void send_lanes(Emitter *e, const IrBlock *target, const Value *lanes, Ref taken)
 {
-    if (simt_is_end(target))
+    if (vect_is_end(target))
         return;
-    if (target->starts_region && e->kernel->is_free) {
+    if (target->starts_region && e->kernel->is_independent) {
         leave_for_scheduler(e, target, lanes);
     } else if (target->starts_region && has_pending_mask(e, target)) {
         add_to_pending(e, target, lanes);
@@ -236,7 +238,7 @@ static void emit_terminator(Emitter *e, const IrBlock *block)
         return;
     Value condition = operand(e, block->last->args[0]);
     bool is_uniform = shape_is_uniform(e->geometry, condition.shape);
-    bool may_judge = simt_is_specialised(e->kernel) && !value_is_constant(e, &condition) &&
+    bool may_judge = vect_is_specialised(e->kernel) && !value_is_constant(e, &condition) &&
                      (is_uniform || mask_is_full(e, &e->mask));
     bool may_leave_loop = block->succs[0]->loop != block->succs[1]->loop;
     for (uint32_t i = 0; i < 2; i++)
@@ -260,8 +262,9 @@ static void emit_body(Emitter *e, const IrBlock *block, const Value *mask)
     debug_choose_thread(e);
     IR_FOR_EACH_INST (inst, block) {
         if (inst->op == IR_PHI) {
-            const Slot *slot = e->kernel->values[inst->id].incoming;
-            Value value = slot->home == HOME_TEAM ? *e->team_phis[inst->id] : read_slot(e, slot);
+            const SpillSlot *slot = e->kernel->values[inst->id].incoming;
+            Value value =
+                slot->home == HOME_COARSE_BLOCK ? *e->coarse_phis[inst->id] : read_slot(e, slot);
             define(e, inst, &value);
         } else if (inst != block->last) {
             emit_instruction(e, inst);
@@ -390,7 +393,7 @@ static void emit_loop(Emitter *e, const IrBlock *header, const Value *entry_mask
 
 static void emit_subtree(Emitter *e, const IrBlock *block, const Value *mask)
 {
-    if (heads_own_loop(block) && simt_runs_lane_by_lane(e->kernel, block->loop)) {
+    if (heads_own_loop(block) && vect_runs_lane_by_lane(e->kernel, block->loop)) {
         e->mask = *mask;
         emit_lane_by_lane(e, block->loop);
         emit_children(e, block->loop->last + 1, block->subtree_end, mask, ELSEWHERE);

@@ -16,8 +16,8 @@ static Value split_address(Emitter *e, const Access *access, Ref *base, unsigned
         return as_vectors(e, &access->address);
     while (index->op == IR_ADD && index->block == e->block) {
         uint32_t side =
-            shape_is_uniform(e->geometry, simt_shape_at(e->kernel, index->args[1], e->block));
-        if (!shape_is_uniform(e->geometry, simt_shape_at(e->kernel, index->args[side], e->block)))
+            shape_is_uniform(e->geometry, vect_shape_at(e->kernel, index->args[1], e->block));
+        if (!shape_is_uniform(e->geometry, vect_shape_at(e->kernel, index->args[side], e->block)))
             break;
         *base = offset_by(e, *base, operand(e, index->args[side]).parts[0]);
         index = index->args[1 - side];
@@ -41,7 +41,7 @@ static Ref indexed(const Emitter *e, Ref base, unsigned scale, Ref index)
 /* Within each square of `count` lanes, swaps lanes and vectors. It is its own inverse. */
 static void transpose_squares(const Emitter *e, Ref *vectors, uint32_t count)
 {
-    unsigned indices[WARP_SIZE], lanes = e->piece_lanes;
+    unsigned indices[WARP_SIZE], lanes = e->native_lanes;
     Ref all = concatenate(e, vectors, count);
     for (uint32_t i = 0; count > 1 && i < count; i++) {
         for (uint32_t lane = 0; lane < lanes; lane++)
@@ -51,7 +51,7 @@ static void transpose_squares(const Emitter *e, Ref *vectors, uint32_t count)
 }
 
 /* Moves all of a lane's elements at once. */
-static void move_records(const Emitter *e, Access *access, uint32_t piece, const Ref *pointers)
+static void move_records(const Emitter *e, Access *access, uint32_t native, const Ref *pointers)
 {
     uint32_t count = access->count;
     LLVMTypeRef record = LLVMVectorType(element_type(e, access->element), count);
@@ -59,19 +59,19 @@ static void move_records(const Emitter *e, Access *access, uint32_t piece, const
     if (access->is_load) {
         for (uint32_t i = 0; i < count; i++) {
             uint32_t squares = 0;
-            for (uint32_t lane = i; lane < e->piece_lanes; lane += count)
+            for (uint32_t lane = i; lane < e->native_lanes; lane += count)
                 records[squares++] = load(e, record, pointers[lane], access->memory);
             vectors[i] = concatenate(e, records, squares);
         }
         transpose_squares(e, vectors, count);
         for (uint32_t i = 0; i < count; i++)
-            access->data[i].parts[piece] = vectors[i];
+            access->data[i].parts[native] = vectors[i];
         return;
     }
     for (uint32_t i = 0; i < count; i++)
-        vectors[i] = access->data[i].parts[piece];
+        vectors[i] = access->data[i].parts[native];
     transpose_squares(e, vectors, count);
-    for (uint32_t first = 0; first < e->piece_lanes; first += count)
+    for (uint32_t first = 0; first < e->native_lanes; first += count)
         for (uint32_t i = 0; i < count; i++)
             store(e, subvector(e, vectors[i], first, count), pointers[first + i], access->memory);
 }
@@ -80,10 +80,10 @@ static Ref index_of_lane(const Emitter *e, const Value *index, uint32_t lane)
 {
     Shape shape = index->shape;
     if (shape_is_varying(shape))
-        return LLVMBuildExtractElement(e->builder, index->parts[lane / e->piece_lanes],
-                                       const_i32(e, lane % e->piece_lanes), "");
-    return binary_imm(e, LLVMAdd, index->parts[lane / shape.run],
-                      lane % shape.run * (uint64_t)shape.stride);
+        return LLVMBuildExtractElement(e->builder, index->parts[lane / e->native_lanes],
+                                       const_i32(e, lane % e->native_lanes), "");
+    return binary_imm(e, LLVMAdd, index->parts[lane / shape.segment],
+                      lane % shape.segment * (uint64_t)shape.stride);
 }
 
 static void access_records(const Emitter *e, Access *access, Value index, Ref base, unsigned scale)
@@ -91,17 +91,17 @@ static void access_records(const Emitter *e, Access *access, Value index, Ref ba
     Ref pointers[WARP_SIZE];
     if (!mask_is_full(e, &e->mask)) {
         /* Idle lanes read what the first active one does. */
-        Ref safe = splat(e, lane_value(e, &index, end_lane(e, &e->mask, false)), e->piece_lanes);
-        for (uint32_t piece = 0; piece < e->pieces; piece++)
-            index.parts[piece] = choose(e, e->mask.parts[piece], index.parts[piece], safe);
+        Ref safe = splat(e, lane_value(e, &index, end_lane(e, &e->mask, false)), e->native_lanes);
+        for (uint32_t native = 0; native < e->native_vectors; native++)
+            index.parts[native] = choose(e, e->mask.parts[native], index.parts[native], safe);
     } else if (!shape_is_varying(access->address.shape) && !access->address.shape.jump) {
         index = access->address;
     }
-    for (uint32_t piece = 0; piece < e->pieces; piece++) {
-        for (uint32_t lane = 0; lane < e->piece_lanes; lane++)
+    for (uint32_t native = 0; native < e->native_vectors; native++) {
+        for (uint32_t lane = 0; lane < e->native_lanes; lane++)
             pointers[lane] =
-                indexed(e, base, scale, index_of_lane(e, &index, piece * e->piece_lanes + lane));
-        move_records(e, access, piece, pointers);
+                indexed(e, base, scale, index_of_lane(e, &index, native * e->native_lanes + lane));
+        move_records(e, access, native, pointers);
     }
 }
 
@@ -137,9 +137,9 @@ void access_scattered(Emitter *e, Access *access)
     }
     for (uint32_t i = 0; i < access->count; i++) {
         Ref start = field(e, base, (size_t)i * ir_type_bytes(access->element));
-        for (uint32_t piece = 0; piece < e->pieces; piece++)
-            move_element(e, access, indexed(e, start, scale, index.parts[piece]),
-                         e->mask.parts[piece], &access->data[i].parts[piece]);
+        for (uint32_t native = 0; native < e->native_vectors; native++)
+            move_element(e, access, indexed(e, start, scale, index.parts[native]),
+                         e->mask.parts[native], &access->data[i].parts[native]);
     }
 }
 

@@ -2,13 +2,13 @@
 
 #include <string.h>
 
-#include "assembler/codegen/classes.h"
 #include "assembler/codegen/lines.h"
 #include "assembler/codegen/region.h"
 #include "assembler/codegen/streaming.h"
+#include "assembler/codegen/versions.h"
 #include "assembler/ir/cfg.h"
 
-enum { VERSION_BUDGET = 1500, NARROWEST_PIECE = 8 };
+enum { VERSION_BUDGET = 1500, NARROWEST_NATIVE_VECTOR = 8 };
 
 static void begin_kernel_function(Emitter *e, const char *name, LLVMTypeRef *params, unsigned count)
 {
@@ -38,9 +38,9 @@ static void begin_region_function(Emitter *e, const IrBlock *head, LLVMTypeRef *
             e, e->i32, e->context, axis_offset(offsetof(CubinContext, block_index), axis));
 }
 
-/* ---- The free schedule: a function for each region ---- */
+/* ---- The independent schedule: a function for each region ---- */
 
-static Ref emit_free_region(Emitter *e, const IrBlock *head)
+static Ref emit_independent_region(Emitter *e, const IrBlock *head)
 {
     begin_region_function(e, head, (LLVMTypeRef[]){e->pointer, e->i32}, 2);
     Ref warp = load_constant(e, e->i32, e->context, offsetof(CubinContext, warp));
@@ -53,11 +53,11 @@ static Ref emit_free_region(Emitter *e, const IrBlock *head)
 
 /* ---- The lockstep schedule: one function that runs blocks ---- */
 
-typedef struct Team {
+typedef struct CoarseBlock {
     Ref first_x, size;
     Ref threads, groups; /* of a block */
     Ref *functions;      /* by region number; NULL if the regions are inline */
-} Team;
+} CoarseBlock;
 
 /* Runs at least once. */
 typedef struct Counter {
@@ -90,22 +90,24 @@ static void end_counting(const Emitter *e, const Counter *counter)
 }
 
 /* A bit for each thread of the group that the block has. */
-static Ref existing_threads(const Emitter *e, const Team *team)
+static Ref existing_threads(const Emitter *e, const CoarseBlock *coarse)
 {
-    uint32_t lanes = e->geometry->lanes, class_end = (e->class.first + e->class.count) * lanes;
+    uint32_t lanes = e->geometry->lanes,
+             version_end = (e->version.first + e->version.count) * lanes;
     Ref all = LLVMConstAllOnes(int_type(e, lanes));
-    if (simt_is_specialised(e->kernel) && simt_block_threads(e->kernel) >= class_end)
+    if (vect_is_specialised(e->kernel) && vect_block_threads(e->kernel) >= version_end)
         return all;
-    Ref beyond = binary(e, LLVMSub, binary_imm(e, LLVMAdd, e->first_thread, lanes), team->threads);
+    Ref beyond =
+        binary(e, LLVMSub, binary_imm(e, LLVMAdd, e->first_thread, lanes), coarse->threads);
     Ref missing =
         choose(e, compare(e, LLVMIntSGT, beyond, const_i32(e, 0)), beyond, const_i32(e, 0));
     return binary(e, LLVMLShr, all, resize(e, missing, lanes, false));
 }
 
-static void emit_for_group(Emitter *e, const Team *team, const IrBlock *head)
+static void emit_for_group(Emitter *e, const CoarseBlock *coarse, const IrBlock *head)
 {
     if (!has_pending_mask(e, head)) {
-        emit_region(e, head, existing_threads(e, team));
+        emit_region(e, head, existing_threads(e, coarse));
         return;
     }
     Ref place = pending_mask(e, head),
@@ -116,43 +118,45 @@ static void emit_for_group(Emitter *e, const Team *team, const IrBlock *head)
     end_if(e, end);
 }
 
-/* For one block of the team; or, given no block, for each in turn inside the loop over groups. */
-static void emit_for_class(Emitter *e, const Team *team, const IrBlock *head, Ref block)
+/* For one block of the coarse block; or, given no block, for each in turn inside the loop over
+ * groups. */
+static void emit_for_version(Emitter *e, const CoarseBlock *coarse, const IrBlock *head, Ref block)
 {
     Counter groups = begin_counting(
-        e, simt_is_specialised(e->kernel) ? const_i32(e, e->class.count) : team->groups, "groups");
-    Counter blocks = begin_counting(e, block ? const_i32(e, 1) : team->size, "blocks");
-    Ref group = binary_imm(e, LLVMAdd, groups.value, e->class.first);
+        e, vect_is_specialised(e->kernel) ? const_i32(e, e->version.count) : coarse->groups,
+        "groups");
+    Counter blocks = begin_counting(e, block ? const_i32(e, 1) : coarse->size, "blocks");
+    Ref group = binary_imm(e, LLVMAdd, groups.value, e->version.first);
     block = block ? block : blocks.value;
     e->first_thread =
         LLVMBuildNSWMul(e->builder, group, const_i32(e, e->geometry->lanes), "thread");
-    e->place_in_team = block;
-    e->block_index[0] = binary(e, LLVMAdd, team->first_x, block);
+    e->sub_block = block;
+    e->block_index[0] = binary(e, LLVMAdd, coarse->first_x, block);
     e->frame =
-        frame_of_group(e, binary(e, LLVMAdd, binary(e, LLVMMul, block, team->groups), group));
-    emit_for_group(e, team, head);
+        frame_of_group(e, binary(e, LLVMAdd, binary(e, LLVMMul, block, coarse->groups), group));
+    emit_for_group(e, coarse, head);
     end_counting(e, &blocks);
     end_counting(e, &groups);
 }
 
-static void emit_for_team(Emitter *e, const Team *team, const IrBlock *head)
+static void emit_for_coarse_block(Emitter *e, const CoarseBlock *coarse, const IrBlock *head)
 {
     /* The first group may overwrite these before the last has begun. */
     IR_FOR_EACH_PHI (phi, head) {
-        const Slot *slot = e->kernel->values[phi->id].incoming;
-        if (slot->home == HOME_TEAM) {
-            e->team_phis[phi->id] = ARENA_NEW(e->arena, Value);
-            *e->team_phis[phi->id] = read_slot(e, slot);
+        const SpillSlot *slot = e->kernel->values[phi->id].incoming;
+        if (slot->home == HOME_COARSE_BLOCK) {
+            e->coarse_phis[phi->id] = ARENA_NEW(e->arena, Value);
+            *e->coarse_phis[phi->id] = read_slot(e, slot);
         }
     }
-    GroupClass classes[MOST_CLASSES];
-    uint32_t class_count = divide_into_classes(e, head, classes);
+    WarpVersion versions[MOST_WARP_VERSIONS];
+    uint32_t version_count = divide_into_versions(e, head, versions);
     /* A block of several rows is a tile, whose rows continue in the next block. */
-    bool blocks_inside = e->kernel->options.block.x < simt_block_threads(e->kernel);
-    Counter blocks = begin_counting(e, blocks_inside ? const_i32(e, 1) : team->size, "blocks");
-    for (uint32_t i = 0; i < class_count; i++) {
-        e->class = classes[i];
-        emit_for_class(e, team, head, blocks_inside ? NULL : blocks.value);
+    bool blocks_inside = e->kernel->options.block.x < vect_block_threads(e->kernel);
+    Counter blocks = begin_counting(e, blocks_inside ? const_i32(e, 1) : coarse->size, "blocks");
+    for (uint32_t i = 0; i < version_count; i++) {
+        e->version = versions[i];
+        emit_for_version(e, coarse, head, blocks_inside ? NULL : blocks.value);
     }
     end_counting(e, &blocks);
 }
@@ -163,7 +167,7 @@ static Ref is_awaited(Emitter *e, const IrBlock *head)
 }
 
 /* Emits the regions from `*next` on that lie before block `end`. */
-static void emit_regions(Emitter *e, const Team *team, uint32_t *next, uint32_t end)
+static void emit_regions(Emitter *e, const CoarseBlock *coarse, uint32_t *next, uint32_t end)
 {
     const IrBlocks *regions = &e->kernel->regions;
     while (*next < regions->count && regions->items[*next]->id < end) {
@@ -173,13 +177,13 @@ static void emit_regions(Emitter *e, const Team *team, uint32_t *next, uint32_t 
         LLVMBuildCondBr(e->builder, is_awaited(e, head), top, done);
         place_label(e, top);
         write_cell(e, arrival_flag(e, head), LLVMConstNull(e->i1));
-        if (team->functions)
-            call(e, team->functions[*next - 1], (Ref[]){e->context, e->region_flags, team->size},
-                 3);
+        if (coarse->functions)
+            call(e, coarse->functions[*next - 1],
+                 (Ref[]){e->context, e->region_flags, coarse->size}, 3);
         else
-            emit_for_team(e, team, head);
+            emit_for_coarse_block(e, coarse, head);
         if (ir_is_header(head)) {
-            emit_regions(e, team, next, head->loop->last + 1);
+            emit_regions(e, coarse, next, head->loop->last + 1);
             LLVMBuildCondBr(e->builder, is_awaited(e, head), top, done);
         } else {
             jump_to(e, done);
@@ -189,10 +193,10 @@ static void emit_regions(Emitter *e, const Team *team, uint32_t *next, uint32_t 
 }
 
 /* Whoever takes a pending mask clears it, so they need clearing only once. */
-static void clear_pending_masks(Emitter *e, const Team *team)
+static void clear_pending_masks(Emitter *e, const CoarseBlock *coarse)
 {
     Counter group =
-        begin_counting(e, binary_imm(e, LLVMMul, team->groups, e->geometry->team), "clear");
+        begin_counting(e, binary_imm(e, LLVMMul, coarse->groups, e->geometry->coarsening), "clear");
     e->frame = frame_of_group(e, group.value);
     VEC_FOR_EACH (head, &e->kernel->regions)
         if (has_pending_mask(e, *head))
@@ -201,26 +205,26 @@ static void clear_pending_masks(Emitter *e, const Team *team)
     end_counting(e, &group);
 }
 
-static Team describe_blocks(const Emitter *e)
+static CoarseBlock describe_blocks(const Emitter *e)
 {
-    Ref threads = const_i32(e, simt_is_specialised(e->kernel) ? simt_block_threads(e->kernel) : 1);
-    for (unsigned axis = 0; axis < 3 && !simt_is_specialised(e->kernel); axis++)
+    Ref threads = const_i32(e, vect_is_specialised(e->kernel) ? vect_block_threads(e->kernel) : 1);
+    for (unsigned axis = 0; axis < 3 && !vect_is_specialised(e->kernel); axis++)
         threads = binary(
             e, LLVMMul, threads,
             load_constant(e, e->i32, e->launch, axis_offset(offsetof(CubinLaunch, block), axis)));
     Ref groups = binary_imm(e, LLVMUDiv, binary_imm(e, LLVMAdd, threads, e->geometry->lanes - 1),
                             e->geometry->lanes);
-    return (Team){.threads = threads, .groups = groups};
+    return (CoarseBlock){.threads = threads, .groups = groups};
 }
 
 static Ref emit_lockstep_region(Emitter *e, const IrBlock *head)
 {
     begin_region_function(e, head, (LLVMTypeRef[]){e->pointer, e->pointer, e->i32}, 3);
-    Team team = describe_blocks(e);
+    CoarseBlock coarse = describe_blocks(e);
     e->region_flags = LLVMGetParam(e->function, 1);
-    team.first_x = e->block_index[0];
-    team.size = e->geometry->team > 1 ? LLVMGetParam(e->function, 2) : const_i32(e, 1);
-    emit_for_team(e, &team, head);
+    coarse.first_x = e->block_index[0];
+    coarse.size = e->geometry->coarsening > 1 ? LLVMGetParam(e->function, 2) : const_i32(e, 1);
+    emit_for_coarse_block(e, &coarse, head);
     LLVMBuildRetVoid(e->builder);
     return e->function;
 }
@@ -228,8 +232,8 @@ static Ref emit_lockstep_region(Emitter *e, const IrBlock *head)
 static Ref emit_run_blocks(Emitter *e, Ref *functions)
 {
     begin_kernel_function(e, e->kernel->fn->name, (LLVMTypeRef[]){e->pointer, e->i64, e->i64}, 3);
-    Team team = describe_blocks(e);
-    team.functions = functions;
+    CoarseBlock coarse = describe_blocks(e);
+    coarse.functions = functions;
     if (functions) {
         e->region_flags = stack_memory(e, e->kernel->regions.count);
         VEC_FOR_EACH (head, &e->kernel->regions)
@@ -246,12 +250,12 @@ static Ref emit_run_blocks(Emitter *e, Ref *functions)
         rest = binary(e, LLVMUDiv, rest, extent);
     }
     write_cell(e, left_cell, LLVMGetParam(e->function, 2));
-    clear_pending_masks(e, &team);
+    clear_pending_masks(e, &coarse);
 
     Label top = new_label(e, "blocks");
     end_if(e, top);
     Ref left = read_cell(e, left_cell), index[3];
-    Label end = begin_if(e, compare(e, LLVMIntNE, left, const_i64(e, 0)), "team");
+    Label end = begin_if(e, compare(e, LLVMIntNE, left, const_i64(e, 0)), "coarse block");
     for (unsigned axis = 0; axis < 3; axis++) {
         index[axis] = e->block_index[axis] = read_cell(e, cells[axis]);
         LLVMSetVolatile(
@@ -260,20 +264,21 @@ static Ref emit_run_blocks(Emitter *e, Ref *functions)
                   MEMORY_OURS),
             true);
     }
-    team.first_x = index[0];
-    team.size = const_i32(e, 1);
-    if (e->geometry->team > 1) {
-        Ref most = resize(
-            e, simple_intrinsic(e, "llvm.umin", (Ref[]){left, const_i64(e, e->geometry->team)}, 2),
-            32, false);
-        team.size = simple_intrinsic(e, "llvm.umin",
-                                     (Ref[]){most, binary(e, LLVMSub, grid[0], index[0])}, 2);
+    coarse.first_x = index[0];
+    coarse.size = const_i32(e, 1);
+    if (e->geometry->coarsening > 1) {
+        Ref most = resize(e,
+                          simple_intrinsic(e, "llvm.umin",
+                                           (Ref[]){left, const_i64(e, e->geometry->coarsening)}, 2),
+                          32, false);
+        coarse.size = simple_intrinsic(e, "llvm.umin",
+                                       (Ref[]){most, binary(e, LLVMSub, grid[0], index[0])}, 2);
     }
     uint32_t next = 0;
-    emit_regions(e, &team, &next, UINT32_MAX);
+    emit_regions(e, &coarse, &next, UINT32_MAX);
 
-    write_cell(e, left_cell, binary(e, LLVMSub, left, resize(e, team.size, 64, false)));
-    Ref carry = team.size;
+    write_cell(e, left_cell, binary(e, LLVMSub, left, resize(e, coarse.size, 64, false)));
+    Ref carry = coarse.size;
     for (unsigned axis = 0; axis < 3; axis++) {
         Ref moved = binary(e, LLVMAdd, index[axis], carry),
             wraps = compare(e, LLVMIntEQ, moved, grid[axis]);
@@ -288,33 +293,34 @@ static Ref emit_run_blocks(Emitter *e, Ref *functions)
     return e->function;
 }
 
-KernelCode emit_kernel(Emitter *e, const SimtKernel *kernel)
+KernelCode emit_kernel(Emitter *e, const VectKernel *kernel)
 {
     const IrFunc *fn = kernel->fn;
     e->kernel = kernel;
     e->geometry = &kernel->geometry;
     /* Generic code is assembled for every kernel, so it is kept small: LLVM splits its vectors. */
-    e->piece_lanes = simt_is_specialised(kernel)
-                         ? max_u32(kernel->options.vector_lanes, NARROWEST_PIECE)
-                         : WARP_SIZE;
-    e->pieces = kernel->geometry.lanes / e->piece_lanes;
-    e->version_budget = simt_is_specialised(kernel) ? VERSION_BUDGET : 0;
+    e->native_lanes = vect_is_specialised(kernel)
+                          ? max_u32(kernel->options.vector_lanes, NARROWEST_NATIVE_VECTOR)
+                          : WARP_SIZE;
+    e->native_vectors = kernel->geometry.lanes / e->native_lanes;
+    e->version_budget = vect_is_specialised(kernel) ? VERSION_BUDGET : 0;
     e->values = ARENA_ARRAY(e->arena, Value *, fn->inst_count);
-    e->team_phis = ARENA_ARRAY(e->arena, Value *, fn->inst_count);
+    e->coarse_phis = ARENA_ARRAY(e->arena, Value *, fn->inst_count);
     e->explained = ARENA_ARRAY(e->arena, bool, fn->inst_count);
     e->gathered = ARENA_ARRAY(e->arena, Value *, fn->inst_count);
     e->slot_cells = ARENA_ARRAY(e->arena, Ref *, kernel->slot_count);
     e->arrivals = ARENA_ARRAY(e->arena, Ref *, fn->blocks.count);
     e->direct_masks = ARENA_ARRAY(e->arena, Value *, fn->blocks.count);
-    e->class = every_group(e);
+    e->version = every_group(e);
     prepare_regions(e);
     e->region_flags = NULL;
     Ref *functions =
         kernel->has_region_functions ? ARENA_ARRAY(e->arena, Ref, kernel->regions.count) : NULL;
     for (uint32_t i = 0; functions && i < kernel->regions.count; i++) {
         const IrBlock *head = kernel->regions.items[i];
-        functions[i] = kernel->is_free ? emit_free_region(e, head) : emit_lockstep_region(e, head);
+        functions[i] = kernel->is_independent ? emit_independent_region(e, head)
+                                              : emit_lockstep_region(e, head);
     }
-    return kernel->is_free ? (KernelCode){.regions = functions}
-                           : (KernelCode){.run_blocks = emit_run_blocks(e, functions)};
+    return kernel->is_independent ? (KernelCode){.regions = functions}
+                                  : (KernelCode){.run_blocks = emit_run_blocks(e, functions)};
 }

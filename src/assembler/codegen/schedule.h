@@ -5,7 +5,7 @@
 
 typedef struct KernelCode {
     Ref run_blocks;
-    Ref *regions; /* in the order of SimtKernel.regions */
+    Ref *regions; /* in the order of VectKernel.regions */
 } KernelCode;
 
-KernelCode emit_kernel(Emitter *e, const SimtKernel *kernel);
+KernelCode emit_kernel(Emitter *e, const VectKernel *kernel);

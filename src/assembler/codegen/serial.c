@@ -179,7 +179,7 @@ static void send_lanes_on(Serial *s)
     for (uint32_t number = 0; number < s->exits.count; number++) {
         const IrBlock *target = s->exits.items[number];
         Value lanes = e->mask;
-        for (uint32_t i = 0; s->exits.count > 1 && i < e->pieces; i++)
+        for (uint32_t i = 0; s->exits.count > 1 && i < e->native_vectors; i++)
             lanes.parts[i] =
                 binary(e, LLVMAnd, lanes.parts[i],
                        compare(e, LLVMIntEQ, taken.parts[i], const_like(taken.parts[i], number)));

@@ -6,9 +6,9 @@ enum { LEAST_STREAMED_BYTES = 64 << 20, LONGEST_STREAMING_KERNEL = 200 };
 
 bool streaming_suits_kernel(const Emitter *e)
 {
-    const SimtKernel *kernel = e->kernel;
+    const VectKernel *kernel = e->kernel;
     CubinCpu cpu = e->options->cpu;
-    if (!simt_is_specialised(kernel) || kernel->is_free || kernel->fn->loops.count ||
+    if (!vect_is_specialised(kernel) || kernel->is_independent || kernel->fn->loops.count ||
         (cpu != CUBIN_CPU_X86_64_V3 && cpu != CUBIN_CPU_X86_64_V4))
         return false;
     uint32_t size = 0;
@@ -43,17 +43,17 @@ static bool has_other_access(const IrFunc *fn, const IrInst *store)
 Ref streaming_condition(const Emitter *e, const Access *access)
 {
     Shape shape = access->address.shape;
-    uint64_t vector_bytes = (uint64_t)e->piece_lanes * access->bytes;
+    uint64_t vector_bytes = (uint64_t)e->native_lanes * access->bytes;
     if (access->is_load || access->memory != MEMORY_GLOBAL || shape.stride != access->bytes ||
-        shape.run != e->geometry->lanes || access->element < IR_I32 || access->twist ||
+        shape.segment != e->geometry->lanes || access->element < IR_I32 || access->twist ||
         !mask_is_full(e, &e->mask) || !streaming_suits_kernel(e) ||
         has_other_access(e->kernel->fn, access->inst))
         return NULL;
     Ref blocks = load_constant(e, e->i32, e->launch, offsetof(CubinLaunch, grid));
-    uint32_t block_bytes = simt_block_threads(e->kernel) * access->bytes;
+    uint32_t block_bytes = vect_block_threads(e->kernel) * access->bytes;
     Ref is_large = compare(e, LLVMIntUGE, blocks, const_i32(e, LEAST_STREAMED_BYTES / block_bytes));
-    Ref start = LLVMBuildPtrToInt(e->builder, run_pointer(e, access, 0), e->i64, "");
-    Ref excess = binary_imm(e, LLVMAnd, start, min_u64(vector_bytes, SIMT_LINE_BYTES) - 1);
+    Ref start = LLVMBuildPtrToInt(e->builder, segment_pointer(e, access, 0), e->i64, "");
+    Ref excess = binary_imm(e, LLVMAnd, start, min_u64(vector_bytes, VECT_LINE_BYTES) - 1);
     return binary(e, LLVMAnd, is_large, compare(e, LLVMIntEQ, excess, const_i64(e, 0)));
 }
 
@@ -63,5 +63,5 @@ void streaming_mark(const Emitter *e, Ref store)
     LLVMMetadataRef one = LLVMValueAsMetadata(const_i32(e, 1));
     LLVMSetMetadata(store, LLVMGetMDKindIDInContext(e->llvm, name, strlen(name)),
                     LLVMMetadataAsValue(e->llvm, LLVMMDNodeInContext2(e->llvm, &one, 1)));
-    LLVMSetAlignment(store, e->piece_lanes * sizeof(uint32_t));
+    LLVMSetAlignment(store, e->native_lanes * sizeof(uint32_t));
 }

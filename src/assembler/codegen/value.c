@@ -9,26 +9,26 @@ LLVMTypeRef element_type(const Emitter *e, IrType type)
 
 LLVMTypeRef part_type(const Emitter *e, IrType type, Shape shape)
 {
-    return shape_is_varying(shape) ? LLVMVectorType(element_type(e, type), e->piece_lanes)
+    return shape_is_varying(shape) ? LLVMVectorType(element_type(e, type), e->native_lanes)
                                    : element_type(e, type);
 }
 
 uint32_t part_count(const Emitter *e, Shape shape)
 {
-    return shape_is_varying(shape) ? e->pieces : e->geometry->lanes / shape.run;
+    return shape_is_varying(shape) ? e->native_vectors : e->geometry->lanes / shape.segment;
 }
 
 Value uniform_value(const Emitter *e, IrType type, Ref scalar)
 {
-    return (Value){.shape.run = (uint16_t)e->geometry->lanes, .type = type, .parts = {scalar}};
+    return (Value){.shape.segment = (uint16_t)e->geometry->lanes, .type = type, .parts = {scalar}};
 }
 
 Value constant_value(const Emitter *e, IrType type, Shape shape, const uint64_t *lanes)
 {
     Value value = {shape, type, {0}, {0}};
     Ref items[WARP_SIZE];
-    uint32_t count = shape_is_varying(shape) ? e->piece_lanes : 1;
-    for (uint32_t i = 0; i < part_count(e, shape); i++, lanes += (size_t)count * shape.run) {
+    uint32_t count = shape_is_varying(shape) ? e->native_lanes : 1;
+    for (uint32_t i = 0; i < part_count(e, shape); i++, lanes += (size_t)count * shape.segment) {
         for (uint32_t lane = 0; lane < count; lane++)
             items[lane] = LLVMConstInt(element_type(e, type), lanes[lane], false);
         value.parts[i] = shape_is_varying(shape) ? LLVMConstVector(items, count) : items[0];
@@ -46,28 +46,28 @@ bool value_is_constant(const Emitter *e, const Value *value)
 
 Value varying_value(IrType type)
 {
-    return (Value){.shape.run = 1, .type = type};
+    return (Value){.shape.segment = 1, .type = type};
 }
 
-static Ref boundless_reach(const Emitter *e)
+static Ref no_wrap_lane(const Emitter *e)
 {
     return const_i64(e, UINT32_MAX);
 }
 
-/* The lanes of run number `run` from `place` on, as a vector. */
-static Ref spread_run(const Emitter *e, const Value *value, uint32_t run, uint32_t place,
-                      uint32_t lanes)
+/* The lanes of segment number `segment` from `place` on, as a vector. */
+static Ref spread_segment(const Emitter *e, const Value *value, uint32_t segment, uint32_t place,
+                          uint32_t lanes)
 {
     Shape shape = value->shape;
-    Ref vector = splat(e, value->parts[run], lanes);
+    Ref vector = splat(e, value->parts[segment], lanes);
     if (shape.stride)
         vector = binary(e, LLVMAdd, vector,
                         ramp(element_type(e, value->type), lanes, place * (uint64_t)shape.stride,
                              (uint64_t)shape.stride));
     if (!shape.jump)
         return vector;
-    Ref beyond =
-        compare(e, LLVMIntUGT, ramp(e->i64, lanes, place, 1), splat(e, value->reaches[run], lanes));
+    Ref beyond = compare(e, LLVMIntUGT, ramp(e->i64, lanes, place, 1),
+                         splat(e, value->wrap_lanes[segment], lanes));
     return choose(e, beyond, binary_imm(e, LLVMAdd, vector, (uint64_t)shape.jump), vector);
 }
 
@@ -76,43 +76,46 @@ Value as_vectors(const Emitter *e, const Value *value)
     if (shape_is_varying(value->shape))
         return *value;
     Ref chunks[MOST_PARTS];
-    uint32_t run = value->shape.run, lanes = min_u32(run, e->piece_lanes);
+    uint32_t segment = value->shape.segment, lanes = min_u32(segment, e->native_lanes);
     for (uint32_t lane = 0, i = 0; lane < e->geometry->lanes; lane += lanes, i++) {
-        bool repeats = lane % run && shape_is_flat(value->shape);
-        chunks[i] = repeats ? chunks[i - 1] : spread_run(e, value, lane / run, lane % run, lanes);
+        bool repeats = lane % segment && shape_is_flat(value->shape);
+        chunks[i] = repeats ? chunks[i - 1]
+                            : spread_segment(e, value, lane / segment, lane % segment, lanes);
     }
     return from_chunks(e, value->type, chunks, lanes);
 }
 
-Value in_runs_of(const Emitter *e, const Value *value, uint32_t run)
+Value in_segments_of(const Emitter *e, const Value *value, uint32_t segment)
 {
-    if (run == 1)
+    if (segment == 1)
         return as_vectors(e, value);
     Value result = *value;
     Shape shape = value->shape;
-    assert(run <= shape.run);
-    result.shape.run = (uint16_t)run;
-    for (uint32_t lane = 0, i = 0; run < shape.run && lane < e->geometry->lanes; lane += run, i++) {
-        uint32_t place = lane % shape.run;
-        Ref first =
-            binary_imm(e, LLVMAdd, value->parts[lane / shape.run], place * (uint64_t)shape.stride);
-        Ref reach = value->reaches[lane / shape.run];
+    assert(segment <= shape.segment);
+    result.shape.segment = (uint16_t)segment;
+    for (uint32_t lane = 0, i = 0; segment < shape.segment && lane < e->geometry->lanes;
+         lane += segment, i++) {
+        uint32_t place = lane % shape.segment;
+        Ref first = binary_imm(e, LLVMAdd, value->parts[lane / shape.segment],
+                               place * (uint64_t)shape.stride);
+        Ref wrap_lane = value->wrap_lanes[lane / shape.segment];
         if (shape.jump && place) {
-            Ref beyond = compare(e, LLVMIntUGT, const_i64(e, place), reach);
+            Ref beyond = compare(e, LLVMIntUGT, const_i64(e, place), wrap_lane);
             first = choose(e, beyond, binary_imm(e, LLVMAdd, first, (uint64_t)shape.jump), first);
-            reach = choose(e, beyond, boundless_reach(e), binary_imm(e, LLVMSub, reach, place));
+            wrap_lane =
+                choose(e, beyond, no_wrap_lane(e), binary_imm(e, LLVMSub, wrap_lane, place));
         }
         result.parts[i] = first;
-        result.reaches[i] = reach;
+        result.wrap_lanes[i] = wrap_lane;
     }
     return result;
 }
 
 Value reshaped(const Emitter *e, const Value *value, Shape shape)
 {
-    Value result = in_runs_of(e, value, shape.run);
+    Value result = in_segments_of(e, value, shape.segment);
     for (uint32_t i = 0; shape.jump && !value->shape.jump && i < part_count(e, shape); i++)
-        result.reaches[i] = boundless_reach(e);
+        result.wrap_lanes[i] = no_wrap_lane(e);
     result.shape = shape;
     return result;
 }
@@ -121,27 +124,27 @@ Value resized(const Emitter *e, const Value *value, IrType type)
 {
     Value result = as_vectors(e, value);
     result.type = type;
-    for (uint32_t i = 0; i < e->pieces; i++)
+    for (uint32_t i = 0; i < e->native_vectors; i++)
         result.parts[i] = resize(e, result.parts[i], ir_type_bits(type), false);
     return result;
 }
 
 Ref lanes_of(const Emitter *e, const Value *value, uint32_t first, uint32_t count)
 {
-    const Ref *parts = value->parts + first / e->piece_lanes;
-    if (count >= e->piece_lanes)
-        return concatenate(e, parts, count / e->piece_lanes);
-    return subvector(e, parts[0], first % e->piece_lanes, count);
+    const Ref *parts = value->parts + first / e->native_lanes;
+    if (count >= e->native_lanes)
+        return concatenate(e, parts, count / e->native_lanes);
+    return subvector(e, parts[0], first % e->native_lanes, count);
 }
 
 Value from_chunks(const Emitter *e, IrType type, const Ref *chunks, uint32_t chunk_lanes)
 {
     Value result = varying_value(type);
-    for (uint32_t i = 0, lane = 0; i < e->pieces; i++, lane += e->piece_lanes) {
+    for (uint32_t i = 0, lane = 0; i < e->native_vectors; i++, lane += e->native_lanes) {
         const Ref *first = chunks + lane / chunk_lanes;
-        result.parts[i] = chunk_lanes <= e->piece_lanes
-                              ? concatenate(e, first, e->piece_lanes / chunk_lanes)
-                              : subvector(e, first[0], lane % chunk_lanes, e->piece_lanes);
+        result.parts[i] = chunk_lanes <= e->native_lanes
+                              ? concatenate(e, first, e->native_lanes / chunk_lanes)
+                              : subvector(e, first[0], lane % chunk_lanes, e->native_lanes);
     }
     return result;
 }
@@ -156,12 +159,12 @@ Ref lane_value(const Emitter *e, const Value *value, Ref lane)
     }
     Ref first = value->parts[0];
     for (uint32_t i = 1; i < part_count(e, shape); i++)
-        first = choose(e, compare(e, LLVMIntUGE, lane, const_i32(e, (uint64_t)i * shape.run)),
+        first = choose(e, compare(e, LLVMIntUGE, lane, const_i32(e, (uint64_t)i * shape.segment)),
                        value->parts[i], first);
     if (!shape.stride)
         return first;
-    Ref place =
-        resize(e, binary_imm(e, LLVMAnd, lane, shape.run - 1U), ir_type_bits(value->type), false);
+    Ref place = resize(e, binary_imm(e, LLVMAnd, lane, shape.segment - 1U),
+                       ir_type_bits(value->type), false);
     return binary(e, LLVMAdd, first, binary_imm(e, LLVMMul, place, (uint64_t)shape.stride));
 }
 
@@ -178,13 +181,13 @@ void store_part(const Emitter *e, IrType type, Ref part, Ref pointer)
 
 static size_t part_bytes(const Emitter *e, IrType type, Shape shape)
 {
-    return (size_t)ir_type_bytes(type) * (shape_is_varying(shape) ? e->piece_lanes : 1);
+    return (size_t)ir_type_bytes(type) * (shape_is_varying(shape) ? e->native_lanes : 1);
 }
 
 void store_lanes(const Emitter *e, const Value *value, Ref pointer)
 {
     Value vectors = as_vectors(e, value);
-    for (uint32_t i = 0; i < e->pieces; i++)
+    for (uint32_t i = 0; i < e->native_vectors; i++)
         store_part(e, value->type, vectors.parts[i],
                    field(e, pointer, i * part_bytes(e, value->type, vectors.shape)));
 }
@@ -192,7 +195,7 @@ void store_lanes(const Emitter *e, const Value *value, Ref pointer)
 Value load_lanes(const Emitter *e, IrType type, Ref pointer)
 {
     Value result = varying_value(type);
-    for (uint32_t i = 0; i < e->pieces; i++)
+    for (uint32_t i = 0; i < e->native_vectors; i++)
         result.parts[i] = load_part(e, type, result.shape,
                                     field(e, pointer, i * part_bytes(e, type, result.shape)));
     return result;
@@ -203,14 +206,14 @@ Value load_lanes(const Emitter *e, IrType type, Ref pointer)
 Value constant_mask(const Emitter *e, bool is_on)
 {
     Value mask = varying_value(IR_I1);
-    for (uint32_t i = 0; i < e->pieces; i++)
-        mask.parts[i] = ramp(e->i1, e->piece_lanes, is_on, 0);
+    for (uint32_t i = 0; i < e->native_vectors; i++)
+        mask.parts[i] = ramp(e->i1, e->native_lanes, is_on, 0);
     return mask;
 }
 
 bool mask_is_full(const Emitter *e, const Value *mask)
 {
-    for (uint32_t i = 0; i < e->pieces; i++)
+    for (uint32_t i = 0; i < e->native_vectors; i++)
         if (!is_all_on(mask->parts[i]))
             return false;
     return true;
@@ -218,7 +221,7 @@ bool mask_is_full(const Emitter *e, const Value *mask)
 
 bool mask_is_empty(const Emitter *e, const Value *mask)
 {
-    for (uint32_t i = 0; i < e->pieces; i++)
+    for (uint32_t i = 0; i < e->native_vectors; i++)
         if (!LLVMIsNull(mask->parts[i]))
             return false;
     return true;
@@ -227,7 +230,7 @@ bool mask_is_empty(const Emitter *e, const Value *mask)
 Value mask_and(const Emitter *e, const Value *mask, const Value *condition, bool wanted)
 {
     Value result = as_vectors(e, condition);
-    for (uint32_t i = 0; i < e->pieces; i++) {
+    for (uint32_t i = 0; i < e->native_vectors; i++) {
         Ref chosen = wanted ? result.parts[i] : LLVMBuildNot(e->builder, result.parts[i], "");
         result.parts[i] = binary(e, LLVMAnd, mask->parts[i], chosen);
     }
@@ -239,19 +242,19 @@ Ref bits_of(const Emitter *e, Ref vector)
     return LLVMBuildBitCast(e->builder, vector, int_type(e, vector_length(vector)), "");
 }
 
-static Ref fold_pieces(const Emitter *e, LLVMOpcode op, const Ref *parts, uint32_t count)
+static Ref fold_native_vectors(const Emitter *e, LLVMOpcode op, const Ref *parts, uint32_t count)
 {
     if (count == 1)
         return parts[0];
-    Ref low = fold_pieces(e, op, parts, count / 2);
-    return binary(e, op, low, fold_pieces(e, op, parts + count / 2, count / 2));
+    Ref low = fold_native_vectors(e, op, parts, count / 2);
+    return binary(e, op, low, fold_native_vectors(e, op, parts + count / 2, count / 2));
 }
 
 Ref any_lane(const Emitter *e, const Value *mask)
 {
     if (value_is_constant(e, mask))
         return LLVMConstInt(e->i1, !mask_is_empty(e, mask), false);
-    Ref bits = bits_of(e, fold_pieces(e, LLVMOr, mask->parts, e->pieces));
+    Ref bits = bits_of(e, fold_native_vectors(e, LLVMOr, mask->parts, e->native_vectors));
     return compare(e, LLVMIntNE, bits, const_like(bits, 0));
 }
 
@@ -259,7 +262,7 @@ Ref every_lane(const Emitter *e, const Value *mask)
 {
     if (value_is_constant(e, mask))
         return LLVMConstInt(e->i1, mask_is_full(e, mask), false);
-    Ref bits = bits_of(e, fold_pieces(e, LLVMAnd, mask->parts, e->pieces));
+    Ref bits = bits_of(e, fold_native_vectors(e, LLVMAnd, mask->parts, e->native_vectors));
     return compare(e, LLVMIntEQ, bits, const_like(bits, UINT64_MAX));
 }
 
@@ -274,19 +277,19 @@ Ref mask_bits(const Emitter *e, const Value *mask)
 Value mask_from_bits(const Emitter *e, Ref bits)
 {
     Value mask = varying_value(IR_I1);
-    for (uint32_t i = 0; i < e->pieces; i++) {
-        Ref own = resize(e, binary_imm(e, LLVMLShr, bits, (uint64_t)i * e->piece_lanes),
-                         e->piece_lanes, false);
+    for (uint32_t i = 0; i < e->native_vectors; i++) {
+        Ref own = resize(e, binary_imm(e, LLVMLShr, bits, (uint64_t)i * e->native_lanes),
+                         e->native_lanes, false);
         if (!LLVMIsAConstantInt(own)) {
             mask.parts[i] =
-                LLVMBuildBitCast(e->builder, own, LLVMVectorType(e->i1, e->piece_lanes), "");
+                LLVMBuildBitCast(e->builder, own, LLVMVectorType(e->i1, e->native_lanes), "");
             continue;
         }
         /* The builder would leave that cast unfolded. */
         Ref items[WARP_SIZE];
-        for (uint32_t lane = 0; lane < e->piece_lanes; lane++)
+        for (uint32_t lane = 0; lane < e->native_lanes; lane++)
             items[lane] = LLVMConstInt(e->i1, LLVMConstIntGetZExtValue(own) >> lane & 1, false);
-        mask.parts[i] = LLVMConstVector(items, e->piece_lanes);
+        mask.parts[i] = LLVMConstVector(items, e->native_lanes);
     }
     return mask;
 }
@@ -299,14 +302,14 @@ Ref end_lane(const Emitter *e, const Value *mask, bool is_last)
     return is_last ? binary(e, LLVMSub, const_i32(e, e->geometry->lanes - 1), idle) : idle;
 }
 
-/* ---- Slots: first the parts, then any reaches ---- */
+/* ---- Slots: first the parts, then any wrap lanes ---- */
 
-static uint32_t slot_items(const Emitter *e, const Slot *slot)
+static uint32_t slot_items(const Emitter *e, const SpillSlot *slot)
 {
     return part_count(e, slot->shape) * (slot->shape.jump ? 2 : 1);
 }
 
-static Ref slot_item(Emitter *e, const Slot *slot, uint32_t index)
+static Ref slot_item(Emitter *e, const SpillSlot *slot, uint32_t index)
 {
     if (slot->home == HOME_FRAME)
         return field(e, e->frame, slot->offset + index * part_bytes(e, slot->type, slot->shape));
@@ -319,28 +322,28 @@ static Ref slot_item(Emitter *e, const Slot *slot, uint32_t index)
     return (*cells)[index];
 }
 
-static Ref read_item(Emitter *e, const Slot *slot, uint32_t index)
+static Ref read_item(Emitter *e, const SpillSlot *slot, uint32_t index)
 {
     Ref place = slot_item(e, slot, index);
     return slot->home == HOME_FRAME ? load_part(e, slot->type, slot->shape, place)
                                     : read_cell(e, place);
 }
 
-Value read_slot(Emitter *e, const Slot *slot)
+Value read_slot(Emitter *e, const SpillSlot *slot)
 {
     Value value = {slot->shape, slot->type, {0}, {0}};
     uint32_t parts = part_count(e, slot->shape);
     for (uint32_t i = 0; i < slot_items(e, slot); i++)
-        *(i < parts ? &value.parts[i] : &value.reaches[i - parts]) = read_item(e, slot, i);
+        *(i < parts ? &value.parts[i] : &value.wrap_lanes[i - parts]) = read_item(e, slot, i);
     return value;
 }
 
-void write_slot(Emitter *e, const Slot *slot, const Value *value, const Value *mask)
+void write_slot(Emitter *e, const SpillSlot *slot, const Value *value, const Value *mask)
 {
     Value shaped = reshaped(e, value, slot->shape);
     uint32_t parts = part_count(e, slot->shape);
     for (uint32_t i = 0; i < slot_items(e, slot); i++) {
-        Ref item = i < parts ? shaped.parts[i] : shaped.reaches[i - parts];
+        Ref item = i < parts ? shaped.parts[i] : shaped.wrap_lanes[i - parts];
         if (slot->is_masked && LLVMIsNull(mask->parts[i]))
             continue;
         if (slot->is_masked && !is_all_on(mask->parts[i]))
@@ -352,7 +355,7 @@ void write_slot(Emitter *e, const Slot *slot, const Value *value, const Value *m
     }
 }
 
-void forget_slot(Emitter *e, const Slot *slot)
+void forget_slot(Emitter *e, const SpillSlot *slot)
 {
     if (!slot || slot->home != HOME_REGISTER)
         return;

@@ -13,10 +13,10 @@ Value constant_value(const Emitter *e, IrType type, Shape shape, const uint64_t 
 bool value_is_constant(const Emitter *e, const Value *value);
 /* With its parts yet to be filled in. */
 Value varying_value(IrType type);
-/* The same value in a shape that is true of it, with runs no longer than its own. */
+/* The same value in a shape that is true of it, with segments no longer than its own. */
 Value reshaped(const Emitter *e, const Value *value, Shape shape);
 /* The same, with the stride and the jump that it has. */
-Value in_runs_of(const Emitter *e, const Value *value, uint32_t run);
+Value in_segments_of(const Emitter *e, const Value *value, uint32_t segment);
 Value as_vectors(const Emitter *e, const Value *value);
 /* As vectors, zero-extended or truncated. */
 Value resized(const Emitter *e, const Value *value, IrType type);
@@ -27,7 +27,7 @@ Ref lanes_of(const Emitter *e, const Value *value, uint32_t first, uint32_t coun
 Value from_chunks(const Emitter *e, IrType type, const Ref *chunks, uint32_t chunk_lanes);
 /* What one lane holds. The lane is an I32 that need not be constant. */
 Ref lane_value(const Emitter *e, const Value *value, Ref lane);
-/* One scalar or piece; a bit is kept as a byte. */
+/* One scalar or native vector; a bit is kept as a byte. */
 Ref load_part(const Emitter *e, IrType type, Shape shape, Ref pointer);
 void store_part(const Emitter *e, IrType type, Ref part, Ref pointer);
 /* Each lane's value after the other's. */
@@ -49,8 +49,8 @@ Value mask_from_bits(const Emitter *e, Ref bits);
 /* The I32 number of the first or last lane of a mask that is not empty. */
 Ref end_lane(const Emitter *e, const Value *mask, bool is_last);
 
-Value read_slot(Emitter *e, const Slot *slot);
+Value read_slot(Emitter *e, const SpillSlot *slot);
 /* `mask` matters only to a masked slot. */
-void write_slot(Emitter *e, const Slot *slot, const Value *value, const Value *mask);
+void write_slot(Emitter *e, const SpillSlot *slot, const Value *value, const Value *mask);
 /* Tells LLVM that a slot in registers holds nothing now, so that no loop carries it. */
-void forget_slot(Emitter *e, const Slot *slot);
+void forget_slot(Emitter *e, const SpillSlot *slot);

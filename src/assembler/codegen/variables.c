@@ -96,7 +96,7 @@ static LLVMMetadataRef read_type(Reader *reader)
     return type;
 }
 
-static bool place_shared(const SimtKernel *kernel, const char *symbol, uint32_t *offset)
+static bool place_shared(const VectKernel *kernel, const char *symbol, uint32_t *offset)
 {
     VEC_FOR_EACH (object, &kernel->shared_objects) {
         *offset = object->offset;

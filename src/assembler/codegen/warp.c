@@ -51,7 +51,7 @@ static Value emit_ballot(Emitter *e, const IrInst *inst)
     Value votes = operand(e, inst->args[0]), result = participants(e, inst);
     Ref bits = mask_bits(e, &votes);
     if (shape_is_varying(result.shape))
-        bits = splat(e, bits, e->piece_lanes);
+        bits = splat(e, bits, e->native_lanes);
     for (uint32_t i = 0; i < part_count(e, result.shape); i++)
         result.parts[i] = binary(e, LLVMAnd, result.parts[i], bits);
     return result;
@@ -113,14 +113,14 @@ static Value emit_match_or_reduce(Emitter *e, const IrInst *inst)
 }
 
 /* Lanes that publish at different places may publish different types. */
-static Slot exchange_slot(const Emitter *e, IrType type)
+static SpillSlot exchange_slot(const Emitter *e, IrType type)
 {
     uint32_t offset = e->kernel->exchange + (type == IR_I64 ? WARP_SIZE * sizeof(uint32_t) : 0);
-    return (Slot){.shape.run = 1,
-                  .type = type == IR_I64 ? IR_I64 : IR_I32,
-                  .home = HOME_FRAME,
-                  .is_masked = true,
-                  .offset = offset};
+    return (SpillSlot){.shape.segment = 1,
+                       .type = type == IR_I64 ? IR_I64 : IR_I32,
+                       .home = HOME_FRAME,
+                       .is_masked = true,
+                       .offset = offset};
 }
 
 /* The region ends straight after this; the scheduler does the waiting. */
@@ -147,20 +147,20 @@ void emit_warp_op(Emitter *e, const IrInst *inst)
     case IR_MATCH:
     case IR_REDUCE: result = emit_match_or_reduce(e, inst); break;
     case IR_PUBLISHED: {
-        Slot slot = exchange_slot(e, inst->type);
+        SpillSlot slot = exchange_slot(e, inst->type);
         Value published = read_slot(e, &slot);
         result = resized(e, &published, inst->type);
         break;
     }
     case IR_PUBLISH: {
-        Slot slot = exchange_slot(e, inst->args[0]->type);
+        SpillSlot slot = exchange_slot(e, inst->args[0]->type);
         Value value = operand(e, inst->args[0]), widened = resized(e, &value, slot.type);
         write_slot(e, &slot, &widened, &e->mask);
         return;
     }
     default:
         assert(inst->op == IR_WARP_SYNC || inst->op == IR_BARRIER || inst->op == IR_ARRIVE);
-        if (e->kernel->is_free)
+        if (e->kernel->is_independent)
             note_wait(e, inst);
         return;
     }
@@ -169,7 +169,7 @@ void emit_warp_op(Emitter *e, const IrInst *inst)
 
 void note_warp(const Emitter *e)
 {
-    if (!e->kernel->is_free)
+    if (!e->kernel->is_independent)
         store(e, binary_imm(e, LLVMUDiv, e->first_thread, WARP_SIZE),
               field(e, e->context, offsetof(CubinContext, warp)), MEMORY_OURS);
 }

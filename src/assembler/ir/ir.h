@@ -56,7 +56,8 @@ struct IrBlock {
     IrInst *first, *last;
 
     /* For the warp scheduler. */
-    bool parts_lanes; /* a loop's header: treat its exits as divergent, even if they are not */
+    bool
+        forces_divergence; /* a loop's header: treat its exits as divergent, even if they are not */
     bool starts_region;
     CubinWait wait; /* before it may be entered */
     uint32_t rank;  /* lanes in a block of lower rank run first */
@@ -93,7 +94,7 @@ typedef struct IrFunc {
     bool is_kernel;
     bool is_ssa;
     bool uses_stack;
-    bool is_tangled; /* irreducible, or holds functions that return to several places */
+    bool is_irreducible; /* irreducible, or holds functions that return to several places */
 
     VEC(IrObject) params; /* a kernel's */
     uint32_t param_bytes;

@@ -179,11 +179,11 @@ static IrFunc *join_outlined(const CallGraph *graph, const IrFunc *kernel, uint3
     IrBuilder b = ir_before(fn, fn->blocks.items[0]->first);
     ir_set(&b, joiner.stack_pointer, ir_const(&b, IR_I64, *local_bytes));
     ir_apply_replacements(fn);
-    fn->is_tangled = true;
+    fn->is_irreducible = true;
     return fn;
 }
 
-IrFunc *opt_absorb_calls(const IrFunc *kernel, uint32_t *local_bytes)
+IrFunc *opt_inline_calls(const IrFunc *kernel, uint32_t *local_bytes)
 {
     Arena scratch = {0};
     CallGraph graph = callgraph_build(&scratch, kernel);

@@ -1,4 +1,4 @@
-/* The first half of opt_absorb_calls. */
+/* The first half of opt_inline_calls. */
 #pragma once
 
 #include "assembler/opt/callgraph.h"

@@ -29,7 +29,7 @@ void opt_normalise_cfg(IrFunc *fn)
     ir_analyse_cfg(fn);
     IR_FOR_EACH_BLOCK (block, fn)
         VEC_FOR_EACH (pred, &block->preds)
-            fn->is_tangled |= (*pred)->id >= block->id && !ir_dominates(block, *pred);
+            fn->is_irreducible |= (*pred)->id >= block->id && !ir_dominates(block, *pred);
     VEC_FOR_EACH (loop, &fn->loops) {
         IrBlock *header = (*loop)->header;
         IrBlocks entering = {0}, repeating = {0};

@@ -6,158 +6,158 @@
 
 enum { MOST_RECOMPUTE_COST = 64, MOST_SHAPED_ARGS = 3 };
 
-/* ---- Following the threads that part at a branch ---- */
+/* ---- Following the threads that diverge at a branch ---- */
 
-typedef struct Parting {
-    const SimtKernel *kernel;
+typedef struct DivergenceWalk {
+    const VectKernel *kernel;
     const IrBlock *branch;
-    Disagreement level;     /* NOBODY only visits */
+    Divergence level;       /* DIVERGE_NONE only visits */
     const IrBlock **labels; /* by id: where the lanes that come here were last all on one way */
     uint32_t pending;
     bool some_escaped;
-    ApartVisitor *visit;
+    DivergentBlockVisitor *visit;
     void *state;
-} Parting;
+} DivergenceWalk;
 
-static void raise_level(uint8_t *level, Disagreement to)
+static void raise_level(uint8_t *level, Divergence to)
 {
     *level = (uint8_t)max_u32(*level, to);
 }
 
-static void mark_apart(const Parting *parting, const IrBlock *block)
+static void mark_divergent(const DivergenceWalk *walk, const IrBlock *block)
 {
-    BlockFacts *facts = &parting->kernel->blocks[block->id];
-    raise_level(&facts->absent, parting->level);
-    if (parting->level == LANES && block->id > parting->branch->id)
-        facts->last_split = max_u32(facts->last_split, parting->branch->id + 1);
-    if (parting->visit)
-        parting->visit(parting->state, block);
+    BlockFacts *facts = &walk->kernel->blocks[block->id];
+    raise_level(&facts->absent, walk->level);
+    if (walk->level == DIVERGE_LANES && block->id > walk->branch->id)
+        facts->last_split = max_u32(facts->last_split, walk->branch->id + 1);
+    if (walk->visit)
+        walk->visit(walk->state, block);
 }
 
 /* A NULL label stands for lanes of several iterations. */
-static void follow_edge(Parting *parting, const IrBlock *to, const IrBlock *label)
+static void follow_edge(DivergenceWalk *walk, const IrBlock *to, const IrBlock *label)
 {
-    if (parting->kernel->is_free && to->starts_region) {
-        parting->some_escaped = true;
+    if (walk->kernel->is_independent && to->starts_region) {
+        walk->some_escaped = true;
         return;
     }
-    const IrBlock **known = &parting->labels[to->id];
-    parting->pending += !*known;
+    const IrBlock **known = &walk->labels[to->id];
+    walk->pending += !*known;
     if (!label || (*known && *known != label)) {
-        raise_level(&parting->kernel->blocks[to->id].join, parting->level);
+        raise_level(&walk->kernel->blocks[to->id].join, walk->level);
         label = to;
     }
     *known = label;
 }
 
 /* Some lanes go round again while others have left. */
-static void part_at_loop(Parting *parting, const IrLoop *loop)
+static void diverge_at_loop(DivergenceWalk *walk, const IrLoop *loop)
 {
-    raise_level(&parting->kernel->loop_exits[loop->id], parting->level);
+    raise_level(&walk->kernel->loop_exits[loop->id], walk->level);
     for (uint32_t id = loop->header->id; id <= loop->last; id++) {
-        const IrBlock *block = parting->kernel->fn->blocks.items[id];
-        raise_level(&parting->kernel->blocks[id].absent, parting->level);
-        if (parting->visit)
-            parting->visit(parting->state, block);
+        const IrBlock *block = walk->kernel->fn->blocks.items[id];
+        raise_level(&walk->kernel->blocks[id].absent, walk->level);
+        if (walk->visit)
+            walk->visit(walk->state, block);
         for (uint32_t i = 0; i < block->succ_count; i++)
             if (!ir_loop_contains(loop, block->succs[i]))
-                follow_edge(parting, block->succs[i], NULL);
+                follow_edge(walk, block->succs[i], NULL);
     }
 }
 
-static void follow_parting(Parting *parting)
+static void propagate_divergence(DivergenceWalk *walk)
 {
-    const IrFunc *fn = parting->kernel->fn;
+    const IrFunc *fn = walk->kernel->fn;
     Arena scratch = {0};
-    parting->labels = ARENA_ARRAY(&scratch, const IrBlock *, fn->blocks.count);
+    walk->labels = ARENA_ARRAY(&scratch, const IrBlock *, fn->blocks.count);
     for (uint32_t i = 0; i < 2; i++)
-        follow_edge(parting, parting->branch->succs[i], parting->branch->succs[i]);
-    for (uint32_t id = parting->branch->id + 1; parting->pending + parting->some_escaped > 1;
-         id++) {
+        follow_edge(walk, walk->branch->succs[i], walk->branch->succs[i]);
+    for (uint32_t id = walk->branch->id + 1; walk->pending + walk->some_escaped > 1; id++) {
         const IrBlock *block = fn->blocks.items[id];
-        if (!parting->labels[id])
+        if (!walk->labels[id])
             continue;
-        parting->pending--;
-        parting->some_escaped |= block->succ_count == 0;
-        mark_apart(parting, block);
+        walk->pending--;
+        walk->some_escaped |= block->succ_count == 0;
+        mark_divergent(walk, block);
         for (uint32_t i = 0; i < block->succ_count; i++) {
             const IrBlock *succ = block->succs[i];
-            if (succ->id > id || (parting->kernel->is_free && succ->starts_region))
-                follow_edge(parting, succ, parting->labels[id]);
-            else if (ir_loop_contains(succ->loop, parting->branch))
-                part_at_loop(parting, succ->loop);
+            if (succ->id > id || (walk->kernel->is_independent && succ->starts_region))
+                follow_edge(walk, succ, walk->labels[id]);
+            else if (ir_loop_contains(succ->loop, walk->branch))
+                diverge_at_loop(walk, succ->loop);
         }
     }
     arena_free(&scratch);
 }
 
-void simt_visit_apart(const SimtKernel *kernel, const IrBlock *branch, ApartVisitor *visit,
-                      void *state)
+void vect_visit_divergent_blocks(const VectKernel *kernel, const IrBlock *branch,
+                                 DivergentBlockVisitor *visit, void *state)
 {
-    follow_parting(&(Parting){kernel, branch, NOBODY, .visit = visit, .state = state});
+    propagate_divergence(
+        &(DivergenceWalk){kernel, branch, DIVERGE_NONE, .visit = visit, .state = state});
 }
 
 /* ---- Values at their uses ---- */
 
 /* Who may have left, at different times, the loops that lie between a value and its use. */
-static Disagreement loops_left(const SimtKernel *kernel, const IrInst *value, const IrBlock *at,
-                               bool *any)
+static Divergence loops_left(const VectKernel *kernel, const IrInst *value, const IrBlock *at,
+                             bool *any)
 {
-    uint8_t level = NOBODY;
+    uint8_t level = DIVERGE_NONE;
     for (const IrLoop *loop = value->block->loop; loop && !ir_loop_contains(loop, at);
          loop = loop->parent) {
-        raise_level(&level, (Disagreement)kernel->loop_exits[loop->id]);
+        raise_level(&level, (Divergence)kernel->loop_exits[loop->id]);
         *any = true;
     }
-    return (Disagreement)level;
+    return (Divergence)level;
 }
 
-Route simt_route(const SimtKernel *kernel, const IrInst *value, const IrBlock *at)
+Route vect_route(const VectKernel *kernel, const IrInst *value, const IrBlock *at)
 {
     bool leaves_loop = false;
     bool crosses = kernel->blocks[value->block->id].region != kernel->blocks[at->id].region;
-    Disagreement level = loops_left(kernel, value, at, &leaves_loop);
+    Divergence level = loops_left(kernel, value, at, &leaves_loop);
     if (!crosses && !leaves_loop)
         return ROUTE_DIRECT;
     if (kernel->values[value->id].recompute_cost)
         return ROUTE_RECOMPUTED;
-    return level == LANES || (crosses && kernel->is_free) ? ROUTE_HELD : ROUTE_KEPT;
+    return level == DIVERGE_LANES || (crosses && kernel->is_independent) ? ROUTE_HELD : ROUTE_KEPT;
 }
 
-Shape simt_shape_at(const SimtKernel *kernel, const IrInst *value, const IrBlock *at)
+Shape vect_shape_at(const VectKernel *kernel, const IrInst *value, const IrBlock *at)
 {
     Shape shape = kernel->values[value->id].shape;
-    Route route = simt_route(kernel, value, at);
+    Route route = vect_route(kernel, value, at);
     bool leaves_loop = false;
-    if (shape.run && route == ROUTE_HELD)
+    if (shape.segment && route == ROUTE_HELD)
         return shape_scattered(shape);
     if (route == ROUTE_KEPT)
         raise_level(&shape.source, loops_left(kernel, value, at, &leaves_loop));
     return shape;
 }
 
-bool simt_is_sum(const SimtKernel *kernel, const IrInst *inst)
+bool vect_is_sum(const VectKernel *kernel, const IrInst *inst)
 {
     return inst->op == IR_ADD ||
            (inst->op == IR_OR &&
-            shapes_are_disjoint(simt_shape_at(kernel, inst->args[0], inst->block),
-                                simt_shape_at(kernel, inst->args[1], inst->block)));
+            shapes_are_disjoint(vect_shape_at(kernel, inst->args[0], inst->block),
+                                vect_shape_at(kernel, inst->args[1], inst->block)));
 }
 
 /* ---- The fixed point ---- */
 
 /* Low bits that are zero because of what a value is the address of. */
-static unsigned given_alignment(const SimtKernel *kernel, const IrInst *inst)
+static unsigned given_alignment(const VectKernel *kernel, const IrInst *inst)
 {
     if (inst->op == IR_SYMBOL)
         return trailing_zeros(max_u32(kernel->fn->module->variables.items[inst->imm].alignment, 1));
-    uint64_t offset = simt_parameter_offset(kernel, inst);
+    uint64_t offset = vect_parameter_offset(kernel, inst);
     return kernel->zero_bits && offset < kernel->fn->param_bytes
                ? trailing_zeros(kernel->zero_bits[offset] + 1U)
                : 0;
 }
 
-static uint8_t recompute_cost(const SimtKernel *kernel, const IrInst *inst)
+static uint8_t recompute_cost(const VectKernel *kernel, const IrInst *inst)
 {
     if (!ir_is_pure(inst))
         return 0;
@@ -174,19 +174,19 @@ static uint8_t recompute_cost(const SimtKernel *kernel, const IrInst *inst)
     return cost <= MOST_RECOMPUTE_COST ? (uint8_t)cost : 0;
 }
 
-static Shape shape_of_phi(const SimtKernel *kernel, const IrInst *phi)
+static Shape shape_of_phi(const VectKernel *kernel, const IrInst *phi)
 {
     const IrBlock *block = phi->block;
-    Disagreement join = (Disagreement)kernel->blocks[block->id].join;
+    Divergence join = (Divergence)kernel->blocks[block->id].join;
     Shape shape = {0};
     for (uint32_t i = 0; i < phi->arg_count; i++)
         shape = shape_meet(&kernel->geometry, shape,
-                           simt_shape_at(kernel, phi->args[i], block->preds.items[i]));
+                           vect_shape_at(kernel, phi->args[i], block->preds.items[i]));
     /* A counter would otherwise widen by a bit a round. */
     Shape old = kernel->values[phi->id].shape;
-    if (old.run && shape.width > old.width)
+    if (old.segment && shape.width > old.width)
         shape.width = (uint8_t)ir_type_bits(phi->type);
-    if (join == LANES || (kernel->is_free && block->starts_region))
+    if (join == DIVERGE_LANES || (kernel->is_independent && block->starts_region))
         return shape_scattered(shape);
     raise_level(&shape.source, join);
     return shape;
@@ -198,7 +198,7 @@ static bool has_shape(const IrInst *inst)
 }
 
 /* What follows from threadIdx.x alone is the same in each row of a block. */
-static uint32_t period_of(const SimtKernel *kernel, const IrInst *inst, Shape shape)
+static uint32_t period_of(const VectKernel *kernel, const IrInst *inst, Shape shape)
 {
     uint32_t lanes = kernel->geometry.lanes, period = 1;
     if (shape_is_uniform(&kernel->geometry, shape))
@@ -207,14 +207,14 @@ static uint32_t period_of(const SimtKernel *kernel, const IrInst *inst, Shape sh
         return lanes;
     const IrInst *x = inst->args[0];
     if (inst->op == IR_AND && x->op == IR_SPECIAL && x->imm == IR_THREAD &&
-        ir_is_const(inst->args[1], shape.run - 1U))
-        return shape.run;
+        ir_is_const(inst->args[1], shape.segment - 1U))
+        return shape.segment;
     for (uint32_t i = 0; i < inst->arg_count; i++)
         period = max_u32(period, kernel->values[inst->args[i]->id].period);
     return period;
 }
 
-static bool update_value(SimtKernel *kernel, const IrInst *inst)
+static bool update_value(VectKernel *kernel, const IrInst *inst)
 {
     Shape shape = {0};
     if (inst->op == IR_PHI) {
@@ -222,7 +222,7 @@ static bool update_value(SimtKernel *kernel, const IrInst *inst)
     } else {
         Shape args[MOST_SHAPED_ARGS] = {0};
         for (uint32_t i = 0; i < min_u32(inst->arg_count, MOST_SHAPED_ARGS); i++)
-            args[i] = simt_shape_at(kernel, inst->args[i], inst->block);
+            args[i] = vect_shape_at(kernel, inst->args[i], inst->block);
         shape = shape_of_result(&kernel->geometry, inst, args);
         shape.zeros = (uint8_t)max_u32(shape.zeros, given_alignment(kernel, inst));
     }
@@ -235,24 +235,25 @@ static bool update_value(SimtKernel *kernel, const IrInst *inst)
     return changed;
 }
 
-static bool leaves_parting_loop(const IrBlock *branch)
+static bool leaves_serial_loop(const IrBlock *branch)
 {
-    return branch->loop && branch->loop->header->parts_lanes && ir_exits_loop(branch->loop, branch);
+    return branch->loop && branch->loop->header->forces_divergence &&
+           ir_exits_loop(branch->loop, branch);
 }
 
-static bool update_branch(SimtKernel *kernel, const IrBlock *block)
+static bool update_branch(VectKernel *kernel, const IrBlock *block)
 {
-    Shape condition = simt_shape_at(kernel, block->last->args[0], block);
-    bool agrees = shape_is_uniform(&kernel->geometry, condition) && !leaves_parting_loop(block);
-    Disagreement level = agrees ? (Disagreement)condition.source : LANES;
+    Shape condition = vect_shape_at(kernel, block->last->args[0], block);
+    bool agrees = shape_is_uniform(&kernel->geometry, condition) && !leaves_serial_loop(block);
+    Divergence level = agrees ? (Divergence)condition.source : DIVERGE_LANES;
     if (level <= kernel->blocks[block->id].branch)
         return false;
     kernel->blocks[block->id].branch = (uint8_t)level;
-    follow_parting(&(Parting){kernel, block, level, .visit = NULL});
+    propagate_divergence(&(DivergenceWalk){kernel, block, level, .visit = NULL});
     return true;
 }
 
-static bool update_likely_shape(const SimtKernel *kernel, const IrInst *inst)
+static bool update_likely_shape(const VectKernel *kernel, const IrInst *inst)
 {
     Shape *known = &kernel->values[inst->id].likely, shape = *known, args[MOST_SHAPED_ARGS] = {0};
     for (uint32_t i = 0; i < inst->arg_count; i++) {
@@ -265,14 +266,14 @@ static bool update_likely_shape(const SimtKernel *kernel, const IrInst *inst)
     if (inst->op != IR_PHI)
         shape =
             shape_meet(&kernel->geometry, shape, shape_of_result(&kernel->geometry, inst, args));
-    else if (known->run && shape.width > known->width)
+    else if (known->segment && shape.width > known->width)
         shape.width = (uint8_t)ir_type_bits(inst->type);
     bool changed = !shape_equal(shape, *known);
     *known = shape;
     return changed;
 }
 
-void simt_find_likely_shapes(const SimtKernel *kernel)
+void vect_find_likely_shapes(const VectKernel *kernel)
 {
     for (bool changed = true; changed;) {
         changed = false;
@@ -283,7 +284,7 @@ void simt_find_likely_shapes(const SimtKernel *kernel)
     }
 }
 
-static void find_regions(SimtKernel *kernel)
+static void find_regions(VectKernel *kernel)
 {
     IR_FOR_EACH_BLOCK (block, kernel->fn)
         kernel->blocks[block->id].region = block->starts_region || !block->dominator
@@ -291,7 +292,7 @@ static void find_regions(SimtKernel *kernel)
                                                : kernel->blocks[block->dominator->id].region;
 }
 
-void simt_analyse(SimtKernel *kernel)
+void vect_analyse(VectKernel *kernel)
 {
     const IrFunc *fn = kernel->fn;
     kernel->blocks = ARENA_ARRAY(kernel->arena, BlockFacts, fn->blocks.count);
@@ -303,7 +304,7 @@ void simt_analyse(SimtKernel *kernel)
     IR_FOR_EACH_BLOCK (block, fn) {
         IR_FOR_EACH_INST (inst, block) {
             kernel->values[inst->id].recompute_cost = recompute_cost(kernel, inst);
-            kernel->values[inst->id].is_fixed = simt_is_fixed(kernel, inst);
+            kernel->values[inst->id].is_fixed = vect_is_fixed(kernel, inst);
             kernel->has_rows_of_blocks |= inst->op == IR_SPECIAL && inst->imm == IR_CTAID_Y;
             for (uint32_t i = 0; i < inst->arg_count; i++)
                 kernel->values[inst->args[i]->id].is_used = true;

@@ -14,7 +14,7 @@ static bool tells_copies_apart(const IrInst *inst)
            (ir_is_access(inst) && inst->access.order != IR_PLAIN);
 }
 
-void simt_find_ignored_axes(SimtKernel *kernel)
+void vect_find_ignored_axes(VectKernel *kernel)
 {
     if (kernel->options.is_observed || kernel->fn->required_block.x)
         return;

@@ -4,24 +4,25 @@
 
 enum {
     WIDEST_GROUP = 256,
-    MOST_RUNS = 8,
+    MOST_SEGMENTS = 8,
     DEEPEST_ADDRESS = 8,
     MOST_VISITS = 64,               /* on the way there, as a phi may have hundreds of operands */
     ACCESS_INSTRUCTIONS = 6,        /* what its tests and its fallback add */
     MOST_LANE_INSTRUCTIONS = 60000, /* instructions times lanes: bounds the assembler's time */
-    TEAM_FOR_ROWS = 1024,           /* blocks side by side, so that their rows make long streams */
-    TEAM_FOR_UNEVEN_ROWS = 32,      /* where blocks differ in cost, more would leave workers idle */
-    MOST_STREAMING_ROWS = 4,        /* at once: memory serves a few streams best */
-    THREADS_TAKING_TURNS = 4096,
-    MOST_TEAM_SHARED_BYTES = 64 << 10,
+    COARSENING_FOR_ROWS = 1024,     /* blocks side by side, so that their rows make long streams */
+    COARSENING_FOR_UNEVEN_ROWS =
+        32,                  /* where blocks differ in cost, more would leave workers idle */
+    MOST_STREAMING_ROWS = 4, /* at once: memory serves a few streams best */
+    INTERCHANGED_THREADS = 4096,
+    MOST_COARSE_SHARED_BYTES = 64 << 10,
 };
 
-static void set_lanes(SimtKernel *kernel, uint32_t lanes)
+static void set_lanes(VectKernel *kernel, uint32_t lanes)
 {
     uint32_t threads =
-        simt_is_specialised(kernel) ? simt_block_threads(kernel) : CUBIN_MAX_BLOCK_THREADS;
+        vect_is_specialised(kernel) ? vect_block_threads(kernel) : CUBIN_MAX_BLOCK_THREADS;
     kernel->geometry.lanes = lanes;
-    kernel->geometry.shortest_run = lanes / MOST_RUNS;
+    kernel->geometry.shortest_segment = lanes / MOST_SEGMENTS;
     kernel->geometry.threads = (uint32_t)align_up(threads, lanes);
 }
 
@@ -31,13 +32,13 @@ typedef struct Survey {
     bool has_barrier, runs_alone; /* it uses something that a context has only one of */
 } Survey;
 
-static bool walks_column(const SimtKernel *kernel, const IrInst *value, unsigned depth,
+static bool walks_column(const VectKernel *kernel, const IrInst *value, unsigned depth,
                          unsigned *visits)
 {
     Shape shape = kernel->values[value->id].shape;
     if (!shape_is_varying(shape) || !depth || ++*visits > MOST_VISITS ||
         (!ir_is_pure(value) && value->op != IR_PHI))
-        return shape.stride >= SIMT_LINE_BYTES;
+        return shape.stride >= VECT_LINE_BYTES;
     for (uint32_t i = 0; i < value->arg_count; i++)
         if ((value->op == IR_MUL && kernel->values[value->args[i]->id].shape.stride) ||
             walks_column(kernel, value->args[i], depth - 1, visits))
@@ -45,17 +46,17 @@ static bool walks_column(const SimtKernel *kernel, const IrInst *value, unsigned
     return false;
 }
 
-bool simt_is_row_apart(const SimtKernel *kernel, const IrInst *address)
+bool vect_is_row_apart(const VectKernel *kernel, const IrInst *address)
 {
     return walks_column(kernel, address, DEEPEST_ADDRESS, &(unsigned){0});
 }
 
-static Survey survey(const SimtKernel *kernel)
+static Survey survey(const VectKernel *kernel)
 {
     Survey found = {.runs_alone = kernel->local_bytes != 0};
     IR_FOR_EACH_BLOCK (block, kernel->fn) {
         found.has_divergent_loop |= ir_is_header(block) && !block->starts_region &&
-                                    kernel->loop_exits[block->loop->id] == LANES;
+                                    kernel->loop_exits[block->loop->id] == DIVERGE_LANES;
         IR_FOR_EACH_INST (inst, block) {
             found.instructions += inst->arg_count != 0;
             found.needs_warps |= inst->op == IR_SERVICE || (ir_op_info[inst->op].effects & FX_WARP);
@@ -66,8 +67,8 @@ static Survey survey(const SimtKernel *kernel)
                 continue;
             found.instructions += ir_is_pure(inst) ? 0 : ACCESS_INSTRUCTIONS;
             found.irregular_accesses +=
-                shape_is_varying(simt_shape_at(kernel, inst->args[0], block));
-            found.walks_columns |= simt_is_row_apart(kernel, inst->args[0]);
+                shape_is_varying(vect_shape_at(kernel, inst->args[0], block));
+            found.walks_columns |= vect_is_row_apart(kernel, inst->args[0]);
         }
     }
     return found;
@@ -75,7 +76,7 @@ static Survey survey(const SimtKernel *kernel)
 
 /* The most 32-bit vector values that are alive at once in the deepest loops, taking each to live
  * from its definition to its last use in block order. */
-static uint32_t vector_pressure(const SimtKernel *kernel)
+static uint32_t vector_pressure(const VectKernel *kernel)
 {
     const IrFunc *fn = kernel->fn;
     bool *alive = ARENA_ARRAY(kernel->arena, bool, fn->inst_count);
@@ -102,16 +103,16 @@ static uint32_t vector_pressure(const SimtKernel *kernel)
     return most;
 }
 
-static bool gains_from_long_rows(const SimtKernel *kernel, const Survey *found)
+static bool gains_from_long_rows(const VectKernel *kernel, const Survey *found)
 {
-    return kernel->options.block.x < simt_block_threads(kernel) && !found->has_barrier &&
+    return kernel->options.block.x < vect_block_threads(kernel) && !found->has_barrier &&
            !kernel->shared_objects.count && !found->walks_columns;
 }
 
 /* Wider groups share scalar work, and give the CPU independent chains, until registers run out. */
-static uint32_t widest_worthwhile(const SimtKernel *kernel, const Survey *found)
+static uint32_t widest_worthwhile(const VectKernel *kernel, const Survey *found)
 {
-    const SimtOptions *options = &kernel->options;
+    const VectOptions *options = &kernel->options;
     uint32_t lanes = options->vector_lanes * options->vector_registers / vector_pressure(kernel);
     lanes = min_u32(lanes, MOST_LANE_INSTRUCTIONS / max_u32(found->instructions, 1));
     lanes = min_u32(lanes, options->vector_lanes * (found->has_divergent_loop ? 4 : 8));
@@ -120,22 +121,22 @@ static uint32_t widest_worthwhile(const SimtKernel *kernel, const Survey *found)
     return found->needs_warps ? WARP_SIZE : min_u32(lanes, WIDEST_GROUP);
 }
 
-static void choose_lanes(SimtKernel *kernel, const Survey *narrow)
+static void choose_lanes(VectKernel *kernel, const Survey *narrow)
 {
-    uint32_t threads = (uint32_t)align_up(simt_block_threads(kernel), WARP_SIZE),
+    uint32_t threads = (uint32_t)align_up(vect_block_threads(kernel), WARP_SIZE),
              widest = widest_worthwhile(kernel, narrow);
     for (uint32_t lanes = WIDEST_GROUP; lanes > WARP_SIZE; lanes /= 2) {
         if (lanes > widest || threads % lanes)
             continue;
         set_lanes(kernel, lanes);
-        simt_analyse(kernel);
+        vect_analyse(kernel);
         if (survey(kernel).irregular_accesses <= narrow->irregular_accesses)
             return;
     }
     set_lanes(kernel, WARP_SIZE);
 }
 
-static bool follows_from_grid_size(const SimtKernel *kernel, const IrInst *value)
+static bool follows_from_grid_size(const VectKernel *kernel, const IrInst *value)
 {
     if (value->op == IR_SPECIAL)
         return value->imm == IR_NCTAID_X;
@@ -145,7 +146,7 @@ static bool follows_from_grid_size(const SimtKernel *kernel, const IrInst *value
     return false;
 }
 
-static bool strides_by_grid(const SimtKernel *kernel, const IrInst *phi, const IrInst *value,
+static bool strides_by_grid(const VectKernel *kernel, const IrInst *phi, const IrInst *value,
                             unsigned depth)
 {
     if (value->op != IR_ADD || depth == 0)
@@ -170,7 +171,7 @@ static bool moves_with(const IrLoop *loop, const IrInst *value, unsigned depth)
 }
 
 /* All threads make the same trips, and each trip writes a new plane: a sweep through a volume. */
-static bool writes_planes(const SimtKernel *kernel, const IrLoop *loop)
+static bool writes_planes(const VectKernel *kernel, const IrLoop *loop)
 {
     bool writes = false;
     for (uint32_t id = loop->header->id; id <= loop->last; id++) {
@@ -184,10 +185,10 @@ static bool writes_planes(const SimtKernel *kernel, const IrLoop *loop)
                 moves_with(loop, inst->args[0], DEEPEST_ADDRESS);
         }
     }
-    return writes && kernel->loop_exits[loop->id] < GROUPS;
+    return writes && kernel->loop_exits[loop->id] < DIVERGE_GROUPS;
 }
 
-static bool mark_turns(const SimtKernel *kernel)
+static bool mark_interchanged_loops(const VectKernel *kernel)
 {
     enum { MOST_UNROLLED_STEPS = 16 };
     bool any = false;
@@ -216,7 +217,7 @@ static bool may_follow_from(const IrInst *value, IrSpecial special, unsigned *vi
     return false;
 }
 
-static bool shares_columns(const SimtKernel *kernel)
+static bool shares_columns(const VectKernel *kernel)
 {
     IR_FOR_EACH_BLOCK (block, kernel->fn) {
         IR_FOR_EACH_INST (inst, block)
@@ -228,9 +229,9 @@ static bool shares_columns(const SimtKernel *kernel)
     return false;
 }
 
-void simt_begin_geometry(SimtKernel *kernel)
+void vect_begin_geometry(VectKernel *kernel)
 {
-    kernel->geometry.team = 1;
+    kernel->geometry.coarsening = 1;
     kernel->geometry.max_grid_x = INT32_MAX;
     /* Then a global thread index is a positive int, and dividing it keeps its shape. */
     if (kernel->options.block.x > 1)
@@ -239,20 +240,21 @@ void simt_begin_geometry(SimtKernel *kernel)
     set_lanes(kernel, WARP_SIZE);
 }
 
-void simt_tune_geometry(SimtKernel *kernel)
+void vect_tune_geometry(VectKernel *kernel)
 {
-    bool takes_turns = mark_turns(kernel);
-    simt_part_row_writers(kernel);
+    bool interchanges = mark_interchanged_loops(kernel);
+    vect_serialise_row_writers(kernel);
     Survey narrow = survey(kernel);
     choose_lanes(kernel, &narrow);
     if (narrow.runs_alone)
         return;
-    if (takes_turns)
-        kernel->geometry.team =
-            max_u32(1, min_u32(THREADS_TAKING_TURNS / kernel->geometry.threads,
-                               MOST_TEAM_SHARED_BYTES / max_u32(kernel->shared_bytes, 1)));
+    if (interchanges)
+        kernel->geometry.coarsening =
+            max_u32(1, min_u32(INTERCHANGED_THREADS / kernel->geometry.threads,
+                               MOST_COARSE_SHARED_BYTES / max_u32(kernel->shared_bytes, 1)));
     else if (shares_columns(kernel))
         kernel->shares_columns = true;
     else if (gains_from_long_rows(kernel, &narrow))
-        kernel->geometry.team = narrow.has_divergent_loop ? TEAM_FOR_UNEVEN_ROWS : TEAM_FOR_ROWS;
+        kernel->geometry.coarsening =
+            narrow.has_divergent_loop ? COARSENING_FOR_UNEVEN_ROWS : COARSENING_FOR_ROWS;
 }

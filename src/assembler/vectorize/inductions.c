@@ -11,7 +11,7 @@ typedef struct Steps {
 } Steps;
 
 /* Whether `next` is the phi plus uniform values, which it then lists. */
-static bool find_steps(const SimtKernel *kernel, const IrInst *phi, const IrInst *next,
+static bool find_steps(const VectKernel *kernel, const IrInst *phi, const IrInst *next,
                        Steps *steps)
 {
     while (next != phi) {
@@ -28,7 +28,7 @@ static bool find_steps(const SimtKernel *kernel, const IrInst *phi, const IrInst
 
 /* A pointer that each thread starts somewhere of its own, and all then advance alike, is its start
  * plus a count that they share. Written so, the loop carries one scalar in place of vectors, and
- * what is known or guessed of the start holds on every trip. */
+ * what is known or speculated of the start holds on every trip. */
 static void split(IrFunc *fn, IrInst *phi, uint32_t latch, const Steps *steps)
 {
     IrBlock *header = phi->block;
@@ -49,7 +49,7 @@ static uint32_t latch_index(const IrFunc *fn, const IrLoop *loop)
     return ir_pred_index(loop->header, fn->blocks.items[loop->last]);
 }
 
-static bool split_varying_phis(const SimtKernel *kernel, const IrLoop *loop)
+static bool split_varying_phis(const VectKernel *kernel, const IrLoop *loop)
 {
     uint32_t latch = latch_index(kernel->fn, loop);
     bool changed = false;
@@ -94,13 +94,13 @@ static bool test_for_last_trip(IrFunc *fn, const IrLoop *loop)
     return true;
 }
 
-bool simt_rewrite_inductions(const SimtKernel *kernel)
+bool vect_rewrite_inductions(const VectKernel *kernel)
 {
     IrFunc *fn = kernel->fn;
     /* First, as new instructions have no facts. */
     bool *is_scalar = ARENA_ARRAY(kernel->arena, bool, fn->loops.count), changed = false;
     VEC_FOR_EACH (loop, &fn->loops)
-        is_scalar[(*loop)->id] = simt_runs_lane_by_lane(kernel, *loop);
+        is_scalar[(*loop)->id] = vect_runs_lane_by_lane(kernel, *loop);
     VEC_FOR_EACH (loop, &fn->loops)
         changed |= is_scalar[(*loop)->id] && test_for_last_trip(fn, *loop);
     VEC_FOR_EACH (loop, &fn->loops)

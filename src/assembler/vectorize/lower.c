@@ -3,7 +3,7 @@
 
 enum { DYNAMIC_SHARED_ALIGNMENT = 16, RECIPROCAL_BITS = 20 };
 
-static void place_shared(SimtKernel *kernel, const bool *used, bool dynamic)
+static void place_shared(VectKernel *kernel, const bool *used, bool dynamic)
 {
     const IrModule *module = kernel->fn->module;
     for (uint32_t i = 0; i < module->variables.count; i++) {
@@ -19,11 +19,11 @@ static void place_shared(SimtKernel *kernel, const bool *used, bool dynamic)
     }
 }
 
-SimtKernel *simt_begin(Arena *arena, IrFunc *fn, uint32_t local_bytes, SimtOptions options)
+VectKernel *vect_begin(Arena *arena, IrFunc *fn, uint32_t local_bytes, VectOptions options)
 {
-    SimtKernel *kernel = ARENA_NEW(arena, SimtKernel);
+    VectKernel *kernel = ARENA_NEW(arena, VectKernel);
     *kernel =
-        (SimtKernel){.arena = arena, .fn = fn, .options = options, .local_bytes = local_bytes};
+        (VectKernel){.arena = arena, .fn = fn, .options = options, .local_bytes = local_bytes};
     bool *used = ARENA_ARRAY(arena, bool, fn->module->variables.count);
     IR_FOR_EACH_BLOCK (block, fn)
         IR_FOR_EACH_INST (inst, block)
@@ -38,10 +38,10 @@ SimtKernel *simt_begin(Arena *arena, IrFunc *fn, uint32_t local_bytes, SimtOptio
     return kernel;
 }
 
-static IrInst *block_extent(const SimtKernel *kernel, IrBuilder *b, IrSpecial which)
+static IrInst *block_extent(const VectKernel *kernel, IrBuilder *b, IrSpecial which)
 {
     CubinDim block = kernel->options.block;
-    if (!simt_is_specialised(kernel))
+    if (!vect_is_specialised(kernel))
         return ir_special(b, which);
     return ir_const(b, IR_I32,
                     which == IR_NTID_X   ? block.x
@@ -67,7 +67,7 @@ static IrInst *remainder_small(IrBuilder *b, IrInst *dividend, IrInst *divisor)
                      ir_binary(b, IR_MUL, divide_small(b, dividend, divisor), divisor));
 }
 
-static IrInst *thread_index(const SimtKernel *kernel, IrBuilder *b, IrSpecial which)
+static IrInst *thread_index(const VectKernel *kernel, IrBuilder *b, IrSpecial which)
 {
     CubinDim block = kernel->options.block;
     IrInst *index = ir_special(b, IR_THREAD);
@@ -84,16 +84,16 @@ static IrInst *thread_index(const SimtKernel *kernel, IrBuilder *b, IrSpecial wh
                      b, index, block_extent(kernel, b, which == IR_TID_X ? IR_NTID_X : IR_NTID_Y));
 }
 
-static IrInst *lower_special(const SimtKernel *kernel, IrBuilder *b, IrSpecial which)
+static IrInst *lower_special(const VectKernel *kernel, IrBuilder *b, IrSpecial which)
 {
     if (which <= IR_TID_Z)
         return thread_index(kernel, b, which);
-    if (which <= IR_NTID_Z && simt_is_specialised(kernel))
+    if (which <= IR_NTID_Z && vect_is_specialised(kernel))
         return block_extent(kernel, b, which);
     return which == IR_STATIC_SHARED_BYTES ? ir_const(b, IR_I32, kernel->shared_bytes) : NULL;
 }
 
-static IrInst *shared_address(const SimtKernel *kernel, IrBuilder *b, const IrVariable *variable)
+static IrInst *shared_address(const VectKernel *kernel, IrBuilder *b, const IrVariable *variable)
 {
     VEC_FOR_EACH (object, &kernel->shared_objects)
         if (object->name == variable->name)
@@ -102,7 +102,7 @@ static IrInst *shared_address(const SimtKernel *kernel, IrBuilder *b, const IrVa
 }
 
 /* Where the local memory of the thread numbered `thread` begins. */
-static IrInst *local_start(const SimtKernel *kernel, IrBuilder *b, IrInst *thread)
+static IrInst *local_start(const VectKernel *kernel, IrBuilder *b, IrInst *thread)
 {
     IrInst *bytes = kernel->fn->uses_stack ? ir_special(b, IR_LOCAL_BYTES)
                                            : ir_const(b, IR_I32, kernel->local_bytes);
@@ -111,7 +111,7 @@ static IrInst *local_start(const SimtKernel *kernel, IrBuilder *b, IrInst *threa
 
 /* The unit in which a warp's local memories can be interleaved, as they are on a GPU, so that one
  * index makes a vector access; or 0 if a generic pointer needs them to be contiguous. */
-static unsigned local_granule(const SimtKernel *kernel)
+static unsigned local_granule(const VectKernel *kernel)
 {
     unsigned granule = 1;
     IR_FOR_EACH_BLOCK (block, kernel->fn) {
@@ -125,7 +125,7 @@ static unsigned local_granule(const SimtKernel *kernel)
     return kernel->options.is_observed ? 0 : granule;
 }
 
-static IrInst *interleaved(const SimtKernel *kernel, IrBuilder *b, const IrInst *access,
+static IrInst *interleaved(const VectKernel *kernel, IrBuilder *b, const IrInst *access,
                            uint64_t offset, unsigned granule)
 {
     IrInst *thread = ir_special(b, IR_THREAD),
@@ -141,7 +141,7 @@ static IrInst *interleaved(const SimtKernel *kernel, IrBuilder *b, const IrInst 
                      row);
 }
 
-static void interleave_access(const SimtKernel *kernel, IrBuilder *b, IrInst *inst,
+static void interleave_access(const VectKernel *kernel, IrBuilder *b, IrInst *inst,
                               unsigned granule)
 {
     if (inst->access.count == 1) {
@@ -166,7 +166,7 @@ static void interleave_access(const SimtKernel *kernel, IrBuilder *b, IrInst *in
     ir_remove(inst);
 }
 
-static IrInst *lowered_value(const SimtKernel *kernel, IrBuilder *b, const IrInst *inst)
+static IrInst *lowered_value(const VectKernel *kernel, IrBuilder *b, const IrInst *inst)
 {
     switch (inst->op) {
     case IR_RESULT: return inst->replacement;
@@ -184,7 +184,7 @@ static IrInst *lowered_value(const SimtKernel *kernel, IrBuilder *b, const IrIns
 }
 
 /* From here on, local addresses count from the start of the whole block's local memory. */
-void simt_lower(SimtKernel *kernel)
+void vect_lower(VectKernel *kernel)
 {
     unsigned granule = local_granule(kernel);
     IR_FOR_EACH_BLOCK (block, kernel->fn) {

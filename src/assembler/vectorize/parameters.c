@@ -16,7 +16,7 @@ static void note(Arena *scratch, Search *search, IrInst *value, unsigned bytes)
     VEC_PUSH(scratch, &search->work, value);
 }
 
-void simt_assume_aligned_parameters(SimtKernel *kernel)
+void vect_assume_aligned_parameters(VectKernel *kernel)
 {
     const IrFunc *fn = kernel->fn;
     Arena scratch = {0};
@@ -32,13 +32,13 @@ void simt_assume_aligned_parameters(SimtKernel *kernel)
         bool passes_on = value->op == IR_ADD || value->op == IR_PHI || value->op == IR_SELECT;
         for (uint32_t i = 0; passes_on && i < value->arg_count; i++)
             note(&scratch, &search, value->args[i], bytes);
-        if (simt_parameter_offset(kernel, value) < fn->param_bytes)
-            kernel->zero_bits[simt_parameter_offset(kernel, value)] = (uint8_t)(bytes - 1);
+        if (vect_parameter_offset(kernel, value) < fn->param_bytes)
+            kernel->zero_bits[vect_parameter_offset(kernel, value)] = (uint8_t)(bytes - 1);
     }
     arena_free(&scratch);
 }
 
-uint64_t simt_parameter_offset(const SimtKernel *kernel, const IrInst *value)
+uint64_t vect_parameter_offset(const VectKernel *kernel, const IrInst *value)
 {
     bool is_parameter = value->op == IR_LOAD && ir_is_pure(value);
     return is_parameter ? value->imm + value->args[0]->imm : kernel->fn->param_bytes;

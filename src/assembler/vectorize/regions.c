@@ -25,14 +25,14 @@ static void meet_through_frame(IrFunc *fn, IrInst *inst)
 }
 
 /* Backwards, so that each instruction moves to a new block only once. */
-static void cut_at_waits(const SimtKernel *kernel, IrBlock *block, const bool *needless)
+static void cut_at_waits(const VectKernel *kernel, IrBlock *block, const bool *needless)
 {
     for (IrInst *inst = block->last, *previous = NULL; inst; inst = previous) {
         previous = inst->prev;
         if (inst->op == IR_BARRIER || inst->op == IR_ARRIVE)
             cut_after(kernel->fn, inst,
                       inst->op == IR_BARRIER ? CUBIN_WAIT_BARRIER : CUBIN_WAIT_ARRIVE);
-        else if (!kernel->is_free || (needless && needless[inst->id]))
+        else if (!kernel->is_independent || (needless && needless[inst->id]))
             continue;
         else if (inst->op == IR_WARP_SYNC)
             cut_after(kernel->fn, inst, CUBIN_WAIT_WARP);
@@ -46,7 +46,7 @@ static void cut_at_waits(const SimtKernel *kernel, IrBlock *block, const bool *n
 enum { LONGEST_WHOLE_KERNEL = 1500, LONGEST_REGION = 400, MOST_REGIONS_IN_A_FUNCTION = 32 };
 
 /* Entry i is the number of instructions in the blocks before block i. */
-static uint32_t *count_instructions(const SimtKernel *kernel)
+static uint32_t *count_instructions(const VectKernel *kernel)
 {
     uint32_t *before = ARENA_ARRAY(kernel->arena, uint32_t, kernel->fn->blocks.count + 1);
     IR_FOR_EACH_BLOCK (block, kernel->fn) {
@@ -77,7 +77,7 @@ static uint32_t cut_for_length(IrFunc *fn, IrBlock *block, uint32_t length, bool
 }
 
 /* A short loop stays whole. Returns whether the kernel is long. */
-static bool cut_long_stretches(const SimtKernel *kernel)
+static bool cut_long_stretches(const VectKernel *kernel)
 {
     IrFunc *fn = kernel->fn;
     const uint32_t *before = count_instructions(kernel);
@@ -111,12 +111,12 @@ static void cut_around_cycles(IrFunc *fn)
                 block->starts_region |= loop->header->starts_region;
 }
 
-static void cut_at_joins(const SimtKernel *kernel)
+static void cut_at_joins(const VectKernel *kernel)
 {
     IrBlock **regions = ARENA_ARRAY(kernel->arena, IrBlock *, kernel->fn->blocks.count);
     IR_FOR_EACH_BLOCK (block, kernel->fn) {
         IrBlock *region = block->dominator ? regions[block->dominator->id] : NULL;
-        block->starts_region |= !region || simt_is_end(block);
+        block->starts_region |= !region || vect_is_end(block);
         VEC_FOR_EACH (pred, &block->preds)
             block->starts_region |= (*pred)->id < block->id && regions[(*pred)->id] != region;
         regions[block->id] = block->starts_region ? block : region;
@@ -135,7 +135,7 @@ static int compare_priority(const void *a, const void *b)
     return (x > y) - (x < y);
 }
 
-void simt_cut_regions(SimtKernel *kernel, const bool *needless_waits)
+void vect_cut_regions(VectKernel *kernel, const bool *needless_waits)
 {
     IrFunc *fn = kernel->fn;
     for (uint32_t id = 0, count = fn->blocks.count; id < count; id++)
@@ -145,11 +145,11 @@ void simt_cut_regions(SimtKernel *kernel, const bool *needless_waits)
     cut_around_cycles(fn);
     cut_at_joins(kernel);
     IR_FOR_EACH_BLOCK (block, fn)
-        if (block->starts_region && !simt_is_end(block))
+        if (block->starts_region && !vect_is_end(block))
             VEC_PUSH(kernel->arena, &kernel->regions, block);
     kernel->has_region_functions =
-        kernel->is_free || is_long || kernel->regions.count > MOST_REGIONS_IN_A_FUNCTION;
-    if (kernel->is_free)
+        kernel->is_independent || is_long || kernel->regions.count > MOST_REGIONS_IN_A_FUNCTION;
+    if (kernel->is_independent)
         qsort((void *)kernel->regions.items, kernel->regions.count, sizeof(IrBlock *),
               compare_priority);
 }

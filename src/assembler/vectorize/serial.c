@@ -15,7 +15,7 @@ static bool uses_divider(const IrInst *inst)
                       : inst->op == IR_FDIV || inst->op == IR_FSQRT || inst->op == IR_FRSQRT;
 }
 
-bool simt_is_simple_atomic(const IrInst *inst)
+bool vect_is_simple_atomic(const IrInst *inst)
 {
     return inst->access.atomic == IR_ATOMIC_ADD ||
            (inst->access.atomic == IR_ATOMIC_FADD && inst->access.space == IR_SPACE_SHARED);
@@ -24,7 +24,7 @@ bool simt_is_simple_atomic(const IrInst *inst)
 static bool can_run_alone(const IrInst *inst)
 {
     if (inst->op == IR_ATOMIC)
-        return simt_is_simple_atomic(inst);
+        return vect_is_simple_atomic(inst);
     if (ir_is_access(inst))
         return inst->access.order == IR_PLAIN;
     return ir_is_pure(inst) || inst->op == IR_PHI || inst->op == IR_RESULT || inst->op == IR_JUMP ||
@@ -53,7 +53,7 @@ static bool is_chased(const IrLoop *loop, const IrInst *value, unsigned depth)
 
 /* Threads that share out a range, each from its own start, leave the loop within a trip of each
  * other. */
-static bool is_shared_out(const SimtKernel *kernel, const IrLoop *loop)
+static bool is_shared_out(const VectKernel *kernel, const IrLoop *loop)
 {
     for (uint32_t id = loop->header->id; id <= loop->last; id++) {
         const IrBlock *block = kernel->fn->blocks.items[id];
@@ -70,10 +70,10 @@ static bool is_shared_out(const SimtKernel *kernel, const IrLoop *loop)
 
 static bool is_scattered(Shape address)
 {
-    return shape_is_varying(address) || address.stride >= SIMT_LINE_BYTES;
+    return shape_is_varying(address) || address.stride >= VECT_LINE_BYTES;
 }
 
-static bool is_quicker_as_scalars(const SimtKernel *kernel, const IrLoop *loop)
+static bool is_quicker_as_scalars(const VectKernel *kernel, const IrLoop *loop)
 {
     uint64_t scalar = 0, vector = 0, lanes = kernel->options.vector_lanes;
     for (uint32_t id = loop->header->id; id <= loop->last; id++) {
@@ -93,7 +93,7 @@ static bool is_quicker_as_scalars(const SimtKernel *kernel, const IrLoop *loop)
                 vector += weight * VECTOR_DIVISION;
             }
             if (ir_is_access(inst) && inst->op != IR_ATOMIC &&
-                is_scattered(simt_shape_at(kernel, inst->args[0], block)))
+                is_scattered(vect_shape_at(kernel, inst->args[0], block)))
                 vector += weight * lanes * (inst->op == IR_LOAD ? GATHER : SCATTER);
         }
     }
@@ -101,21 +101,21 @@ static bool is_quicker_as_scalars(const SimtKernel *kernel, const IrLoop *loop)
     return scalar < (is_shared_out(kernel, loop) ? vector / 2 : vector);
 }
 
-bool simt_runs_lane_by_lane(const SimtKernel *kernel, const IrLoop *loop)
+bool vect_runs_lane_by_lane(const VectKernel *kernel, const IrLoop *loop)
 {
-    return simt_is_specialised(kernel) && kernel->loop_exits[loop->id] == LANES &&
+    return vect_is_specialised(kernel) && kernel->loop_exits[loop->id] == DIVERGE_LANES &&
            is_quicker_as_scalars(kernel, loop);
 }
 
 /* Each thread writes along a row of its own, and no access would be a plain vector. */
-static bool fills_own_row(const SimtKernel *kernel, const IrLoop *loop)
+static bool fills_own_row(const VectKernel *kernel, const IrLoop *loop)
 {
     bool writes = false;
     for (uint32_t id = loop->header->id; id <= loop->last; id++) {
         IR_FOR_EACH_INST (inst, kernel->fn->blocks.items[id]) {
             if (!ir_is_access(inst) || shape_is_flat(kernel->values[inst->args[0]->id].shape))
                 continue;
-            if (!simt_is_row_apart(kernel, inst->args[0]))
+            if (!vect_is_row_apart(kernel, inst->args[0]))
                 return false;
             writes |= inst->op == IR_STORE;
         }
@@ -123,9 +123,9 @@ static bool fills_own_row(const SimtKernel *kernel, const IrLoop *loop)
     return writes;
 }
 
-void simt_part_row_writers(const SimtKernel *kernel)
+void vect_serialise_row_writers(const VectKernel *kernel)
 {
     VEC_FOR_EACH (loop, &kernel->fn->loops)
-        (*loop)->header->parts_lanes =
+        (*loop)->header->forces_divergence =
             fills_own_row(kernel, *loop) && is_quicker_as_scalars(kernel, *loop);
 }

@@ -1,5 +1,6 @@
 /* The transfer functions of stride analysis. It refines Coutinho et al., "Divergence Analysis and
- * Optimizations", and Sampaio et al., "Divergence Analysis with Affine Constraints", with runs. */
+ * Optimizations", and Sampaio et al., "Divergence Analysis with Affine Constraints", with segments.
+ */
 #include "assembler/vectorize/shape.h"
 
 #include <inttypes.h>
@@ -16,47 +17,47 @@ static uint8_t bit_count(unsigned count)
     return (uint8_t)min_u32(count, ALL_BITS);
 }
 
-/* The same value, described with runs that are no longer than `run`. */
-static Shape with_run(Shape shape, uint32_t run)
+/* The same value, described with segments that are no longer than `segment`. */
+static Shape with_segment(Shape shape, uint32_t segment)
 {
-    if (run >= shape.run)
+    if (segment >= shape.segment)
         return shape;
     shape.zeros =
-        bit_count(min_u32(shape.zeros, min_u32(trailing_zeros((uint64_t)shape.stride * run),
+        bit_count(min_u32(shape.zeros, min_u32(trailing_zeros((uint64_t)shape.stride * segment),
                                                trailing_zeros((uint64_t)shape.jump))));
-    shape.run = (uint16_t)run;
-    if (run == 1) {
+    shape.segment = (uint16_t)segment;
+    if (segment == 1) {
         shape.stride = shape.jump = 0;
-        shape.source = GROUPS;
+        shape.source = DIVERGE_GROUPS;
     }
     return shape;
 }
 
 unsigned shape_alignment(Shape shape)
 {
-    return with_run(shape, 1).zeros;
+    return with_segment(shape, 1).zeros;
 }
 
 Shape shape_scattered(Shape shape)
 {
-    shape = with_run(shape, 1);
+    shape = with_segment(shape, 1);
     shape.common = shape.zeros;
     return shape;
 }
 
 bool shape_equal(Shape a, Shape b)
 {
-    return a.stride == b.stride && a.jump == b.jump && a.run == b.run && a.zeros == b.zeros &&
-           a.common == b.common && a.width == b.width && a.source == b.source;
+    return a.stride == b.stride && a.jump == b.jump && a.segment == b.segment &&
+           a.zeros == b.zeros && a.common == b.common && a.width == b.width && a.source == b.source;
 }
 
 /* The facts of an operation that keeps what holds of both operands, lane by lane. */
-static Shape combine(Shape a, Shape b, uint32_t run)
+static Shape combine(Shape a, Shape b, uint32_t segment)
 {
-    run = min_u32(run, min_u32(a.run, b.run));
-    a = with_run(a, run);
-    b = with_run(b, run);
-    return (Shape){.run = (uint16_t)run,
+    segment = min_u32(segment, min_u32(a.segment, b.segment));
+    a = with_segment(a, segment);
+    b = with_segment(b, segment);
+    return (Shape){.segment = (uint16_t)segment,
                    .zeros = bit_count(min_u32(a.zeros, b.zeros)),
                    .common = bit_count(min_u32(a.common, b.common)),
                    .width = bit_count(max_u32(a.width, b.width)),
@@ -65,11 +66,11 @@ static Shape combine(Shape a, Shape b, uint32_t run)
 
 Shape shape_meet(const Geometry *geometry, Shape a, Shape b)
 {
-    if (!a.run || !b.run)
-        return a.run ? a : b;
+    if (!a.segment || !b.segment)
+        return a.segment ? a : b;
     bool alike = a.stride == b.stride && (a.jump == b.jump || !a.jump || !b.jump);
     Shape both = combine(a, b, alike ? geometry->lanes : 1);
-    if (both.run > 1) {
+    if (both.segment > 1) {
         both.stride = a.stride;
         both.jump = a.jump ? a.jump : b.jump;
     }
@@ -80,7 +81,7 @@ static Shape add(Shape a, Shape b, int64_t sign)
 {
     Shape sum = combine(a, b, a.jump && b.jump ? 1 : UINT16_MAX);
     sum.width = sign > 0 ? bit_count(sum.width + !shapes_are_disjoint(a, b)) : ALL_BITS;
-    if (sum.run > 1) {
+    if (sum.segment > 1) {
         sum.stride = (int64_t)((uint64_t)a.stride + (uint64_t)sign * (uint64_t)b.stride);
         sum.jump = (int64_t)((uint64_t)a.jump + (uint64_t)sign * (uint64_t)b.jump);
     }
@@ -100,28 +101,29 @@ static Shape scale(Shape shape, uint64_t factor)
 /* An operation of which we know only that equal operands give equal results. */
 static Shape opaque(const Geometry *geometry, const Shape *args, uint32_t count)
 {
-    Shape result = {.run = (uint16_t)geometry->lanes, .width = ALL_BITS};
+    Shape result = {.segment = (uint16_t)geometry->lanes, .width = ALL_BITS};
     for (uint32_t i = 0; i < count; i++) {
-        result.run = (uint16_t)min_u32(result.run, shape_is_flat(args[i]) ? args[i].run : 1);
+        result.segment =
+            (uint16_t)min_u32(result.segment, shape_is_flat(args[i]) ? args[i].segment : 1);
         result.source = (uint8_t)max_u32(result.source, args[i].source);
     }
     return result;
 }
 
-/* The longest runs in which only the bits from log2(stride) up change, counting from zero and
+/* The longest segments in which only the bits from log2(stride) up change, counting from zero and
  * staying below bit `limit`; 1 if there are none. Within those, nothing carries. */
-static uint32_t counting_run(Shape shape, unsigned limit)
+static uint32_t counting_segment(Shape shape, unsigned limit)
 {
     unsigned low = trailing_zeros((uint64_t)shape.stride), high = min_u32(shape.zeros, limit);
     if (shape.stride <= 0 || shape.jump || !is_power_of_two((uint64_t)shape.stride) || high <= low)
         return 1;
-    return (uint32_t)min_u64(shape.run, (uint64_t)1 << min_u32(high - low, 16));
+    return (uint32_t)min_u64(shape.segment, (uint64_t)1 << min_u32(high - low, 16));
 }
 
-static Shape flat_in_runs_of(Shape shape, uint32_t run)
+static Shape flat_in_segments_of(Shape shape, uint32_t segment)
 {
-    shape = with_run(shape, run);
-    return (Shape){.run = shape.run, .width = shape.width, .source = shape.source};
+    shape = with_segment(shape, segment);
+    return (Shape){.segment = shape.segment, .width = shape.width, .source = shape.source};
 }
 
 static Shape bitwise_with_const(IrOp op, Shape x, uint64_t c)
@@ -131,8 +133,8 @@ static Shape bitwise_with_const(IrOp op, Shape x, uint64_t c)
         /* The constant must treat all the counting bits alike. */
         unsigned low = trailing_zeros((uint64_t)x.stride) % ALL_BITS;
         bool set = c >> low & 1;
-        uint32_t run = counting_run(x, low + trailing_zeros(set ? ~(c >> low) : c >> low));
-        result = with_run(x, op == IR_XOR && set ? 1 : run);
+        uint32_t segment = counting_segment(x, low + trailing_zeros(set ? ~(c >> low) : c >> low));
+        result = with_segment(x, op == IR_XOR && set ? 1 : segment);
         if (set != (op == IR_AND))
             result.stride = 0;
     }
@@ -158,7 +160,7 @@ static Shape bitwise(const Geometry *geometry, const IrInst *inst, const Shape *
         return add(x, y, 1);
     if (inst->args[1]->op == IR_CONST)
         return bitwise_with_const(inst->op, x, inst->args[1]->imm);
-    Shape result = combine(x, y, opaque(geometry, args, 2).run);
+    Shape result = combine(x, y, opaque(geometry, args, 2).segment);
     if (inst->op == IR_AND)
         result.width = bit_count(min_u32(x.width, y.width));
     return result;
@@ -170,7 +172,7 @@ static Shape shift_right(const IrInst *inst, Shape x, unsigned count)
     bool is_unsigned = inst->op == IR_LSHR || x.width < bits;
     Shape result = x;
     if (!shape_is_flat(x)) {
-        result = with_run(x, counting_run(x, count > low ? count : bits - 1));
+        result = with_segment(x, counting_segment(x, count > low ? count : bits - 1));
         result.stride = count > low ? 0 : result.stride >> count;
     }
     result.zeros = result.zeros > count ? bit_count(result.zeros - count) : 0;
@@ -181,10 +183,10 @@ static Shape shift_right(const IrInst *inst, Shape x, unsigned count)
 
 static Shape divide(const IrInst *inst, Shape x, uint64_t divisor)
 {
-    uint32_t run = shape_is_flat(x) ? x.run : counting_run(x, trailing_zeros(divisor));
+    uint32_t segment = shape_is_flat(x) ? x.segment : counting_segment(x, trailing_zeros(divisor));
     if (inst->op == IR_UDIV)
-        return flat_in_runs_of(x, run);
-    Shape rest = with_run(x, run);
+        return flat_in_segments_of(x, segment);
+    Shape rest = with_segment(x, segment);
     rest.zeros = bit_count(min_u32(rest.zeros, trailing_zeros(divisor)));
     rest.common = 0;
     rest.width = bit_count(bit_length(divisor - 1));
@@ -221,8 +223,8 @@ static Shape compare(const Geometry *geometry, const IrInst *inst, const Shape *
         boundary =
             inst->args[limit]->op == IR_CONST ? trailing_zeros(inst->args[limit]->imm + 1) : 0;
     boundary = min_u32(boundary, ir_type_bits(inst->args[0]->type) - 1);
-    Shape result = combine(args[0], args[1], counting_run(args[counter], boundary));
-    return flat_in_runs_of(result, result.run);
+    Shape result = combine(args[0], args[1], counting_segment(args[counter], boundary));
+    return flat_in_segments_of(result, result.segment);
 }
 
 bool shape_extension_may_wrap(const IrInst *extension, Shape arg)
@@ -230,7 +232,7 @@ bool shape_extension_may_wrap(const IrInst *extension, Shape arg)
     unsigned bits = ir_type_bits(extension->args[0]->type);
     if (arg.stride == 0)
         return false;
-    bool stays_aligned = arg.stride > 0 && (uint64_t)arg.stride * (arg.run - 1U) <=
+    bool stays_aligned = arg.stride > 0 && (uint64_t)arg.stride * (arg.segment - 1U) <=
                                                low_bits(min_u32(arg.zeros, bits - 1));
     return arg.width >= bits && !stays_aligned;
 }
@@ -240,8 +242,8 @@ static Shape extend(const IrInst *inst, Shape x)
     unsigned bits = ir_type_bits(inst->args[0]->type);
     uint64_t step = x.stride < 0 ? -(uint64_t)x.stride : (uint64_t)x.stride;
     Shape result = x;
-    if (step * x.run > low_bits(bits - 1) || (bits != 32 && shape_extension_may_wrap(inst, x)))
-        result = with_run(x, 1);
+    if (step * x.segment > low_bits(bits - 1) || (bits != 32 && shape_extension_may_wrap(inst, x)))
+        result = with_segment(x, 1);
     else if (shape_extension_may_wrap(inst, x))
         result.jump = x.stride > 0 ? -((int64_t)1 << bits) : (int64_t)1 << bits;
     result.zeros = bit_count(min_u32(result.zeros, bits));
@@ -253,17 +255,17 @@ static Shape extend(const IrInst *inst, Shape x)
 
 static Shape special(const Geometry *geometry, IrSpecial which)
 {
-    Shape shape = {.run = (uint16_t)geometry->lanes, .width = ALL_BITS};
+    Shape shape = {.segment = (uint16_t)geometry->lanes, .width = ALL_BITS};
     switch (which) {
     case IR_THREAD:
         shape.stride = 1;
         shape.zeros = bit_count(trailing_zeros(geometry->lanes));
         shape.width = bit_count(bit_length(geometry->threads - 1));
-        shape.source = GROUPS;
+        shape.source = DIVERGE_GROUPS;
         break;
     case IR_CTAID_X:
         shape.width = bit_count(bit_length(geometry->max_grid_x - 1));
-        shape.source = geometry->team > 1 ? GROUPS : NOBODY;
+        shape.source = geometry->coarsening > 1 ? DIVERGE_GROUPS : DIVERGE_NONE;
         break;
     case IR_NCTAID_X: shape.width = bit_count(bit_length(geometry->max_grid_x)); break;
     case IR_CTAID_Y:
@@ -282,7 +284,8 @@ static Shape load(const Geometry *geometry, const IrInst *inst, const Shape *arg
     bool others_may_write =
         inst->access.order != IR_PLAIN && space != IR_SPACE_SHARED && space != IR_SPACE_TALLY;
     if (space != IR_SPACE_PARAM && space != IR_SPACE_CONST)
-        result.source = (uint8_t)max_u32(result.source, others_may_write ? GROUPS : ONLY_BY_RACES);
+        result.source =
+            (uint8_t)max_u32(result.source, others_may_write ? DIVERGE_GROUPS : DIVERGE_BY_RACES);
     return result;
 }
 
@@ -295,8 +298,9 @@ static Shape by_table(const Geometry *geometry, const IrInst *inst, const Shape 
     bool agree = lanes == LANES_AGREE || inst->op == IR_SHUFFLE;
     if (agree && inst->arg_count)
         agree = shape_is_uniform(geometry, args[1]);
-    return (Shape){
-        .run = agree ? (uint16_t)geometry->lanes : 1, .width = ALL_BITS, .source = GROUPS};
+    return (Shape){.segment = agree ? (uint16_t)geometry->lanes : 1,
+                   .width = ALL_BITS,
+                   .source = DIVERGE_GROUPS};
 }
 
 static Shape transfer(const Geometry *geometry, const IrInst *inst, const Shape *args)
@@ -305,15 +309,15 @@ static Shape transfer(const Geometry *geometry, const IrInst *inst, const Shape 
     uint64_t c = by_const ? inst->args[1]->imm : 0;
     switch (inst->op) {
     case IR_CONST:
-        return (Shape){.run = (uint16_t)geometry->lanes,
+        return (Shape){.segment = (uint16_t)geometry->lanes,
                        .zeros = bit_count(trailing_zeros(inst->imm)),
                        .width = bit_count(bit_length(inst->imm))};
     case IR_SPECIAL: return special(geometry, (IrSpecial)inst->imm);
     case IR_WINDOW:
-        return (Shape){.run = (uint16_t)geometry->lanes,
+        return (Shape){.segment = (uint16_t)geometry->lanes,
                        .zeros = WINDOW_ALIGNMENT_BITS,
                        .width = ALL_BITS,
-                       .source = geometry->team > 1 ? GROUPS : NOBODY};
+                       .source = geometry->coarsening > 1 ? DIVERGE_GROUPS : DIVERGE_NONE};
     case IR_ADD: return add(args[0], args[1], 1);
     case IR_SUB: return add(args[0], args[1], -1);
     case IR_AND:
@@ -339,9 +343,9 @@ static Shape transfer(const Geometry *geometry, const IrInst *inst, const Shape 
         Shape either = shape_meet(geometry, args[1], args[2]);
         if (shape_is_varying(args[0]) || either.jump)
             return shape_scattered(either);
-        either = with_run(either, args[0].run);
+        either = with_segment(either, args[0].segment);
         either.common =
-            args[0].run < geometry->lanes ? bit_count(shape_alignment(either)) : either.common;
+            args[0].segment < geometry->lanes ? bit_count(shape_alignment(either)) : either.common;
         either.source = (uint8_t)max_u32(either.source, args[0].source);
         return either;
     }
@@ -366,10 +370,10 @@ Shape shape_of_result(const Geometry *geometry, const IrInst *inst, const Shape 
     shape.jump = sign_extend((uint64_t)shape.jump, bits);
     shape.width = bit_count(min_u32(shape.width, bits));
     bool is_awkward = (inst->type == IR_I1 && shape.stride) || (shape.jump && bits < ALL_BITS);
-    if (shape.run < geometry->shortest_run || is_awkward)
-        shape = with_run(shape, 1);
+    if (shape.segment < geometry->shortest_segment || is_awkward)
+        shape = with_segment(shape, 1);
     if (shape_is_varying(shape))
-        shape.source = GROUPS;
+        shape.source = DIVERGE_GROUPS;
     shape.common = shape_is_uniform(geometry, shape)
                        ? ALL_BITS
                        : bit_count(max_u32(shape.common, shape_alignment(shape)));
@@ -378,13 +382,13 @@ Shape shape_of_result(const Geometry *geometry, const IrInst *inst, const Shape 
 
 void shape_print(Text *out, const Geometry *geometry, Shape shape)
 {
-    static const char *const sources[] = {"in the team", "in the team, barring races",
-                                          "in the group"};
+    static const char *const sources[] = {"in the coarse block",
+                                          "in the coarse block, barring races", "in the group"};
     if (shape_is_varying(shape))
         text_puts(out, "varying");
     else if (shape_is_uniform(geometry, shape))
         text_printf(out, "uniform %s", sources[shape.source]);
     else
-        text_printf(out, "runs of %u, stride %" PRId64 "%s", shape.run, shape.stride,
+        text_printf(out, "segments of %u, stride %" PRId64 "%s", shape.segment, shape.stride,
                     shape.jump ? ", may wrap" : "");
 }

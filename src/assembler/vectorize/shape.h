@@ -1,55 +1,56 @@
 /* How a value varies across the lanes of a group.
  *
- * The lanes fall into equal runs. Lane l of a run holds first + l * stride, so one scalar a run
- * describes them all. One run with stride 0 is a uniform value; runs of one lane are a varying one.
- * In a 16 x 16 block, threadIdx.x has runs of 16 with stride 1, and threadIdx.y with stride 0.
+ * The lanes fall into equal segments. Lane l of a segment holds first + l * stride, so one scalar a
+ * segment describes them all. One segment with stride 0 is a uniform value; segments of one lane
+ * are a varying one. In a 16 x 16 block, threadIdx.x has segments of 16 with stride 1, and
+ * threadIdx.y with stride 0.
  *
- * Widening a 32-bit index breaks that pattern if it wraps within a run. Such a value has a second
- * scalar for each run, its reach: lanes beyond it hold `jump` more. */
+ * Widening a 32-bit index breaks that pattern if it wraps within a segment. Such a value has a
+ * second scalar for each segment, its wrap lane: lanes beyond it hold `jump` more. */
 #pragma once
 
 #include "assembler/ir/ir.h"
 
 /* Who may hold different values, or take different ways. Each level includes those before it. */
-typedef enum Disagreement {
-    NOBODY,        /* of the whole team */
-    ONLY_BY_RACES, /* they read the same address */
-    GROUPS,
-    LANES,
-} Disagreement;
+typedef enum Divergence {
+    DIVERGE_NONE,     /* of the whole coarse block */
+    DIVERGE_BY_RACES, /* they read the same address */
+    DIVERGE_GROUPS,
+    DIVERGE_LANES,
+} Divergence;
 
 typedef struct Shape {
     int64_t stride, jump;
-    uint16_t run;   /* a power of two; 0 until something is known */
-    uint8_t zeros;  /* low bits that are zero in the first lane of each run */
-    uint8_t common; /* low bits that are the same in every lane */
-    uint8_t width;  /* bits that may be set, in any lane */
-    uint8_t source; /* a Disagreement, up to GROUPS, among the scalars */
+    uint16_t segment; /* a power of two; 0 until something is known */
+    uint8_t zeros;    /* low bits that are zero in the first lane of each segment */
+    uint8_t common;   /* low bits that are the same in every lane */
+    uint8_t width;    /* bits that may be set, in any lane */
+    uint8_t source;   /* a Divergence, up to DIVERGE_GROUPS, among the scalars */
 } Shape;
 
 /* The group that shapes are relative to. */
 typedef struct Geometry {
     uint32_t lanes;
-    uint32_t shortest_run; /* shorter ones take more scalars than a vector is worth */
-    uint32_t threads;      /* an upper bound on a block's, in whole groups */
-    uint32_t team;         /* blocks, consecutive in x, that run together */
+    uint32_t shortest_segment; /* shorter ones take more scalars than a vector is worth */
+    uint32_t threads;          /* an upper bound on a block's, in whole groups */
+    uint32_t coarsening;       /* blocks, consecutive in x, that run together */
     uint32_t max_grid_x;
 } Geometry;
 
 static inline bool shape_is_varying(Shape shape)
 {
-    return shape.run == 1;
+    return shape.segment == 1;
 }
 
-/* Whether each run holds one value. */
+/* Whether each segment holds one value. */
 static inline bool shape_is_flat(Shape shape)
 {
-    return shape.run > 1 && shape.stride == 0 && shape.jump == 0;
+    return shape.segment > 1 && shape.stride == 0 && shape.jump == 0;
 }
 
 static inline bool shape_is_uniform(const Geometry *geometry, Shape shape)
 {
-    return shape_is_flat(shape) && shape.run == geometry->lanes;
+    return shape_is_flat(shape) && shape.segment == geometry->lanes;
 }
 
 /* Low bits that are zero in every lane. */

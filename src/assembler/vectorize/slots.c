@@ -4,79 +4,81 @@
 
 enum { FRAME_ALIGNMENT = 64 };
 
-static SlotHome home_for(const SimtKernel *kernel, Shape shape, bool crosses_regions)
+static SpillHome home_for(const VectKernel *kernel, Shape shape, bool crosses_regions)
 {
     const Geometry *geometry = &kernel->geometry;
     if (!crosses_regions)
         return HOME_REGISTER;
     if (kernel->has_region_functions)
         return HOME_FRAME;
-    bool one_group = geometry->team == 1 && geometry->threads == geometry->lanes;
-    return one_group || (shape_is_uniform(geometry, shape) && shape.source == NOBODY) ? HOME_TEAM
-                                                                                      : HOME_FRAME;
+    bool one_group = geometry->coarsening == 1 && geometry->threads == geometry->lanes;
+    return one_group || (shape_is_uniform(geometry, shape) && shape.source == DIVERGE_NONE)
+               ? HOME_COARSE_BLOCK
+               : HOME_FRAME;
 }
 
-static void require(SimtKernel *kernel, Slot **slot, IrType type, Shape shape, SlotHome home,
+static void require(VectKernel *kernel, SpillSlot **slot, IrType type, Shape shape, SpillHome home,
                     bool is_masked)
 {
     if (!*slot) {
-        *slot = ARENA_NEW(kernel->arena, Slot);
-        **slot = (Slot){shape, type, home, is_masked, .id = kernel->slot_count++};
+        *slot = ARENA_NEW(kernel->arena, SpillSlot);
+        **slot = (SpillSlot){shape, type, home, is_masked, .id = kernel->slot_count++};
     }
     (*slot)->home = home > (*slot)->home ? home : (*slot)->home;
 }
 
-static void place_phi(SimtKernel *kernel, const IrInst *phi)
+static void place_phi(VectKernel *kernel, const IrInst *phi)
 {
     ValueFacts *facts = &kernel->values[phi->id];
     bool crosses = phi->block->starts_region;
-    bool is_masked = kernel->blocks[phi->block->id].join == LANES || (kernel->is_free && crosses);
+    bool is_masked =
+        kernel->blocks[phi->block->id].join == DIVERGE_LANES || (kernel->is_independent && crosses);
     require(kernel, &facts->incoming, phi->type, facts->shape,
             home_for(kernel, facts->shape, crosses), is_masked);
     /* Nothing overwrites these before the phi's last use, so it needs no second slot. */
-    if (crosses && kernel->is_free)
+    if (crosses && kernel->is_independent)
         facts->held = facts->incoming;
     else if (facts->incoming->home == HOME_FRAME && ir_is_header(phi->block))
         facts->kept = facts->incoming;
 }
 
-static void place_use(SimtKernel *kernel, const IrInst *value, const IrBlock *at)
+static void place_use(VectKernel *kernel, const IrInst *value, const IrBlock *at)
 {
-    Route route = simt_route(kernel, value, at);
+    Route route = vect_route(kernel, value, at);
     if (route != ROUTE_KEPT && route != ROUTE_HELD)
         return;
     ValueFacts *facts = &kernel->values[value->id];
-    Shape shape = simt_shape_at(kernel, value, at);
+    Shape shape = vect_shape_at(kernel, value, at);
     bool crosses = kernel->blocks[value->block->id].region != kernel->blocks[at->id].region;
-    SlotHome home = home_for(kernel, shape, crosses);
+    SpillHome home = home_for(kernel, shape, crosses);
     require(kernel, route == ROUTE_KEPT ? &facts->kept : &facts->held, value->type, shape, home,
             route == ROUTE_HELD);
 }
 
-static uint32_t reserve(SimtKernel *kernel, uint32_t bytes)
+static uint32_t reserve(VectKernel *kernel, uint32_t bytes)
 {
     uint32_t offset = (uint32_t)align_up(kernel->frame_bytes, min_u32(bytes, FRAME_ALIGNMENT));
     kernel->frame_bytes = offset + bytes;
     return offset;
 }
 
-static void place_in_frame(SimtKernel *kernel, Slot *slot)
+static void place_in_frame(VectKernel *kernel, SpillSlot *slot)
 {
     if (!slot || slot->home != HOME_FRAME)
         return;
-    uint32_t scalars = kernel->geometry.lanes / slot->shape.run * (slot->shape.jump ? 2 : 1);
+    uint32_t scalars = kernel->geometry.lanes / slot->shape.segment * (slot->shape.jump ? 2 : 1);
     slot->offset = reserve(kernel, scalars * ir_type_bytes(slot->type));
 }
 
-static void lay_out_frame(SimtKernel *kernel)
+static void lay_out_frame(VectKernel *kernel)
 {
     kernel->pending_masks = ARENA_ARRAY(kernel->arena, uint32_t, kernel->fn->blocks.count);
     IR_FOR_EACH_BLOCK (block, kernel->fn) {
-        if (!kernel->is_free && block->starts_region && !simt_is_end(block) &&
-            kernel->blocks[block->id].absent != NOBODY)
+        if (!kernel->is_independent && block->starts_region && !vect_is_end(block) &&
+            kernel->blocks[block->id].absent != DIVERGE_NONE)
             kernel->pending_masks[block->id] = reserve(kernel, kernel->geometry.lanes / 8);
     }
-    if (kernel->is_free)
+    if (kernel->is_independent)
         kernel->exchange = reserve(kernel, WARP_SIZE * (sizeof(uint32_t) + sizeof(uint64_t)));
     IR_FOR_EACH_BLOCK (block, kernel->fn) {
         IR_FOR_EACH_INST (inst, block) {
@@ -89,7 +91,7 @@ static void lay_out_frame(SimtKernel *kernel)
     kernel->frame_bytes = (uint32_t)align_up(kernel->frame_bytes, FRAME_ALIGNMENT);
 }
 
-void simt_place_slots(SimtKernel *kernel)
+void vect_place_spill_slots(VectKernel *kernel)
 {
     IR_FOR_EACH_BLOCK (block, kernel->fn)
         IR_FOR_EACH_PHI (phi, block)

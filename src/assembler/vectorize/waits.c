@@ -1,4 +1,4 @@
-/* Finds the waits that lockstep cannot satisfy. Each test errs towards the free schedule. */
+/* Finds the waits that lockstep cannot satisfy. Each test errs towards the independent schedule. */
 #include "assembler/ir/cfg.h"
 #include "assembler/vectorize/steps.h"
 
@@ -93,7 +93,7 @@ static bool mark_every_cycle(IrFunc *fn)
     return any;
 }
 
-bool simt_mark_polling(SimtKernel *kernel)
+bool vect_mark_polling(VectKernel *kernel)
 {
     IrFunc *fn = kernel->fn;
     bool *used = ARENA_ARRAY(kernel->arena, bool, fn->inst_count);
@@ -102,7 +102,7 @@ bool simt_mark_polling(SimtKernel *kernel)
         IR_FOR_EACH_INST (inst, block)
             for (uint32_t i = 0; i < inst->arg_count; i++)
                 used[inst->args[i]->id] = true;
-    if (fn->is_tangled)
+    if (fn->is_irreducible)
         return any_observes(fn, 0, fn->blocks.count - 1, used) && mark_every_cycle(fn);
     bool any = false;
     VEC_FOR_EACH (each, &fn->loops) {
@@ -166,9 +166,9 @@ static bool is_named_barrier(const IrInst *inst)
                                                                 !ir_is_const(inst->args[1], 0)));
 }
 
-/* Threads that have parted may pass a wait on one side if the other side leads to none: those
+/* Threads that have diverged may pass a wait on one side if the other side leads to none: those
  * threads will just finish, and the finished are not waited for. */
-bool simt_waits_converge(const SimtKernel *kernel)
+bool vect_waits_converge(const VectKernel *kernel)
 {
     const IrFunc *fn = kernel->fn;
     Waits waits = {ARENA_ARRAY(kernel->arena, uint8_t, fn->blocks.count),
@@ -178,14 +178,14 @@ bool simt_waits_converge(const SimtKernel *kernel)
         IR_FOR_EACH_INST (inst, block)
             if (is_named_barrier(inst))
                 return false;
-        Disagreement level = (Disagreement)kernel->blocks[block->id].branch;
-        if (level < GROUPS)
+        Divergence level = (Divergence)kernel->blocks[block->id].branch;
+        if (level < DIVERGE_GROUPS)
             continue;
         unsigned at_risk = waits.ahead[block->succs[0]->id] & waits.ahead[block->succs[1]->id];
-        at_risk &= level == LANES ? WAITS_FOR_WARP | WAITS_FOR_BLOCK : WAITS_FOR_BLOCK;
+        at_risk &= level == DIVERGE_LANES ? WAITS_FOR_WARP | WAITS_FOR_BLOCK : WAITS_FOR_BLOCK;
         waits.met = 0;
         if (at_risk)
-            simt_visit_apart(kernel, block, note_waits, &waits);
+            vect_visit_divergent_blocks(kernel, block, note_waits, &waits);
         if (waits.met & at_risk)
             return false;
     }
@@ -202,7 +202,7 @@ static bool gathers_warp(const IrInst *inst)
 
 /* Lanes keep the order of lockstep except where some rest in a polling loop while others go on.
  * They are together again after the next wait that they all share. */
-bool *simt_find_needless_waits(const SimtKernel *kernel)
+bool *vect_find_needless_waits(const VectKernel *kernel)
 {
     const IrFunc *fn = kernel->fn;
     bool *is_needless = ARENA_ARRAY(kernel->arena, bool, fn->inst_count);

@@ -1,4 +1,4 @@
-#include "assembler/codegen/classes.h"
+#include "assembler/codegen/versions.h"
 
 #include <string.h>
 
@@ -10,23 +10,23 @@ static bool differs_from_previous(const Emitter *e, const uint64_t *threads, uin
     return memcmp(threads + group * lanes, threads + (group - 1) * lanes, lanes * sizeof *threads);
 }
 
-const uint64_t *lanes_in_class(const Emitter *e, const IrInst *value)
+const uint64_t *lanes_in_version(const Emitter *e, const IrInst *value)
 {
-    const uint64_t *threads = simt_thread_values(e->kernel, value);
-    for (uint32_t i = 1; threads && i < e->class.count; i++)
-        if (differs_from_previous(e, threads, e->class.first + i))
+    const uint64_t *threads = vect_thread_values(e->kernel, value);
+    for (uint32_t i = 1; threads && i < e->version.count; i++)
+        if (differs_from_previous(e, threads, e->version.first + i))
             return NULL;
-    return threads ? threads + (size_t)e->class.first * e->geometry->lanes : NULL;
+    return threads ? threads + (size_t)e->version.first * e->geometry->lanes : NULL;
 }
 
-GroupClass every_group(const Emitter *e)
+WarpVersion every_group(const Emitter *e)
 {
-    return (GroupClass){0, e->geometry->threads / e->geometry->lanes};
+    return (WarpVersion){0, e->geometry->threads / e->geometry->lanes};
 }
 
 static void mark_boundaries(const Emitter *e, const IrInst *condition, bool *begins)
 {
-    const uint64_t *threads = simt_thread_values(e->kernel, condition);
+    const uint64_t *threads = vect_thread_values(e->kernel, condition);
     for (uint32_t group = 1; threads && group < every_group(e).count; group++)
         begins[group] |= differs_from_previous(e, threads, group);
 }
@@ -53,27 +53,27 @@ static uint32_t survey_region(const Emitter *e, const IrBlock *head, bool *begin
     return size;
 }
 
-uint32_t divide_into_classes(Emitter *e, const IrBlock *head, GroupClass *classes)
+uint32_t divide_into_versions(Emitter *e, const IrBlock *head, WarpVersion *versions)
 {
     enum { LARGEST_DIVIDED_REGION = 200 };
     bool begins[MOST_GROUPS] = {true};
     uint32_t groups = every_group(e).count, count = 0;
-    classes[0] = every_group(e);
-    if (!simt_is_specialised(e->kernel))
+    versions[0] = every_group(e);
+    if (!vect_is_specialised(e->kernel))
         return 1;
     uint32_t size = survey_region(e, head, begins);
-    begins[groups - 1] |= simt_block_threads(e->kernel) < e->geometry->threads;
+    begins[groups - 1] |= vect_block_threads(e->kernel) < e->geometry->threads;
     for (uint32_t group = 0; group < groups; group++)
         count += begins[group];
-    if (count > MOST_CLASSES || size > LARGEST_DIVIDED_REGION ||
+    if (count > MOST_WARP_VERSIONS || size > LARGEST_DIVIDED_REGION ||
         (count - 1) * size > e->version_budget)
         return 1;
     e->version_budget -= (count - 1) * size / 2; /* most copies lose a branch */
     count = 0;
     for (uint32_t group = 0; group < groups; group++) {
         if (begins[group])
-            classes[count++] = (GroupClass){group, 0};
-        classes[count - 1].count++;
+            versions[count++] = (WarpVersion){group, 0};
+        versions[count - 1].count++;
     }
     return count;
 }

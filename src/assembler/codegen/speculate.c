@@ -1,41 +1,41 @@
-#include "assembler/codegen/guess.h"
+#include "assembler/codegen/speculate.h"
 
 #include <stdlib.h>
 
 #include "assembler/codegen/bounds.h"
 
-enum { MOST_STEPS = 64, RUNS_IN_A_PERIOD = 2 };
+enum { MOST_STEPS = 64, SEGMENTS_IN_A_PERIOD = 2 };
 
-typedef struct Guesser {
+typedef struct Speculator {
     Emitter *e;
     Ref holds;
     unsigned steps;
-} Guesser;
+} Speculator;
 
 /* What an instruction of this block uses is sure to be within reach. */
-static bool guess(Guesser *g, const IrInst *inst, bool is_used_here, Guess *result);
+static bool speculation(Speculator *g, const IrInst *inst, bool is_used_here, Speculation *result);
 
-static void require(Guesser *g, Ref condition)
+static void require(Speculator *g, Ref condition)
 {
     g->holds = binary(g->e, LLVMAnd, g->holds, condition);
 }
 
 static uint64_t spread_of(const Value *value)
 {
-    return (uint64_t)value->shape.stride * (value->shape.run - 1U);
+    return (uint64_t)value->shape.stride * (value->shape.segment - 1U);
 }
 
-static Ref last_of(const Emitter *e, const Value *value, uint32_t run)
+static Ref last_of(const Emitter *e, const Value *value, uint32_t segment)
 {
-    return binary_imm(e, LLVMAdd, value->parts[run], spread_of(value));
+    return binary_imm(e, LLVMAdd, value->parts[segment], spread_of(value));
 }
 
-/* False if a run is so long that its ends say nothing. */
-static bool require_no_wrap(Guesser *g, const Value *value, bool is_signed)
+/* False if a segment is so long that its ends say nothing. */
+static bool require_no_wrap(Speculator *g, const Value *value, bool is_signed)
 {
     int64_t stride = value->shape.stride;
     if (stride == INT64_MIN ||
-        (uint64_t)llabs(stride) > low_bits(ir_type_bits(value->type) - 1) / value->shape.run)
+        (uint64_t)llabs(stride) > low_bits(ir_type_bits(value->type) - 1) / value->shape.segment)
         return false;
     for (uint32_t i = 0; stride && i < part_count(g->e, value->shape); i++) {
         Ref ends[] = {value->parts[i], last_of(g->e, value, i)};
@@ -49,7 +49,7 @@ static bool require_no_wrap(Guesser *g, const Value *value, bool is_signed)
 static bool follow_firsts(const Emitter *e, const IrInst *inst, const Value *args, uint64_t stride,
                           Value *result)
 {
-    *result = (Value){.shape.run = args[0].shape.run, .type = inst->type};
+    *result = (Value){.shape.segment = args[0].shape.segment, .type = inst->type};
     result->shape.stride = sign_extend(stride, ir_type_bits(inst->type));
     for (uint32_t i = 0; i < part_count(e, result->shape); i++)
         result->parts[i] =
@@ -57,12 +57,13 @@ static bool follow_firsts(const Emitter *e, const IrInst *inst, const Value *arg
     return true;
 }
 
-static bool guess_comparison(Guesser *g, const IrInst *inst, const Value *args, Value *result)
+static bool speculate_comparison(Speculator *g, const IrInst *inst, const Value *args,
+                                 Value *result)
 {
-    *result = (Value){.shape.run = args[0].shape.run, .type = IR_I1};
+    *result = (Value){.shape.segment = args[0].shape.segment, .type = IR_I1};
     for (uint32_t i = 0; i < part_count(g->e, result->shape); i++) {
         Verdict verdict;
-        if (!judge_run(g->e, inst->op, &args[0], &args[1], i, &verdict))
+        if (!judge_segment(g->e, inst->op, &args[0], &args[1], i, &verdict))
             return false;
         require(g, binary(g->e, LLVMOr, verdict.all, verdict.none));
         result->parts[i] = verdict.all;
@@ -71,7 +72,7 @@ static bool guess_comparison(Guesser *g, const IrInst *inst, const Value *args, 
 }
 
 /* The side that steps is the usual one; the other is for the edge. */
-static bool guess_select(Guesser *g, const IrInst *inst, const Value *args, Value *result)
+static bool speculate_select(Speculator *g, const IrInst *inst, const Value *args, Value *result)
 {
     if (args[1].shape.stride == args[2].shape.stride)
         return follow_firsts(g->e, inst, args, (uint64_t)args[1].shape.stride, result);
@@ -82,14 +83,14 @@ static bool guess_select(Guesser *g, const IrInst *inst, const Value *args, Valu
     return true;
 }
 
-static bool guess_clamp(Guesser *g, IrOp op, const Value *args, Value *result)
+static bool speculate_clamp(Speculator *g, IrOp op, const Value *args, Value *result)
 {
     unsigned usual = args[0].shape.stride == 0;
     unsigned lesser = op == IR_UMIN || op == IR_SMIN ? usual : !usual;
     for (uint32_t i = 0; i < part_count(g->e, args[0].shape); i++) {
         Verdict verdict;
-        if (!judge_run(g->e, op == IR_SMIN || op == IR_SMAX ? IR_SLE : IR_ULE, &args[lesser],
-                       &args[!lesser], i, &verdict))
+        if (!judge_segment(g->e, op == IR_SMIN || op == IR_SMAX ? IR_SLE : IR_ULE, &args[lesser],
+                           &args[!lesser], i, &verdict))
             return false;
         require(g, verdict.all);
     }
@@ -97,14 +98,15 @@ static bool guess_clamp(Guesser *g, IrOp op, const Value *args, Value *result)
     return true;
 }
 
-/* Whether a run may often fall between two multiples of `period` + `extra`. */
+/* Whether a segment may often fall between two multiples of `period` + `extra`. */
 static bool fits_period(const Value *value, const IrInst *period, unsigned extra)
 {
     return value->shape.stride > 0 &&
-           (period->op != IR_CONST || (period->imm + extra) / RUNS_IN_A_PERIOD > spread_of(value));
+           (period->op != IR_CONST ||
+            (period->imm + extra) / SEGMENTS_IN_A_PERIOD > spread_of(value));
 }
 
-static bool guess_division(Guesser *g, const IrInst *inst, const Value *args, Value *result)
+static bool speculate_division(Speculator *g, const IrInst *inst, const Value *args, Value *result)
 {
     const Emitter *e = g->e;
     if (args[1].shape.stride || !fits_period(&args[0], inst->args[1], 0) ||
@@ -125,7 +127,7 @@ static bool guess_division(Guesser *g, const IrInst *inst, const Value *args, Va
 }
 
 /* A remainder by a power of two, written as a mask. */
-static bool guess_low_bits(Guesser *g, const IrInst *inst, const Value *args, Value *result)
+static bool speculate_low_bits(Speculator *g, const IrInst *inst, const Value *args, Value *result)
 {
     const Emitter *e = g->e;
     unsigned side = args[0].shape.stride != 0;
@@ -144,19 +146,20 @@ static bool guess_low_bits(Guesser *g, const IrInst *inst, const Value *args, Va
     return true;
 }
 
-/* The butterfly of sorts and transforms keeps each aligned piece together. */
-static bool guess_butterfly(Guesser *g, const IrInst *inst, const Value *args, Guess *result)
+/* The butterfly of sorts and transforms keeps each aligned native vector together. */
+static bool speculate_butterfly(Speculator *g, const IrInst *inst, const Value *args,
+                                Speculation *result)
 {
     const Emitter *e = g->e;
     unsigned side = args[0].shape.stride != 0;
-    if (args[!side].shape.stride != 1 || args[0].shape.run < e->piece_lanes ||
-        !shape_is_uniform(e->geometry, simt_shape_at(e->kernel, inst->args[side], e->block)))
+    if (args[!side].shape.stride != 1 || args[0].shape.segment < e->native_lanes ||
+        !shape_is_uniform(e->geometry, vect_shape_at(e->kernel, inst->args[side], e->block)))
         return false;
-    Ref gap = args[side].parts[0], twist = binary_imm(e, LLVMAnd, gap, e->piece_lanes - 1);
-    result->value = in_runs_of(e, &args[!side], e->piece_lanes);
-    for (uint32_t i = 0; i < e->pieces; i++) {
+    Ref gap = args[side].parts[0], twist = binary_imm(e, LLVMAnd, gap, e->native_lanes - 1);
+    result->value = in_segments_of(e, &args[!side], e->native_lanes);
+    for (uint32_t i = 0; i < e->native_vectors; i++) {
         Ref *first = &result->value.parts[i];
-        Ref place = binary_imm(e, LLVMAnd, *first, e->piece_lanes - 1);
+        Ref place = binary_imm(e, LLVMAnd, *first, e->native_lanes - 1);
         require(g, compare(e, LLVMIntEQ, place, const_like(place, 0)));
         *first = binary(e, LLVMXor, *first, binary(e, LLVMXor, gap, twist));
     }
@@ -164,9 +167,9 @@ static bool guess_butterfly(Guesser *g, const IrInst *inst, const Value *args, G
     return true;
 }
 
-/* A shift right keeps order, so a run whose ends come out equal is flat. The same holds after the
- * high half of a product, which is how compilers divide by a constant. */
-static bool guess_shift(Guesser *g, const IrInst *inst, Value *result)
+/* A shift right keeps order, so a segment whose ends come out equal is flat. The same holds after
+ * the high half of a product, which is how compilers divide by a constant. */
+static bool speculate_shift(Speculator *g, const IrInst *inst, Value *result)
 {
     const Emitter *e = g->e;
     const IrInst *source = inst->args[0], *product = NULL;
@@ -175,11 +178,11 @@ static bool guess_shift(Guesser *g, const IrInst *inst, Value *result)
     if (adds_back || source->op == IR_UMULHI || source->op == IR_SMULHI)
         product = adds_back ? source->args[0] : source;
     uint64_t count = inst->args[1]->imm, bits = ir_type_bits(inst->type);
-    Guess x;
+    Speculation x;
     if (count >= bits || (product && product->args[1]->op != IR_CONST) ||
         (adds_back && !(product->args[1]->imm >> (bits - 1))) ||
-        !guess(g, product ? product->args[0] : source, false, &x) || x.twist ||
-        x.value.shape.stride < 0 || (spread_of(&x.value) * RUNS_IN_A_PERIOD) >> count ||
+        !speculation(g, product ? product->args[0] : source, false, &x) || x.twist ||
+        x.value.shape.stride < 0 || (spread_of(&x.value) * SEGMENTS_IN_A_PERIOD) >> count ||
         !require_no_wrap(g, &x.value, product ? product->op == IR_SMULHI : inst->op == IR_ASHR))
         return false;
     *result = x.value;
@@ -199,12 +202,12 @@ static bool guess_shift(Guesser *g, const IrInst *inst, Value *result)
     return true;
 }
 
-/* Operations that treat every lane of a run alike, and so let a twist through. */
-static bool guess_linear(Guesser *g, const IrInst *inst, const Value *args, Value *result)
+/* Operations that treat every lane of a segment alike, and so let a twist through. */
+static bool speculate_linear(Speculator *g, const IrInst *inst, const Value *args, Value *result)
 {
     uint64_t x = (uint64_t)args[0].shape.stride, y = (uint64_t)args[1].shape.stride;
     const IrInst *constant = inst->args[inst->arg_count - 1];
-    if (simt_is_sum(g->e->kernel, inst) || inst->op == IR_SUB)
+    if (vect_is_sum(g->e->kernel, inst) || inst->op == IR_SUB)
         return follow_firsts(g->e, inst, args, inst->op == IR_SUB ? x - y : x + y, result);
     switch (inst->op) {
     case IR_MUL:
@@ -222,55 +225,57 @@ static bool guess_linear(Guesser *g, const IrInst *inst, const Value *args, Valu
     }
 }
 
-static bool guess_operation(Guesser *g, const IrInst *inst, const Value *args, Guess *result)
+static bool speculate_operation(Speculator *g, const IrInst *inst, const Value *args,
+                                Speculation *result)
 {
     Value *value = &result->value;
     if (!args[0].shape.stride && !args[1].shape.stride && !args[2].shape.stride)
         return follow_firsts(g->e, inst, args, 0, value);
-    if (guess_linear(g, inst, args, value))
+    if (speculate_linear(g, inst, args, value))
         return true;
     if (result->twist)
         return false;
     switch (inst->op) {
-    case IR_SELECT: return guess_select(g, inst, args, value);
-    case IR_AND: return guess_low_bits(g, inst, args, value);
-    case IR_XOR: return guess_butterfly(g, inst, args, result);
+    case IR_SELECT: return speculate_select(g, inst, args, value);
+    case IR_AND: return speculate_low_bits(g, inst, args, value);
+    case IR_XOR: return speculate_butterfly(g, inst, args, result);
     case IR_UMIN:
     case IR_UMAX:
     case IR_SMIN:
-    case IR_SMAX: return guess_clamp(g, inst->op, args, value);
+    case IR_SMAX: return speculate_clamp(g, inst->op, args, value);
     case IR_UDIV:
     case IR_SDIV:
     case IR_UREM:
-    case IR_SREM: return guess_division(g, inst, args, value);
-    default: return ir_is_comparison(inst->op) && guess_comparison(g, inst, args, value);
+    case IR_SREM: return speculate_division(g, inst, args, value);
+    default: return ir_is_comparison(inst->op) && speculate_comparison(g, inst, args, value);
     }
 }
 
-static Value without_jump(Guesser *g, Value value)
+static Value without_jump(Speculator *g, Value value)
 {
     for (uint32_t i = 0; value.shape.jump && i < part_count(g->e, value.shape); i++)
-        require(g,
-                compare(g->e, LLVMIntUGE, value.reaches[i], const_i64(g->e, value.shape.run - 1U)));
-    value.shape = (Shape){.stride = value.shape.stride, .run = value.shape.run};
+        require(g, compare(g->e, LLVMIntUGE, value.wrap_lanes[i],
+                           const_i64(g->e, value.shape.segment - 1U)));
+    value.shape = (Shape){.stride = value.shape.stride, .segment = value.shape.segment};
     return value;
 }
 
 /* Where lanes have met again, or come from different moments, they often still step evenly. Only a
  * look at the vectors can tell. */
-static bool guess_by_looking(Guesser *g, const IrInst *inst, Value *result)
+static bool speculate_by_looking(Speculator *g, const IrInst *inst, Value *result)
 {
     Emitter *e = g->e;
     Shape likely = e->kernel->values[inst->id].likely;
-    if (likely.run < e->piece_lanes || inst->type == IR_I1)
+    if (likely.segment < e->native_lanes || inst->type == IR_I1)
         return false;
     Value vectors = operand(e, inst), agree = varying_value(IR_I1);
-    *result = (Value){.shape = {.stride = likely.stride, .run = likely.run}, .type = inst->type};
+    *result =
+        (Value){.shape = {.stride = likely.stride, .segment = likely.segment}, .type = inst->type};
     for (uint32_t i = 0; i < part_count(e, likely); i++)
         result->parts[i] = LLVMBuildExtractElement(
-            e->builder, vectors.parts[i * likely.run / e->piece_lanes], const_i32(e, 0), "");
+            e->builder, vectors.parts[i * likely.segment / e->native_lanes], const_i32(e, 0), "");
     Value expected = as_vectors(e, result);
-    for (uint32_t i = 0; i < e->pieces; i++)
+    for (uint32_t i = 0; i < e->native_vectors; i++)
         agree.parts[i] =
             binary(e, LLVMOr, compare(e, LLVMIntEQ, vectors.parts[i], expected.parts[i]),
                    LLVMBuildNot(e->builder, e->mask.parts[i], ""));
@@ -278,46 +283,46 @@ static bool guess_by_looking(Guesser *g, const IrInst *inst, Value *result)
     return true;
 }
 
-static bool guess(Guesser *g, const IrInst *inst, bool is_used_here, Guess *result)
+static bool speculation(Speculator *g, const IrInst *inst, bool is_used_here, Speculation *result)
 {
     Emitter *e = g->e;
-    *result = (Guess){0};
+    *result = (Speculation){0};
     if (g->steps++ > MOST_STEPS || (!is_used_here && !is_at_hand(e, inst)))
         return false;
-    if (!shape_is_varying(simt_shape_at(e->kernel, inst, e->block))) {
+    if (!shape_is_varying(vect_shape_at(e->kernel, inst, e->block))) {
         result->value = without_jump(g, operand(e, inst));
         return true;
     }
-    Route route = simt_route(e->kernel, inst, e->block);
+    Route route = vect_route(e->kernel, inst, e->block);
     if (inst->op == IR_PHI || route == ROUTE_HELD)
-        return guess_by_looking(g, inst, &result->value);
+        return speculate_by_looking(g, inst, &result->value);
     if (!ir_is_pure(inst))
         return false;
     if ((inst->op == IR_LSHR || inst->op == IR_ASHR) && inst->args[1]->op == IR_CONST)
-        return guess_shift(g, inst, &result->value);
+        return speculate_shift(g, inst, &result->value);
 
     Value args[IR_MOST_PURE_ARGS] = {0};
-    uint32_t run = e->geometry->lanes, stepping = 0;
+    uint32_t segment = e->geometry->lanes, stepping = 0;
     for (uint32_t i = 0; i < inst->arg_count; i++) {
-        Guess arg;
-        if (!guess(g, inst->args[i], inst->block == e->block, &arg))
+        Speculation arg;
+        if (!speculation(g, inst->args[i], inst->block == e->block, &arg))
             return false;
         args[i] = arg.value;
-        run = min_u32(run, arg.value.shape.run);
+        segment = min_u32(segment, arg.value.shape.segment);
         stepping += arg.value.shape.stride != 0;
         result->twist = arg.twist && arg.value.shape.stride ? arg.twist : result->twist;
     }
-    if (result->twist && (stepping != 1 || run < e->piece_lanes))
+    if (result->twist && (stepping != 1 || segment < e->native_lanes))
         return false;
     for (uint32_t i = 0; i < inst->arg_count; i++)
-        args[i] = in_runs_of(e, &args[i], run);
-    return guess_operation(g, inst, args, result);
+        args[i] = in_segments_of(e, &args[i], segment);
+    return speculate_operation(g, inst, args, result);
 }
 
-bool guess_value(Emitter *e, const IrInst *inst, Guess *result, Ref *holds)
+bool speculate_value(Emitter *e, const IrInst *inst, Speculation *result, Ref *holds)
 {
-    Guesser g = {e, LLVMConstAllOnes(e->i1), 0};
-    bool found = guess(&g, inst, true, result);
+    Speculator g = {e, LLVMConstAllOnes(e->i1), 0};
+    bool found = speculation(&g, inst, true, result);
     *holds = g.holds;
     return found;
 }
