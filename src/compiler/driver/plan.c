@@ -9,7 +9,7 @@
 
 #include "base/descriptor.h"
 #include "base/file.h"
-#include "base/machine.h"
+#include "base/os/machine.h"
 #include "compiler/driver/build.h"
 
 Step *plan_add(Build *build, Step *need)

@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 #include "base/descriptor.h"
-#include "base/machine.h"
+#include "base/os/machine.h"
 #include "base/sync.h"
 
 enum {

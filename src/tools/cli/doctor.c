@@ -4,7 +4,7 @@
 #include <sys/statvfs.h>
 
 #include "base/file.h"
-#include "base/machine.h"
+#include "base/os/machine.h"
 #include "compiler/driver/cc.h"
 #include "driver/table.h"
 #include "format/cache/cache.h"

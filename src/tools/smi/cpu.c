@@ -1,7 +1,7 @@
 /* The CPU devices, from the records that each process using them keeps. */
 #include <stdlib.h>
 
-#include "base/machine.h"
+#include "base/os/machine.h"
 #include "driver/cpu/core/usage.h"
 #include "tools/smi/snapshot.h"
 

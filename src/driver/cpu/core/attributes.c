@@ -2,7 +2,7 @@
  */
 #include <unistd.h>
 
-#include "base/machine.h"
+#include "base/os/machine.h"
 #include "driver/cpu/core/settings.h"
 #include "format/cubin/cubin.h"
 

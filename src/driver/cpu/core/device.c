@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/machine.h"
+#include "base/os/machine.h"
 #include "driver/cpu/core/settings.h"
 #include "driver/cpu/core/usage.h"
 #include "driver/cpu/memory/space.h"

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/machine.h"
+#include "base/os/machine.h"
 #include "base/random.h"
 #include "driver/library_call.h"
 #include "driver/report.h"

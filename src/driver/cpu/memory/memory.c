@@ -4,7 +4,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "base/machine.h"
+#include "base/os/machine.h"
 #include "driver/cpu/core/settings.h"
 #include "driver/cpu/core/tool.h"
 #include "driver/cpu/core/usage.h"

@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #include "base/descriptor.h"
-#include "base/machine.h"
+#include "base/os/machine.h"
 
 enum { RECENT_FINDINGS = 16 };
 

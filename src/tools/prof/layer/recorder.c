@@ -11,8 +11,8 @@
 #include <unistd.h>
 
 #include "base/descriptor.h"
-#include "base/machine.h"
 #include "base/map.h"
+#include "base/os/machine.h"
 #include "base/sync.h"
 #include "driver/report.h"
 
