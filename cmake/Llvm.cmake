@@ -29,5 +29,3 @@ find_library(HEDDLE_LLVM_LIBRARY NAMES LLVM-${HEDDLE_LLVM_MAJOR} LLVM
 add_library(llvm INTERFACE)
 target_include_directories(llvm SYSTEM INTERFACE ${HEDDLE_LLVM_INCLUDEDIR})
 target_link_libraries(llvm INTERFACE ${HEDDLE_LLVM_LIBRARY})
-# The tarball carries its own LLVM there, beside the tools that use it.
-target_link_options(llvm INTERFACE "LINKER:-rpath,$ORIGIN/llvm/lib")

@@ -44,6 +44,10 @@ function(heddle_program name folder)
   add_executable(${name} ${arg_SOURCES})
   target_link_libraries(${name} PRIVATE ${arg_DEPENDS})
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
+  if(folder STREQUAL "libexec/heddle")
+    # The tarball carries its own LLVM there, beside the tools that use it.
+    set_target_properties(${name} PROPERTIES BUILD_RPATH "$ORIGIN/llvm/lib")
+  endif()
 endfunction()
 
 # Links the EXPORTED modules into lib/libheddle.so.1, the target `libheddle`.

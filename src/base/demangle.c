@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/os/library.h"
 #include "base/text.h"
 
 typedef char *Demangler(const char *symbol, char *buffer, size_t *size, int *status);
@@ -14,7 +15,7 @@ static Demangler *demangler;
 /* Loaded on first need, so that a C program does not pay for the C++ library. */
 static void load_demangler(void)
 {
-    void *library = dlopen("libstdc++.so.6", RTLD_LAZY | RTLD_LOCAL);
+    void *library = dlopen(CXX_LIBRARY, RTLD_LAZY | RTLD_LOCAL);
     if (library)
         demangler = (Demangler *)dlsym(library, "__cxa_demangle");
 }

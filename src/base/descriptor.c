@@ -2,10 +2,11 @@
 
 #include <errno.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include "base/os/memory.h"
 
 char *descriptor_read(int fd, size_t *size)
 {
@@ -54,7 +55,7 @@ bool descriptor_write(int fd, const void *bytes, size_t size)
 
 int descriptor_of_bytes(const char *name, const void *bytes, size_t size)
 {
-    int fd = memfd_create(name, MFD_CLOEXEC);
+    int fd = memory_file_create(name);
     if (fd < 0 || (descriptor_write(fd, bytes, size) && lseek(fd, 0, SEEK_SET) == 0))
         return fd;
     int cause = errno;

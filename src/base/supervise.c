@@ -2,13 +2,13 @@
 
 #include <errno.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/os/process.h"
 
 enum { STATUS_CANNOT_RUN = 126, STATUS_NOT_FOUND = 127, STATUS_SIGNALLED = 128, GRACE_SECONDS = 2 };
 
@@ -38,7 +38,7 @@ static const char *find_program(Arena *arena, const char *name)
 
 static int spawn(pid_t *child, char **words, const sigset_t *mask, Arena *arena)
 {
-    const char *path = "/proc/self/exe";
+    const char *path = process_executable();
     size_t count = 0;
     do
         count++;
@@ -52,13 +52,8 @@ static int spawn(pid_t *child, char **words, const sigset_t *mask, Arena *arena)
     } else {
         path = find_program(arena, words[0]);
     }
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setsigmask(&attributes, mask);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-    int error = posix_spawn(child, path, NULL, &attributes, words, environ);
-    posix_spawnattr_destroy(&attributes);
-    return error;
+    ProcessSpec spec = {.path = path, .words = (const char *const *)words, .blocked = mask};
+    return process_start(&spec, child);
 }
 
 static Ending wait_for(pid_t child, const sigset_t *signals)
@@ -66,14 +61,14 @@ static Ending wait_for(pid_t child, const sigset_t *signals)
     Ending ending = {.has_run = true};
     int status = 0;
     while (waitpid(child, &status, WNOHANG) == 0) {
-        siginfo_t info;
-        int signal = sigwaitinfo(signals, &info);
+        bool from_terminal;
+        int signal = process_await_signal(signals, &from_terminal);
         if (signal == SIGALRM) {
             kill(child, ending.has_timed_out ? SIGKILL : SIGTERM);
             ending.has_timed_out = true;
             alarm(GRACE_SECONDS);
-        } else if (signal > 0 && signal != SIGCHLD && info.si_code != SI_KERNEL) {
-            kill(child, signal); /* the terminal's have reached it already */
+        } else if (signal > 0 && signal != SIGCHLD && !from_terminal) {
+            kill(child, signal);
         }
     }
     alarm(0);
@@ -103,8 +98,7 @@ Ending supervise(char **words, unsigned timeout, Diag *diag)
         ending = wait_for(child, &signals);
     }
     /* Signals that were meant for the program must not end the report. */
-    while (sigtimedwait(&signals, NULL, &(struct timespec){0}) > 0)
-        continue;
+    process_discard_signals(&signals);
     sigprocmask(SIG_SETMASK, &before, NULL);
     return ending;
 }

@@ -1,35 +1,27 @@
 #include "driver/image.h"
 
 #include <ar.h>
-#include <elf.h>
 #include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/descriptor.h"
+#include "base/os/object.h"
 #include "format/fatbin/layout.h"
 
 ImageKind image_kind(const void *data)
 {
     Fatbin fatbin;
-    if (strncmp(data, ELFMAG, SELFMAG) == 0)
+    if (object_has_magic(data))
         return IMAGE_ELF;
     return fatbin_open_unsized(&fatbin, data) == FATBIN_NOT_A_FATBIN ? IMAGE_PTX : IMAGE_FATBIN;
-}
-
-size_t image_elf_size(const void *data)
-{
-    Elf64_Ehdr header;
-    memcpy(&header, data, sizeof header);
-    return max_u64(header.e_phoff + (size_t)header.e_phnum * header.e_phentsize,
-                   header.e_shoff + (size_t)header.e_shnum * header.e_shentsize);
 }
 
 static bool is_whole(const ImageFile *file)
 {
     Fatbin fatbin;
-    if (strncmp(file->data, ELFMAG, SELFMAG) == 0)
-        return file->size >= sizeof(Elf64_Ehdr) && image_elf_size(file->data) <= file->size;
+    if (object_has_magic(file->data))
+        return object_is_whole(file->data, file->size);
     if (fatbin_has_magic(file->data))
         return fatbin_open(&fatbin, file->data, file->size) == FATBIN_OK;
     /* A wrapper holds a pointer, which means nothing in a file. */

@@ -17,9 +17,6 @@ typedef struct ImageFile {
 /* An ELF file or a fatbin that is cut short is refused, since the loaders take no size. */
 CUresult image_read_file(const char *path, ImageFile *file);
 
-/* How far a 64-bit ELF image's headers say that it extends. */
-size_t image_elf_size(const void *data);
-
 bool image_is_empty_archive(const void *data, size_t size);
 
 typedef struct ImageScan {

@@ -1,20 +1,13 @@
 #include "assembler/as/link.h"
 
-#include <errno.h>
-#include <limits.h>
-#include <spawn.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-#include "base/descriptor.h"
 #include "base/file.h"
+#include "base/os/process.h"
 
 static char *find_linker(Arena *arena)
 {
-    char self[PATH_MAX];
-    const char *folder = realpath("/proc/self/exe", self) ? path_folder(arena, self) : ".";
+    const char *folder = path_folder(arena, process_executable());
     const char *places[] = {arena_printf(arena, "%s/llvm/bin/ld.lld", folder),
                             HEDDLE_LLVM_BINDIR "/ld.lld", "ld.lld-22", "ld.lld"};
     char *found = NULL;
@@ -23,35 +16,23 @@ static char *find_linker(Arena *arena)
     return found;
 }
 
-static bool run_linker(Diag *diag, char *linker, int input, int output)
+static bool run_linker(Diag *diag, const char *linker, Text *object)
 {
-    char *words[] = {
-        linker,           "-shared",    "--threads=1",     "-Bsymbolic", "-z", "noexecstack",
-        "--eh-frame-hdr", "--build-id", "/proc/self/fd/0", "-o",         "-",  NULL};
-    posix_spawn_file_actions_t files;
-    posix_spawn_file_actions_init(&files);
-    posix_spawn_file_actions_adddup2(&files, input, STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&files, output, STDOUT_FILENO);
-    pid_t child = 0;
-    int cause = posix_spawn(&child, linker, &files, NULL, words, environ), status = 0;
-    posix_spawn_file_actions_destroy(&files);
-    if (cause)
-        return diag_error(diag, NOWHERE, "cannot run '%s': %s", linker, strerror(cause));
-    while (waitpid(child, &status, 0) < 0 && errno == EINTR)
-        continue;
-    return status == 0 || diag_error(diag, NOWHERE, "'%s' failed to link the cubin", linker);
-}
-
-static bool read_back(Diag *diag, int output, Text *object)
-{
-    size_t size = 0;
-    char *linked = descriptor_read(output, &size);
-    if (!linked)
-        return diag_error(diag, NOWHERE, "cannot read the linked cubin: %s", strerror(errno));
-    object->length = 0;
-    text_append(object, linked, size);
-    free(linked);
-    return true;
+    const char *words[] = {
+        linker,           "-shared",    "--threads=1",      "-Bsymbolic", "-z", "noexecstack",
+        "--eh-frame-hdr", "--build-id", PROCESS_STDIN_PATH, "-o",         "-",  NULL};
+    ProcessResult run =
+        process_run(&(ProcessSpec){.path = linker, .words = words}, object->bytes, object->length);
+    if (run.error) {
+        diag_error(diag, NOWHERE, "cannot run '%s': %s", linker, strerror(run.error));
+    } else if (run.status) {
+        diag_error(diag, NOWHERE, "'%s' failed to link the cubin\n%s", linker, run.messages);
+    } else {
+        object->length = 0;
+        text_append(object, run.output, run.output_size);
+    }
+    process_result_free(&run);
+    return !run.error && !run.status;
 }
 
 bool as_link(Diag *diag, Text *object)
@@ -62,13 +43,5 @@ bool as_link(Diag *diag, Text *object)
         diag_help(diag, NOWHERE, "install it ('apt install lld-22', or conda-forge's 'lld=22')");
         return false;
     }
-    int input = descriptor_of_bytes("object", object->bytes, object->length);
-    int output = descriptor_of_bytes("cubin", "", 0);
-    bool succeeded =
-        input >= 0 && output >= 0
-            ? run_linker(diag, linker, input, output) && read_back(diag, output, object)
-            : diag_error(diag, NOWHERE, "cannot make a file in memory: %s", strerror(errno));
-    close(input);
-    close(output);
-    return succeeded;
+    return run_linker(diag, linker, object);
 }

@@ -13,6 +13,7 @@
 #include "assembler/as/pipeline.h"
 #include "base/descriptor.h"
 #include "base/file.h"
+#include "base/os/process.h"
 #include "format/cubin/cpu.h"
 #include "ptx/bounds.h"
 
@@ -115,7 +116,7 @@ static bool assemble(Job *job)
     Diag *diag = &job->diag;
     Text ptx = {.arena = job->arena}, out = {.arena = job->arena};
     bool is_piped = strcmp(job->input, "-") == 0;
-    const char *path = is_piped ? "/proc/self/fd/0" : job->input;
+    const char *path = is_piped ? PROCESS_STDIN_PATH : job->input;
     struct stat file;
     if (stat(path, &file) == 0 && file.st_size > PTX_MAX_TEXT_BYTES)
         return diag_error(diag, NOWHERE, "too many bytes of PTX in '%s': the limit is %d",

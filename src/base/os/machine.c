@@ -99,8 +99,11 @@ static uint64_t memory_headroom(const char *folder)
     read_page(&stat, folder, "memory.stat");
     uint64_t used =
         file_number(folder, "memory.current", file_number(folder, "memory.usage_in_bytes", 0));
-    uint64_t reclaimable =
-        number_or(field(&stat, "active_file "), 0) + number_or(field(&stat, "inactive_file "), 0);
+    /* Usage counts the groups below. In version 1, only the total_ figures do so too. */
+    uint64_t reclaimable = max_u64(number_or(field(&stat, "total_active_file "), 0) +
+                                       number_or(field(&stat, "total_inactive_file "), 0),
+                                   number_or(field(&stat, "active_file "), 0) +
+                                       number_or(field(&stat, "inactive_file "), 0));
     return limit - min_u64(limit, used - min_u64(used, reclaimable));
 }
 

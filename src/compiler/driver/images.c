@@ -1,10 +1,10 @@
 /* From PTX to cubins, to a fatbin, and into the host's object. */
-#include <elf.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/demangle.h"
 #include "base/file.h"
+#include "base/os/object.h"
 #include "compiler/driver/stages.h"
 #include "format/cubin/cpu.h"
 
@@ -198,41 +198,18 @@ typedef struct {
     const char *object, *fatbin, *section;
 } Embedding;
 
-/* The object is one that Clang has just written, in an arena's aligned memory. */
-static Elf64_Shdr *find_section(const Text *object, const char *name)
-{
-    const Elf64_Ehdr *header = (const Elf64_Ehdr *)object->bytes;
-    Elf64_Shdr *sections = (Elf64_Shdr *)(object->bytes + header->e_shoff);
-    size_t count = header->e_shnum ? header->e_shnum : sections[0].sh_size;
-    size_t names = header->e_shstrndx == SHN_XINDEX ? sections[0].sh_link : header->e_shstrndx;
-    for (size_t i = 0; i < count; i++) {
-        if (strcmp(object->bytes + sections[names].sh_offset + sections[i].sh_name, name) == 0)
-            return &sections[i];
-    }
-    return NULL;
-}
-
 /* The section has no relocations and one symbol, at its start, so it can simply be moved. */
 static bool embed(Build *build, Step *step)
 {
-    static const char padding[FATBIN_ALIGNMENT];
     const Embedding *embedding = step->context;
     Text object, fatbin;
     if (!build_read(build, embedding->object, &object) ||
         !build_read(build, embedding->fatbin, &fatbin))
         return false;
-    if (object.length < sizeof(Elf64_Ehdr) || !starts_with(object.bytes, ELFMAG) ||
-        object.bytes[EI_CLASS] != ELFCLASS64)
+    if (!object_is_whole(object.bytes, object.length))
         return diag_error(build->diag, NOWHERE,
                           "the host options made something other than a 64-bit ELF object");
-    Elf64_Shdr *section = find_section(&object, embedding->section);
-    if (!section)
-        return true;
-    size_t offset = align_up(object.length, FATBIN_ALIGNMENT);
-    section->sh_offset = offset;
-    section->sh_size = fatbin.length;
-    text_append(&object, padding, offset - object.length);
-    text_append(&object, fatbin.bytes, fatbin.length);
+    object_replace_section(&object, embedding->section, &fatbin, FATBIN_ALIGNMENT);
     return build_write(build, embedding->object, object.bytes, object.length);
 }
 

@@ -1,15 +1,15 @@
 /* Running the steps. */
 #include <errno.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/descriptor.h"
 #include "base/file.h"
 #include "base/os/machine.h"
+#include "base/os/memory.h"
+#include "base/os/process.h"
 #include "compiler/driver/build.h"
 
 Step *plan_add(Build *build, Step *need)
@@ -43,22 +43,13 @@ static bool spawn(Build *build, Step *step)
     Words argv = {0};
     words_append(build->arena, &argv, &step->command);
     VEC_PUSH(build->arena, &argv, NULL);
-    step->log_descriptor = memfd_create("log", MFD_CLOEXEC);
-    int cause = errno;
-    if (step->log_descriptor >= 0) {
-        posix_spawn_file_actions_t files;
-        posix_spawnattr_t attributes;
-        posix_spawn_file_actions_init(&files);
-        posix_spawn_file_actions_adddup2(&files, step->log_descriptor, STDERR_FILENO);
-        if (step->capture_output)
-            posix_spawn_file_actions_adddup2(&files, step->log_descriptor, STDOUT_FILENO);
-        posix_spawnattr_init(&attributes);
-        posix_spawnattr_setsigmask(&attributes, &build->original_mask);
-        posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-        cause = posix_spawnp(&step->process, argv.items[0], &files, &attributes,
-                             (char **)argv.items, environ);
-        posix_spawnattr_destroy(&attributes);
-        posix_spawn_file_actions_destroy(&files);
+    int log = step->log_descriptor = memory_file_create("log"), cause = errno;
+    if (log >= 0) {
+        ProcessSpec spec = {.path = argv.items[0],
+                            .words = argv.items,
+                            .streams = (int[]){-1, step->capture_output ? log : -1, log},
+                            .blocked = &build->original_mask};
+        cause = process_start(&spec, &step->process);
         if (cause == 0)
             return true;
         close(step->log_descriptor);
@@ -126,7 +117,8 @@ static Step *next_ready(const Build *build)
 
 static void await_event(Build *build)
 {
-    int received = sigwaitinfo(&build->awaited, NULL);
+    bool from_terminal;
+    int received = process_await_signal(&build->awaited, &from_terminal);
     bool interrupted = received > 0 && received != SIGCHLD;
     if (interrupted)
         build->interruption = received;

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/file.h"
+#include "base/os/process.h"
 
 static const char *find_clang(Arena *arena, const char *root)
 {
@@ -29,7 +30,7 @@ static const char *real_path(Arena *arena, const char *path)
 
 Toolchain toolchain_find(Arena *arena)
 {
-    const char *self = real_path(arena, "/proc/self/exe"), *folder = path_folder(arena, self);
+    const char *self = process_executable(), *folder = path_folder(arena, self);
     const char *root = path_folder(
         arena, ends_with(folder, "/libexec/heddle") ? path_folder(arena, folder) : folder);
     const char *clang = find_clang(arena, root);

@@ -1,82 +1,36 @@
 #include "compiler/nvrtc/ask.h"
 
-#include <dlfcn.h>
-#include <errno.h>
 #include <nvrtc.h>
-#include <signal.h>
-#include <spawn.h>
 #include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-#include "base/descriptor.h"
 #include "base/file.h"
+#include "base/os/library.h"
+#include "base/os/process.h"
 #include "compiler/driver/recall.h"
 #include "compiler/nvrtc/message.h"
 
-enum { STREAMS = 3 };
-
-static char library_path[PATH_MAX];
+static char home[PATH_MAX];
 
 /* At load, as the loader's path may be relative to a folder that the program then leaves. */
-__attribute__((constructor)) static void find_library(void)
+__attribute__((constructor)) static void find_home(void)
 {
-    Dl_info info;
-    if (!dladdr(library_path, &info) || !realpath(info.dli_fname, library_path))
-        *library_path = '\0';
-}
-
-static const char *compiler_path(Arena *arena)
-{
-    return arena_printf(arena, "%s/libexec/heddle/heddle-rtc",
-                        path_folder(arena, path_folder(arena, library_path)));
-}
-
-/* Returns 0 or an errno value. The status is not used: the program may be reaping its children. */
-static int run_to_end(const char *program, const int streams[STREAMS])
-{
-    posix_spawn_file_actions_t files;
-    posix_spawnattr_t attributes;
-    sigset_t none;
-    pid_t child;
-    posix_spawn_file_actions_init(&files);
-    for (int i = 0; i < STREAMS; i++)
-        posix_spawn_file_actions_adddup2(&files, streams[i], i);
-    sigemptyset(&none);
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setsigmask(&attributes, &none);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-    int cause = posix_spawn(&child, program, &files, &attributes, (char *[]){(char *)program, NULL},
-                            environ);
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&files);
-    while (cause == 0 && waitpid(child, NULL, 0) < 0 && errno == EINTR) {
-    }
-    return cause;
-}
-
-static Text contents_of(Arena *arena, int fd)
-{
-    Text text = {.arena = arena};
-    file_read(arena_printf(arena, "/proc/self/fd/%d", fd), &text);
-    return text;
+    if (!library_folder(home, home))
+        *home = '\0';
 }
 
 static Text run_compiler(Arena *arena, const Text *request)
 {
-    const char *program = compiler_path(arena);
+    const char *program =
+        arena_printf(arena, "%s/libexec/heddle/heddle-rtc", path_folder(arena, home));
     Text reply = {.arena = arena}, log = {.arena = arena};
-    int streams[STREAMS], opened = 0;
-    while (opened < STREAMS && (streams[opened] = descriptor_of_bytes(
-                                    "nvrtc", request->bytes, opened ? 0 : request->length)) >= 0)
-        opened++;
-    int cause = opened < STREAMS ? errno : run_to_end(program, streams);
-    if (opened == STREAMS && cause == 0) {
-        reply = contents_of(arena, streams[STDOUT_FILENO]);
-        log = contents_of(arena, streams[STDERR_FILENO]);
+    ProcessSpec spec = {.path = program, .words = (const char *[]){program, NULL}};
+    ProcessResult run = process_run(&spec, request->bytes, request->length);
+    int cause = run.error;
+    if (!cause) {
+        text_append(&reply, run.output, run.output_size);
+        text_puts(&log, run.messages);
     }
-    while (opened > 0)
-        close(streams[--opened]);
+    process_result_free(&run);
 
     if (!message_field(&reply, FIELD_RESULT).bytes) {
         text_printf(&log, "heddle: error: NVRTC's compiler, %s, %s%s\n", program,
@@ -105,7 +59,7 @@ static Digest local_key(Arena *arena, const Digest *portable)
 {
     Hasher key = hasher_start();
     hasher_add(&key, portable, sizeof *portable);
-    hasher_add_string(&key, library_path);
+    hasher_add_string(&key, home);
     recall_add_surroundings(arena, &key);
     return hasher_finish(&key);
 }

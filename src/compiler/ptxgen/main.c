@@ -13,6 +13,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/os/process.h"
 #include "compiler/ptxgen/irstep.h"
 
 #define NEWEST_PTX_OPTION "--newest-ptx"
@@ -31,7 +32,7 @@ static char **command_to_retry;
 static void retry_with_newest_ptx(void)
 {
     if (command_to_retry)
-        execv("/proc/self/exe", command_to_retry);
+        execv(process_executable(), command_to_retry);
 }
 
 static void on_fatal_error(const char *reason)

@@ -12,7 +12,10 @@
 #include <unistd.h>
 
 #include "base/descriptor.h"
+#include "base/os/file_times.h"
 #include "base/os/machine.h"
+#include "base/os/process.h"
+#include "base/os/thread.h"
 #include "base/sync.h"
 
 enum {
@@ -57,13 +60,13 @@ static int open_root_in(char path[PATH_MAX], const char *base, const char *rest)
 
 static const char *absolute_variable(const char *name)
 {
-    const char *value = secure_getenv(name);
+    const char *value = process_trusted_variable(name);
     return value && *value == '/' ? value : NULL;
 }
 
 static int open_root(char path[PATH_MAX])
 {
-    const char *chosen = secure_getenv("HEDDLE_CACHE_DIR");
+    const char *chosen = process_trusted_variable("HEDDLE_CACHE_DIR");
     if (chosen && *chosen)
         return open_root_in(path, chosen, "");
     const char *xdg = absolute_variable("XDG_CACHE_HOME"), *home = absolute_variable("HOME");
@@ -156,14 +159,14 @@ void cache_close(CacheEntry *entry)
 
 typedef struct Stored {
     char name[DIGEST_HEX_SIZE];
-    struct timespec used;
+    int64_t used;
     uint64_t size;
 } Stored;
 
 static int newest_first(const void *left, const void *right)
 {
-    struct timespec a = ((const Stored *)left)->used, b = ((const Stored *)right)->used;
-    return a.tv_sec != b.tv_sec ? (a.tv_sec < b.tv_sec ? 1 : -1) : (int)(b.tv_nsec - a.tv_nsec);
+    int64_t a = ((const Stored *)left)->used, b = ((const Stored *)right)->used;
+    return (a < b) - (a > b);
 }
 
 /* Also clears away what killed writers left. */
@@ -185,7 +188,8 @@ static Stored *list_shard(DIR *folder, size_t *count)
         if (!longer)
             break;
         list = longer;
-        list[*count] = (Stored){.used = status.st_mtim, .size = (uint64_t)status.st_size};
+        list[*count] =
+            (Stored){.used = file_modified_ns(&status), .size = (uint64_t)status.st_size};
         memcpy(list[(*count)++].name, file->d_name, DIGEST_HEX_SIZE);
     }
     return list;
@@ -214,7 +218,7 @@ static void evict(DIR *folder, const char *spared)
 static bool store(int shard, const char *name, const Digest *key, const void *data, size_t size)
 {
     char temporary[48];
-    snprintf(temporary, sizeof temporary, "new-%x-%llx", (unsigned)gettid(),
+    snprintf(temporary, sizeof temporary, "new-%x-%llx", thread_number(),
              (unsigned long long)monotonic_ns());
     int fd = openat(shard, temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0700);
     if (fd < 0)

@@ -3,6 +3,7 @@
 #include <tgmath.h>
 
 #include "base/float_bits.h"
+#include "base/os/processor.h"
 #include "kernel_rt/routines/routines.h"
 
 int rounded_mode(uint64_t flags)
@@ -12,18 +13,6 @@ int rounded_mode(uint64_t flags)
     if (flags & ROUNDED_DOWNWARD)
         return FE_DOWNWARD;
     return flags & ROUNDED_UPWARD ? FE_UPWARD : FE_TONEAREST;
-}
-
-static void set_rounding(int mode)
-{
-#ifdef __x86_64__
-    /* fesetround would set the x87's too, which takes longer than a warp's arithmetic. */
-    enum { X87_TO_SSE_SHIFT = 3, SSE_ROUNDING = FE_TOWARDZERO << X87_TO_SSE_SHIFT };
-    __builtin_ia32_ldmxcsr((__builtin_ia32_stmxcsr() & ~(unsigned)SSE_ROUNDING) |
-                           (unsigned)mode << X87_TO_SSE_SHIFT);
-#else
-    fesetround(mode);
-#endif
 }
 
 /* Reads only the operands that the operation has. */
@@ -50,7 +39,7 @@ void routine_rounded(CubinContext *context, uint32_t mask, uint64_t imm, CubinLa
 {
     (void)context;
     uint64_t operation = imm & ROUNDED_OPERATION_MASK;
-    set_rounding(rounded_mode(imm));
+    float_mode_set_rounding(rounded_mode(imm));
     FOR_EACH_LANE (lane, mask) {
         if (imm & ROUNDED_DOUBLE) {
             values[0][lane] = f64_bits(evaluate_double(operation, values, lane));
@@ -59,5 +48,5 @@ void routine_rounded(CubinContext *context, uint32_t mask, uint64_t imm, CubinLa
             values[0][lane] = isnan(result) ? GPU_NAN : f32_bits(result);
         }
     }
-    set_rounding(FE_TONEAREST);
+    float_mode_set_rounding(FE_TONEAREST);
 }

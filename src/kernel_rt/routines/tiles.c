@@ -5,39 +5,18 @@
 #include <fenv.h>
 #include <math.h>
 
-#include "base/float_bits.h"
+#include "base/half.h"
 #include "base/util.h"
 #include "kernel_rt/routines/fragment.h"
 #include "kernel_rt/routines/routines.h"
 
 enum { MAX_INPUT_ELEMENTS = 16 * 256, MAX_OUTPUT_ELEMENTS = 256 };
 
-static float half_value(uint32_t bits)
-{
-    uint32_t magnitude = bits & 0x7fff;
-    float value = f32_from_bits((magnitude << 13) + ((127U - 15) << 23));
-    if (magnitude < 0x400)
-        value = (float)magnitude * 0x1p-24F;
-    else if (magnitude >= 0x7c00)
-        value = magnitude == 0x7c00 ? INFINITY : NAN;
-    return f32_from_bits(f32_bits(value) | (bits & 0x8000) << 16);
-}
-
-static uint64_t half_bits(double value)
-{
-    uint64_t sign = signbit(value) ? 0x8000 : 0;
-    if (!(fabs(value) < 65520))
-        return isnan(value) ? 0x7fff : sign | 0x7c00;
-    int exponent = fabs(value) < 0x1p-14 ? -14 : ilogb(value);
-    uint64_t significand = (uint64_t)rint(scalbn(fabs(value), 10 - exponent));
-    return sign | (((uint64_t)(exponent + 14) << 10) + significand);
-}
-
 static inline double decode(TileType type, uint64_t bits)
 {
     switch (type) {
-    case TILE_F16: return half_value((uint32_t)bits);
-    case TILE_BF16: return f32_from_bits((uint32_t)bits << 16);
+    case TILE_F16: return half_to_float((uint16_t)bits);
+    case TILE_BF16: return bfloat_to_float((uint16_t)bits);
     case TILE_TF32: return f32_from_bits((uint32_t)bits & ~0x1fffU);
     case TILE_F32: return f32_from_bits((uint32_t)bits);
     case TILE_F64: return f64_from_bits(bits);
@@ -51,7 +30,7 @@ static inline double decode(TileType type, uint64_t bits)
 static uint64_t encode(TileProduct product, double value)
 {
     switch (product.d) {
-    case TILE_F16: return half_bits(value);
+    case TILE_F16: return double_to_half(value);
     case TILE_F32: return isnan(value) ? GPU_NAN : f32_bits((float)value);
     case TILE_F64: return f64_bits(value);
     default:

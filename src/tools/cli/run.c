@@ -2,8 +2,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/descriptor.h"
 #include "base/file.h"
+#include "base/os/process.h"
 #include "compiler/driver/cc.h"
 #include "compiler/driver/recall.h"
 #include "format/cubin/cpu.h"
@@ -56,9 +56,7 @@ static int run_program(Diag *diag, const char *path, const void *bytes, size_t s
     diag_flush(diag);
     if (path)
         execv(path, argv);
-    int fd = descriptor_of_bytes(path_name(argv[0]), bytes, size);
-    if (fd >= 0)
-        fexecve(fd, argv, environ);
+    process_replace_with_image(bytes, size, argv);
     diag_error(diag, NOWHERE, "cannot run the program, from the cache or from memory: %s",
                strerror(errno));
     diag_help(diag, NOWHERE, "set HEDDLE_CACHE_DIR to a folder where programs may run");

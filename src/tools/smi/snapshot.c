@@ -5,6 +5,7 @@
 #include <time.h>
 
 #include "base/file.h"
+#include "base/os/process.h"
 
 const char *mebibytes(Arena *arena, uint64_t bytes)
 {
@@ -13,15 +14,14 @@ const char *mebibytes(Arena *arena, uint64_t bytes)
 
 void card_add_process(Arena *arena, Card *card, unsigned pid, uint64_t bytes)
 {
-    Text command = {.arena = arena};
-    bool named =
-        file_read(arena_printf(arena, "/proc/%u/cmdline", pid), &command) && command.length;
+    char command[PATH_MAX];
+    bool named = process_command_line((pid_t)pid, command, sizeof command);
     /* The name is another program's to choose, and is about to reach a terminal. */
-    for (char *c = command.bytes; named && *c; c++)
+    for (char *c = command; named && *c; c++)
         if ((unsigned char)*c < ' ' || *c == 0x7f)
             *c = '?';
     VEC_PUSH(arena, &card->processes,
-             (Process){pid, named ? command.bytes : "[Not Found]",
+             (Process){pid, named ? arena_strdup(arena, command) : "[Not Found]",
                        bytes == UINT64_MAX ? NULL : mebibytes(arena, bytes)});
 }
 

@@ -1,15 +1,12 @@
 #include "driver/cpu/core/usage.h"
 
-#include <dirent.h>
-#include <fcntl.h>
 #include <pthread.h>
-#include <stdio.h>
-#include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/descriptor.h"
+#include "base/os/process.h"
 
 #define RECORD_NAME "heddle-usage"
 
@@ -39,57 +36,32 @@ void usage_publish(void)
     pthread_atfork(NULL, NULL, withdraw);
 }
 
-static const Usage *map_record(int folder, const char *link)
-{
-    static const char expected[] = "/memfd:" RECORD_NAME " ";
-    char target[sizeof expected - 1];
-    if (readlinkat(folder, link, target, sizeof target) != sizeof target ||
-        memcmp(target, expected, sizeof target) != 0)
-        return NULL;
-    int fd = openat(folder, link, O_RDONLY | O_CLOEXEC);
-    if (fd < 0)
-        return NULL;
-    struct stat status;
-    Usage *record = fstat(fd, &status) == 0 && (size_t)status.st_size >= sizeof *record
-                        ? mmap(NULL, sizeof *record, PROT_READ, MAP_SHARED, fd, 0)
-                        : MAP_FAILED;
-    close(fd);
-    if (record == MAP_FAILED)
-        return NULL;
-    if (record->version == USAGE_VERSION)
-        return record;
-    munmap(record, sizeof *record);
-    return NULL;
-}
+typedef struct Listing {
+    ProcessUsage *list;
+    size_t count, capacity;
+} Listing;
 
-static const Usage *record_of(pid_t pid)
+static void add_record(pid_t pid, int fd, void *context)
 {
-    char path[32];
-    snprintf(path, sizeof path, "/proc/%d/fd", (int)pid);
-    DIR *folder = opendir(path);
-    if (!folder)
-        return NULL;
-    const Usage *record = NULL;
-    for (struct dirent *link; !record && (link = readdir(folder));)
-        record = map_record(dirfd(folder), link->d_name);
-    closedir(folder);
-    return record;
+    Listing *listing = context;
+    struct stat status;
+    bool is_whole = fstat(fd, &status) == 0 && (size_t)status.st_size >= sizeof(Usage);
+    if (!is_whole || listing->count == listing->capacity)
+        return;
+    Usage *record = mmap(NULL, sizeof *record, PROT_READ, MAP_SHARED, fd, 0);
+    if (record == MAP_FAILED)
+        return;
+    if (record->version == USAGE_VERSION)
+        listing->list[listing->count++] = (ProcessUsage){pid, record};
+    else
+        munmap(record, sizeof *record);
 }
 
 size_t usage_list(ProcessUsage *list, size_t capacity)
 {
-    DIR *processes = opendir("/proc");
-    if (!processes)
-        return 0;
-    size_t count = 0;
-    for (struct dirent *entry; count < capacity && (entry = readdir(processes));) {
-        pid_t pid = (pid_t)strtol(entry->d_name, NULL, 10);
-        const Usage *record = pid > 0 && pid != getpid() ? record_of(pid) : NULL;
-        if (record)
-            list[count++] = (ProcessUsage){pid, record};
-    }
-    closedir(processes);
-    return count;
+    Listing listing = {list, 0, capacity};
+    process_visit_memory_files(RECORD_NAME, add_record, &listing);
+    return listing.count;
 }
 
 void usage_list_close(ProcessUsage *list, size_t count)

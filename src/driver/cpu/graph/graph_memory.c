@@ -1,9 +1,9 @@
 #include "driver/cpu/graph/graph_memory.h"
 
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
+#include "base/os/memory.h"
 #include "driver/cpu/memory/pool.h"
 
 static Lock lock;
@@ -158,7 +158,7 @@ static void discard_pages(const GraphMemory *memory)
     uint64_t start = align_up(memory->params.dptr, page);
     uint64_t end = (memory->params.dptr + memory->params.bytesize) / page * page;
     if (start < end)
-        madvise(space_real(start), end - start, MADV_DONTNEED);
+        memory_discard(space_real(start), end - start, false);
 }
 
 CUresult cpu_cuDeviceGraphMemTrim(CUdevice ordinal)

@@ -3,10 +3,10 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "base/demangle.h"
+#include "base/os/memory.h"
 #include "base/text.h"
 #include "driver/cpu/core/tool.h"
 #include "driver/cpu/launch/print.h"
@@ -71,18 +71,12 @@ void service_assert(CubinContext *context, uint32_t mask, uint64_t imm, CubinLan
     siglongjmp(slot->catcher.escape, 1);
 }
 
-static bool is_mapped(uint64_t real)
-{
-    unsigned char resident;
-    return mincore((void *)(uintptr_t)(real - real % (uint64_t)getpagesize()), 1, &resident) == 0;
-}
-
 static uint32_t lanes_at_fault(const CubinContext *context, const Catcher *catcher)
 {
     uint32_t unmapped = 0, nearby = 0;
     FOR_EACH_LANE (lane, context->access_mask) {
         uint64_t real = context->access_addresses[lane];
-        unmapped |= (uint32_t)!is_mapped(real) << lane;
+        unmapped |= (uint32_t)!memory_is_mapped(real) << lane;
         nearby |= (uint32_t)(catcher->real_address - real < WIDEST_ACCESS) << lane;
     }
     return unmapped ? unmapped : nearby;
@@ -114,7 +108,7 @@ static void explain_address(Text *line, uint64_t address)
     else if (memory_find(address - space.bias, &near) && near.kind == MEMORY_REGISTERED)
         text_puts(line, " is registered host memory; on this device a kernel needs the pointer "
                         "that cudaHostGetDevicePointer gives");
-    else if (is_mapped(address))
+    else if (memory_is_mapped(address))
         text_puts(line, " is host memory; use cudaMalloc and cudaMemcpy, or cudaMallocManaged");
     else
         text_puts(line, " is in no allocation");

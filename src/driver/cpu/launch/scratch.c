@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
+#include "base/os/memory.h"
 #include "driver/cpu/launch/grid.h"
 #include "driver/cpu/memory/ranges.h"
 #include "driver/cpu/memory/space.h"
@@ -45,9 +46,9 @@ bool scratch_reserve(Scratch *scratch, size_t size)
     }
     scratch->range = range;
     char *bytes = space_real(range->start + GUARD_BYTES);
-    if (!space_map(bytes, size, PROT_READ | PROT_WRITE, -1))
+    if (!memory_map_at(bytes, size, PROT_READ | PROT_WRITE, -1))
         return false;
-    madvise(bytes, size, MADV_NOHUGEPAGE); /* most of a stack is never touched */
+    memory_prefer_huge_pages(bytes, size, false); /* most of a stack is never touched */
     scratch->bytes = bytes;
     scratch->size = size;
     return true;

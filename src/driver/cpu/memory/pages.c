@@ -5,6 +5,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "base/os/memory.h"
+
 typedef enum GranuleState { UNMAPPED, IDLE, USED } GranuleState;
 
 /* Idle granules stay mapped, so that a loop that allocates and frees pays for no page faults. */
@@ -29,10 +31,10 @@ static bool map_twice(uint64_t address, size_t size)
     if (fd < 0)
         return false;
     void *host = (void *)(uintptr_t)address;
-    bool on_host = space_map(host, size, PROT_READ | PROT_WRITE, fd);
-    bool on_both = on_host && space_map(space_real(address), size, PROT_READ | PROT_WRITE, fd);
+    bool on_host = memory_map_at(host, size, PROT_READ | PROT_WRITE, fd);
+    bool on_both = on_host && memory_map_at(space_real(address), size, PROT_READ | PROT_WRITE, fd);
     if (on_both)
-        madvise(host, size, MADV_HUGEPAGE);
+        memory_prefer_huge_pages(host, size, true);
     else if (on_host)
         munmap(host, size);
     close(fd);
@@ -44,13 +46,13 @@ static bool map_granules(Zone zone, size_t first, size_t end)
     uint64_t address = address_of(zone, first);
     size_t size = (end - first) * SPACE_GRANULE;
     if (zone != ZONE_SHARED_WITH_HOST
-            ? !space_map(space_real(address), size, PROT_READ | PROT_WRITE, -1)
+            ? !memory_map_at(space_real(address), size, PROT_READ | PROT_WRITE, -1)
             : !map_twice(address, size))
         return false;
     /* A few strings are not worth clearing a huge page for. */
     if (zone != ZONE_INTERNAL || size > SPACE_GRANULE)
-        madvise(space_real(address), size, MADV_HUGEPAGE);
-    madvise(space_real(address), size, MADV_DONTFORK); /* a child could not use it */
+        memory_prefer_huge_pages(space_real(address), size, true);
+    memory_withhold_from_children(space_real(address), size); /* a child could not use it */
     return true;
 }
 
@@ -59,7 +61,7 @@ static void unmap_granules(Zone zone, size_t first, size_t end)
     uint64_t address = address_of(zone, first);
     size_t size = (end - first) * SPACE_GRANULE;
     if (zone == ZONE_SHARED_WITH_HOST) {
-        madvise(space_real(address), size, MADV_REMOVE); /* others may keep the file alive */
+        memory_discard(space_real(address), size, true); /* others may keep the file alive */
         munmap((void *)(uintptr_t)address, size);
     }
     munmap(space_real(address), size);

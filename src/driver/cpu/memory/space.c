@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/descriptor.h"
+#include "base/os/memory.h"
 #include "driver/report.h"
 
 #define GIB ((uint64_t)1 << 30)
@@ -23,17 +24,6 @@ static const Layout layouts[] = {
     {64 * GIB, 96 * GIB, 168 * GIB}, /* 39 bits, and ThreadSanitizer's lowest region */
 };
 
-bool space_map(void *real, size_t size, int protection, int fd)
-{
-    /* The address is only a hint, which Linux takes if it is free. MAP_FIXED_NOREPLACE would say
-     * so outright, but old kernels and sanitizers do not know it. */
-    int flags = MAP_NORESERVE | (fd < 0 ? MAP_PRIVATE | MAP_ANONYMOUS : MAP_SHARED);
-    void *got = mmap(real, size, protection, flags, fd, 0);
-    if (got != real && got != MAP_FAILED)
-        munmap(got, size);
-    return got == real;
-}
-
 int space_new_file(size_t size)
 {
     int fd = file_size_is_allowed(size) ? descriptor_of_bytes("heddle-memory", NULL, 0) : -1;
@@ -46,7 +36,7 @@ int space_new_file(size_t size)
 static bool is_free(uint64_t address)
 {
     void *page = (void *)(uintptr_t)address;
-    return space_map(page, 1, PROT_NONE, -1) && munmap(page, 1) == 0;
+    return memory_map_at(page, 1, PROT_NONE, -1) && munmap(page, 1) == 0;
 }
 
 static bool fits(const Layout *layout)

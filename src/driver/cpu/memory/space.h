@@ -44,7 +44,5 @@ static inline bool space_is_in(uint64_t address, Zone zone)
     return address >= space.bounds[zone] && address < space.bounds[zone + 1];
 }
 
-/* Page-aligned, and only where nothing is mapped. A descriptor of -1 gives private memory. */
-bool space_map(void *real, size_t size, int protection, int fd);
 /* A file in memory, to be mapped more than once; or -1. */
 int space_new_file(size_t size);

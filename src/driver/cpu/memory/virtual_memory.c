@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/os/memory.h"
 #include "driver/cpu/memory/memory.h"
 #include "driver/report.h"
 
@@ -203,7 +204,7 @@ static bool is_reserved(CUdeviceptr address, size_t size)
 static CUresult map(Mapping *mapping)
 {
     const Range *range = &mapping->range;
-    if (!space_map(space_real(range->start), range->size, PROT_NONE, mapping->physical->fd))
+    if (!memory_map_at(space_real(range->start), range->size, PROT_NONE, mapping->physical->fd))
         return CUDA_ERROR_OUT_OF_MEMORY;
     CUresult status = memory_adopt(
         &(Allocation){*range, .kind = MEMORY_MAPPED, .device = mapping->physical->device});

@@ -1,23 +1,20 @@
 #include "driver/cpu/module/assembler.h"
 
-#include <dlfcn.h>
 #include <errno.h>
 #include <pthread.h>
-#include <signal.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
-#include "base/descriptor.h"
+#include "base/os/library.h"
+#include "base/os/process.h"
 #include "driver/cpu/core/settings.h"
 #include "driver/cpu/core/tool.h"
 #include "format/cache/cache.h"
 #include "format/cubin/cpu.h"
 
-enum { MAX_WORDS = 20, STREAM_COUNT = 3, CANNOT_EXECUTE = 127 };
+enum { MAX_WORDS = 20, CANNOT_EXECUTE = 127 };
 
 /* All else is withheld: a preloaded library, say, is meant for the program. */
 static const char *const inherited[] = {"PATH", "LD_LIBRARY_PATH", "TMPDIR"};
@@ -28,22 +25,11 @@ static struct {
     char *environment[ARRAY_LEN(inherited) + 1];
 } assembler;
 
-typedef struct Child {
-    pid_t pid;
-    struct Child *next;
-} Child;
-
-static Lock children_lock;
-static Child *children;
-
 static void find_beside_library(void)
 {
-    Dl_info info;
-    char library[PATH_MAX];
-    if (!dladdr(&assembler, &info) || !realpath(info.dli_fname, library))
-        return;
-    *strrchr(library, '/') = '\0';
-    snprintf(assembler.path, sizeof assembler.path, "%s/../libexec/heddle/heddle-as", library);
+    char folder[PATH_MAX];
+    if (library_folder(&assembler, folder))
+        snprintf(assembler.path, sizeof assembler.path, "%s/../libexec/heddle/heddle-as", folder);
 }
 
 static void locate(void)
@@ -109,62 +95,6 @@ static Digest key_of(const Assembly *assembly, const Command *command)
     return hasher_finish(&key);
 }
 
-/* Returns 0 or an errno value. */
-static int spawn(const Command *command, const int streams[STREAM_COUNT], pid_t *pid)
-{
-    posix_spawn_file_actions_t actions;
-    posix_spawnattr_t attributes;
-    sigset_t none;
-    sigemptyset(&none);
-    posix_spawn_file_actions_init(&actions);
-    for (int i = 0; i < STREAM_COUNT; i++)
-        posix_spawn_file_actions_adddup2(&actions, streams[i], i);
-    posix_spawn_file_actions_addclosefrom_np(&actions, STREAM_COUNT);
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setsigmask(&attributes, &none);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-    int error = posix_spawn(pid, assembler.path, &actions, &attributes,
-                            (char *const *)command->words, assembler.environment);
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&actions);
-    return error;
-}
-
-/* Returns its wait status; 0 if the program has taken that. */
-static int wait_for(pid_t pid)
-{
-    lock_acquire(&children_lock);
-    Child child = {pid, children};
-    children = &child;
-    lock_release(&children_lock);
-
-    /* It stays a zombie for as long as it is listed, so that its number is no one else's. */
-    siginfo_t info;
-    while (waitid(P_PID, (id_t)pid, &info, WEXITED | WNOWAIT) < 0 && errno == EINTR)
-        continue;
-
-    lock_acquire(&children_lock);
-    Child **link = &children;
-    while (*link != &child)
-        link = &(*link)->next;
-    *link = child.next;
-    lock_release(&children_lock);
-    int status = 0;
-    waitpid(pid, &status, WNOHANG);
-    return status;
-}
-
-/* Nobody is left to want their results. */
-__attribute__((destructor)) static void stop_children(void)
-{
-    if (device_ready() != CUDA_SUCCESS)
-        return;
-    lock_acquire(&children_lock);
-    for (const Child *child = children; child; child = child->next)
-        kill(child->pid, SIGKILL);
-    lock_release(&children_lock);
-}
-
 PRINTF_LIKE(3, 4)
 static CUresult complain(CUresult error, char **complaint, const char *format, ...)
 {
@@ -176,64 +106,37 @@ static CUresult complain(CUresult error, char **complaint, const char *format, .
     return error;
 }
 
-static CUresult explain_failure(int status, int messages_fd, char **complaint)
+static CUresult explain_failure(const ProcessResult *run, char **complaint)
 {
-    size_t size = 0;
-    char *messages = descriptor_read(messages_fd, &size);
-    const char *text = messages ? messages : "";
-    CUresult error;
-    if (WIFSIGNALED(status))
-        error = complain(CUDA_ERROR_UNKNOWN, complaint, "%sheddle: the assembler ended: %s\n", text,
-                         strsignal(WTERMSIG(status)));
-    else if (WEXITSTATUS(status) == CANNOT_EXECUTE)
-        error = complain(CUDA_ERROR_JIT_COMPILER_NOT_FOUND, complaint,
-                         "%sheddle: this code must be assembled for this CPU, which needs LLVM; "
-                         "install it, or build with 'heddle cc --cpu %s'\n",
-                         text, cubin_cpu_name(cubin_host_cpu()));
-    else
-        error = complain(CUDA_ERROR_INVALID_PTX, complaint, "%s", text);
-    free(messages);
-    return error;
-}
-
-static CUresult run(const Command *command, const int streams[STREAM_COUNT], const Digest *key,
-                    LoadedCubin **cubin, char **complaint)
-{
-    pid_t pid;
-    int error = spawn(command, streams, &pid);
-    if (error)
+    if (run->error)
         return complain(CUDA_ERROR_JIT_COMPILER_NOT_FOUND, complaint,
                         "heddle: cannot run the assembler, %s: %s%s\n", assembler.path,
-                        strerror(error),
-                        error == EAGAIN ? "; raise the limit on processes (ulimit -u)" : "");
-    int wait_status = wait_for(pid);
-    size_t size = 0;
-    char *image = wait_status ? NULL : descriptor_read(streams[STDOUT_FILENO], &size);
-    CUresult status = image && size
-                          ? loader_open(image, size, NULL, cubin)
-                          : explain_failure(wait_status, streams[STDERR_FILENO], complaint);
-    if (status == CUDA_SUCCESS)
-        cache_put(key, image, size);
-    free(image);
-    return status;
+                        strerror(run->error),
+                        run->error == EAGAIN ? "; raise the limit on processes (ulimit -u)" : "");
+    if (WIFSIGNALED(run->status))
+        return complain(CUDA_ERROR_UNKNOWN, complaint, "%sheddle: the assembler ended: %s\n",
+                        run->messages, strsignal(WTERMSIG(run->status)));
+    if (WEXITSTATUS(run->status) == CANNOT_EXECUTE)
+        return complain(CUDA_ERROR_JIT_COMPILER_NOT_FOUND, complaint,
+                        "%sheddle: this code must be assembled for this CPU, which needs LLVM; "
+                        "install it, or build with 'heddle cc --cpu %s'\n",
+                        run->messages, cubin_cpu_name(cubin_host_cpu()));
+    return complain(CUDA_ERROR_INVALID_PTX, complaint, "%s", run->messages);
 }
 
 static CUresult assemble(const Assembly *assembly, const Command *command, const Digest *key,
                          LoadedCubin **cubin, char **complaint)
 {
-    /* In ascending order, so that none is overwritten as they are put in their places. */
-    int streams[STREAM_COUNT];
-    streams[0] = descriptor_of_bytes("heddle-ptx", assembly->ptx->data, assembly->ptx->size);
-    streams[1] = descriptor_of_bytes("heddle-output", NULL, 0);
-    streams[2] = descriptor_of_bytes("heddle-messages", NULL, 0);
-    CUresult status = streams[0] < 0 || streams[1] < 0 || streams[2] < 0
-                          ? complain(CUDA_ERROR_OPERATING_SYSTEM, complaint,
-                                     "heddle: cannot make files in memory for the assembler: %s\n",
-                                     strerror(errno))
-                          : run(command, streams, key, cubin, complaint);
-    for (int i = 0; i < STREAM_COUNT; i++)
-        if (streams[i] >= 0)
-            close(streams[i]);
+    ProcessSpec spec = {.path = assembler.path,
+                        .words = command->words,
+                        .environment = (const char *const *)assembler.environment};
+    ProcessResult run = process_run(&spec, assembly->ptx->data, assembly->ptx->size);
+    bool has_cubin = !run.error && run.status == 0 && run.output_size;
+    CUresult status = has_cubin ? loader_open(run.output, run.output_size, NULL, cubin)
+                                : explain_failure(&run, complaint);
+    if (status == CUDA_SUCCESS)
+        cache_put(key, run.output, run.output_size);
+    process_result_free(&run);
     return status;
 }
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/os/object.h"
 #include "driver/cpu/module/jit_options.h"
 #include "driver/cpu/module/module.h"
 #include "driver/image.h"
@@ -95,7 +96,7 @@ static CUresult module_here(Library *library, const JitOptions *options, Module 
 static void *copy_of(const void *image)
 {
     Fatbin fatbin;
-    size_t size = image_kind(image) == IMAGE_ELF ? image_elf_size(image) : strlen(image) + 1;
+    size_t size = image_kind(image) == IMAGE_ELF ? object_size(image) : strlen(image) + 1;
     if (fatbin_open_unsized(&fatbin, image) == FATBIN_OK) {
         image = fatbin.bytes;
         size = fatbin.size;

@@ -1,7 +1,6 @@
 #include "driver/cpu/module/loader.h"
 
 #include <dlfcn.h>
-#include <elf.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,54 +8,31 @@
 #include <unistd.h>
 
 #include "base/descriptor.h"
+#include "base/os/library.h"
+#include "base/os/object.h"
 #include "driver/cpu/core/device.h"
-#include "driver/image.h"
 #include "driver/report.h"
 #include "format/cubin/cpu.h"
+#include "format/fatbin/fatbin.h"
 
 /* Higher ones are closed, so that many modules do not use up the program's descriptors. */
 enum { HIGHEST_KEPT_DESCRIPTOR = 128 };
 
-#ifdef __x86_64__
-enum { THIS_MACHINE = EM_X86_64 };
-#else
-enum { THIS_MACHINE = EM_AARCH64 };
-#endif
-
 static CUresult check_header(const void *image, size_t size)
 {
-    Elf64_Ehdr header;
-    if (size < sizeof header || memcmp(image, ELFMAG, SELFMAG) != 0 || image_elf_size(image) > size)
+    if (!object_is_whole(image, size))
         return CUDA_ERROR_INVALID_IMAGE;
-    memcpy(&header, image, sizeof header);
-    return header.e_machine == THIS_MACHINE ? CUDA_SUCCESS : CUDA_ERROR_NO_BINARY_FOR_GPU;
-}
-
-/* The loader takes a path that it has seen before for the same library, and descriptors' numbers
- * recur. So a serial number is spelt into the path, in steps that lead nowhere. A debugger opens
- * the path too, and its "self" is not ours. */
-static void name_descriptor(int fd, char *path, size_t capacity)
-{
-    static _Atomic uint32_t serial;
-    char self[16] = "";
-    if (readlink("/proc/self", self, sizeof self - 1) < 0)
-        self[0] = '\0';
-    size_t length = (size_t)snprintf(path, capacity, "/proc/%s/fd/", self);
-    for (uint32_t bits = serial++; bits; bits >>= 1)
-        length += (size_t)snprintf(path + length, capacity - length, bits & 1 ? "./" : "/");
-    snprintf(path + length, capacity - length, "%d", fd);
+    return object_is_for_this_processor(image) ? CUDA_SUCCESS : CUDA_ERROR_NO_BINARY_FOR_GPU;
 }
 
 /* A file in memory can be executed where every folder is mounted noexec. */
 static CUresult open_from_memory(const void *image, size_t size, LoadedCubin *cubin)
 {
-    char path[128];
     if ((cubin->fd = descriptor_of_bytes("heddle-cubin", image, size)) < 0) {
         driver_say("cannot make a file in memory for the kernels' code: %s", strerror(errno));
         return CUDA_ERROR_OPERATING_SYSTEM;
     }
-    name_descriptor(cubin->fd, path, sizeof path);
-    if (!(cubin->library = dlopen(path, RTLD_NOW | RTLD_LOCAL))) {
+    if (!(cubin->library = library_open_descriptor(cubin->fd))) {
         driver_say("cannot load the kernels' code (%s); that needs /proc, and address space",
                    dlerror());
         return CUDA_ERROR_INVALID_IMAGE;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/os/object.h"
 #include "driver/cpu/core/settings.h"
 #include "driver/cpu/core/tool.h"
 #include "driver/cpu/module/jit_options.h"
@@ -157,7 +158,7 @@ static CUresult unpack_fatbin(Module *module, const void *data)
 static CUresult describe_from_elf(Module *module, const void *image)
 {
     LoadedCubin *cubin;
-    CUresult status = loader_open(image, image_elf_size(image), NULL, &cubin);
+    CUresult status = loader_open(image, object_size(image), NULL, &cubin);
     if (status == CUDA_SUCCESS)
         module->cubin = keep(module, cubin);
     else if (status == CUDA_ERROR_NO_BINARY_FOR_GPU)

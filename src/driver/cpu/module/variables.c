@@ -1,8 +1,8 @@
 #include "driver/cpu/module/variables.h"
 
 #include <string.h>
-#include <sys/mman.h>
 
+#include "base/os/memory.h"
 #include "driver/cpu/memory/memory.h"
 
 enum { NATURAL_ALIGNMENT = 512 };
@@ -12,8 +12,8 @@ static void clear(CUdeviceptr address, size_t size)
 {
     CUdeviceptr first = align_up(address, SPACE_GRANULE), end = address + size;
     CUdeviceptr last = end - end % SPACE_GRANULE;
-    int advice = space_is_in(address, ZONE_INTERNAL) ? MADV_DONTNEED : MADV_REMOVE;
-    if (first < last && madvise(space_real(first), last - first, advice) == 0) {
+    bool is_file = !space_is_in(address, ZONE_INTERNAL);
+    if (first < last && memory_discard(space_real(first), last - first, is_file)) {
         memset(space_real(last), 0, end - last);
         end = first;
     }

@@ -145,35 +145,3 @@ bool signals_can_host(void)
         unblocked_at = now;
     return now == unblocked_at && thread_stack_left() >= HOST_STACK_BYTES;
 }
-
-#if defined(__x86_64__)
-
-enum { DEFAULT_MXCSR = 0x1f80 };
-
-FloatMode float_mode_reset(void)
-{
-    FloatMode before = __builtin_ia32_stmxcsr();
-    __builtin_ia32_ldmxcsr(DEFAULT_MXCSR);
-    return before;
-}
-
-void float_mode_restore(FloatMode mode)
-{
-    __builtin_ia32_ldmxcsr((unsigned)mode);
-}
-
-#elif defined(__aarch64__)
-
-FloatMode float_mode_reset(void)
-{
-    uint64_t control, status;
-    __asm__ volatile("mrs %0, fpcr\n\tmrs %1, fpsr\n\tmsr fpcr, xzr" : "=r"(control), "=r"(status));
-    return control << 32 | (uint32_t)status;
-}
-
-void float_mode_restore(FloatMode mode)
-{
-    __asm__ volatile("msr fpcr, %0\n\tmsr fpsr, %1" : : "r"(mode >> 32), "r"(mode & UINT32_MAX));
-}
-
-#endif

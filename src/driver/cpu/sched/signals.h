@@ -1,9 +1,9 @@
-/* What a thread needs in order to run kernels: its faults caught, and the default arithmetic. */
+/* What a thread needs in order to run kernels: its faults caught. */
 #pragma once
 
 #include <setjmp.h>
 
-#include "base/util.h"
+#include "base/os/processor.h"
 
 /* Where a fault in a kernel goes. */
 typedef struct Catcher {
@@ -22,9 +22,3 @@ void signals_set_catcher(Catcher *catcher);
 
 /* Whether the calling thread, one of the program's, has stack to spare and its faults unblocked. */
 bool signals_can_host(void);
-
-typedef uint64_t FloatMode;
-
-/* Round to nearest, with subnormals and no traps. Returns what was set, with its flags. */
-FloatMode float_mode_reset(void);
-void float_mode_restore(FloatMode mode);

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <pthread.h>
 
-#include "base/float_bits.h"
+#include "base/half.h"
 
 enum { FLOAT_BITS = 24, HALF_BITS = 11, SRGB_BITS = 8, GUARD_BITS = 4 };
 
@@ -55,14 +55,6 @@ static int32_t scaled_integer(const Image *image, const char *texel, unsigned ch
     return (int32_t)(colour * (float)scale_of(image->format));
 }
 
-static float widen_half(uint32_t bits)
-{
-    uint32_t sign = (bits & 0x8000) << 16, shifted = (bits & 0x7fff) << 13;
-    if ((bits & 0x7c00) == 0x7c00)
-        return f32_from_bits(sign | shifted | 0x7f800000);
-    return f32_from_bits(sign | f32_bits(f32_from_bits(shifted) * 0x1p112F));
-}
-
 static float normalize(int32_t value, int32_t scale)
 {
     return value < -scale ? -1 : (float)value / (float)scale;
@@ -111,7 +103,7 @@ static float real_value(const Image *image, const char *texel, unsigned channel)
     if (texel && image->format == CU_AD_FORMAT_FLOAT)
         return ((const float *)texel)[channel];
     if (texel && image->format == CU_AD_FORMAT_HALF)
-        return widen_half(((const uint16_t *)texel)[channel]);
+        return half_to_float(((const uint16_t *)texel)[channel]);
     int32_t scale = scale_of(image->format);
     if (!texel && !scale)
         return image->sampling.borderColor[channel];

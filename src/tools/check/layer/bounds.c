@@ -1,8 +1,9 @@
 #include "tools/check/layer/bounds.h"
 
 #include <inttypes.h>
-#include <sys/mman.h>
 #include <unistd.h>
+
+#include "base/os/memory.h"
 
 /* Skipping an access can leave a loop with no end, so a block may skip only so many. */
 enum { MOST_BAD_ACCESSES = 1 << 22, NULL_REACH = 1 << 28, SHARED_REACH = 1 << 20 };
@@ -176,10 +177,8 @@ static void report_overrun(const Access *access, uint32_t lane, const Target *ta
 
 static bool is_host_memory(uint64_t address)
 {
-    unsigned char resident;
     return (address < space.bounds[0] || address >= space.bounds[ZONE_COUNT]) &&
-           mincore((void *)(uintptr_t)(address - address % (uint64_t)getpagesize()), 1,
-                   &resident) == 0;
+           memory_is_mapped(address);
 }
 
 static void report_wild(const Access *access, uint32_t lane, bool is_on_host)

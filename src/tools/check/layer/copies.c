@@ -5,8 +5,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "base/os/host_room.h"
 #include "tools/check/layer/api_call.h"
-#include "tools/check/layer/host_room.h"
 
 static DriverTable inner;
 

@@ -11,6 +11,7 @@
 
 #include "base/descriptor.h"
 #include "base/os/machine.h"
+#include "base/os/process.h"
 
 enum { RECENT_FINDINGS = 16 };
 
@@ -61,7 +62,7 @@ void findings_start(void)
     if (fd >= 0)
         close(fd);
     append(arena_printf(&arena, "process\t%d\t%d\t%d\t%s\n", CHECK_LOG_VERSION, getpid(),
-                        machine_mpi_rank(), program_invocation_short_name));
+                        machine_mpi_rank(), process_name()));
 }
 
 uint64_t finding_next_order(void)

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
+#include "base/os/memory.h"
 #include "tools/check/layer/options.h"
 
 /* A slab is three planes, so that the third, which few words need, is mostly never touched. The odd
@@ -27,11 +27,10 @@ static Stamp *take_page(void)
         return page;
     }
     if (!slab_pages_left) {
-        slab = mmap(NULL, PLANES * PLANE_STAMPS * sizeof *slab, PROT_READ | PROT_WRITE,
-                    MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-        if (slab == MAP_FAILED)
+        slab = memory_reserve(PLANES * PLANE_STAMPS * sizeof *slab);
+        if (!slab)
             check_give_up("allocate its records (try a smaller problem, or --skip race)");
-        madvise(slab, 2 * PLANE_STAMPS * sizeof *slab, MADV_HUGEPAGE);
+        memory_prefer_huge_pages(slab, 2 * PLANE_STAMPS * sizeof *slab, true);
         slab_pages_left = SLAB_PAGES;
     }
     page = slab + (SLAB_PAGES - slab_pages_left--) * HISTORY_PAGE_WORDS;

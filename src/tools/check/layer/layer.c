@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/os/process.h"
 #include "tools/check/layer/access.h"
 #include "tools/check/layer/api_call.h"
 #include "tools/check/layer/copies.h"
@@ -186,7 +187,7 @@ void check_wrap(DriverTable *table)
     findings_start();
     host_access_start();
     watchdog_start();
-    on_exit(note_exit, NULL);
+    process_on_exit(note_exit);
     watch_for_abort();
     cpu_tool = (CpuTool){.hooks = CUBIN_HOOKS_CHECK,
                          .is_debugged = check_options.stops,

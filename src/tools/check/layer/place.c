@@ -1,15 +1,12 @@
 #include "tools/check/layer/place.h"
 
 #include <ctype.h>
-#include <dlfcn.h>
-#include <execinfo.h>
-#include <limits.h>
-#include <link.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/demangle.h"
 #include "base/file.h"
+#include "base/os/library.h"
+#include "base/os/process.h"
 #include "format/cubin/debug_names.h"
 #include "runtime/observer.h"
 
@@ -31,14 +28,11 @@ static Lock lock;
 static Arena arena;
 static Map modules = {.arena = &arena}, stacks = {.arena = &arena};
 static Map names[2] = {{.arena = &arena}, {.arena = &arena}};
-static char program[PATH_MAX];
 
 void places_start(void)
 {
     void *frame;
-    backtrace(&frame, 1);
-    if (readlink("/proc/self/exe", program, sizeof program - 1) < 0)
-        program[0] = '\0';
+    stack_trace(&frame, 1);
 }
 
 void places_learn_module(const Module *module)
@@ -63,13 +57,6 @@ const LineMap *places_of_module(const Module *module)
     return lines;
 }
 
-static const struct link_map *object_at(uintptr_t address)
-{
-    Dl_info info;
-    struct link_map *object = NULL;
-    return dladdr1((void *)address, &info, (void **)&object, RTLD_DL_LINKMAP) ? object : NULL;
-}
-
 static bool trace_has(const Trace *trace, size_t count, uintptr_t frame)
 {
     for (size_t i = 0; i < count; i++)
@@ -81,25 +68,25 @@ static bool trace_has(const Trace *trace, size_t count, uintptr_t frame)
 static CallStack describe(Arena *scratch, const Trace *trace, size_t count)
 {
     Text text = {.arena = scratch};
-    const struct link_map *own = object_at((uintptr_t)describe);
+    const void *own = library_at((uintptr_t)describe).identity;
     CallStack stack = {.is_chevrons =
                            trace->call_site && !trace_has(trace, count, trace->call_site)};
     for (size_t i = 0; i < count; i++) {
         uintptr_t frame = trace->frames[i];
-        const struct link_map *object = object_at(frame);
-        if (!object || object == own)
+        LoadedObject object = library_at(frame);
+        if (!object.identity || object.identity == own)
             continue;
-        if (starts_with(path_name(object->l_name), "libheddle-")) {
+        if (starts_with(path_name(object.path), "libheddle-")) {
             stack.is_library |= !text.length;
             continue;
         }
         /* The innermost frame of a launch is the kernel's stub. */
-        if (stack.is_chevrons && !text.length && object_at(trace->call_site)) {
+        if (stack.is_chevrons && !text.length && library_at(trace->call_site).identity) {
             frame = trace->call_site;
-            object = object_at(frame);
+            object = library_at(frame);
         }
-        text_printf(&text, "frame\t%llu\t%s\n", (unsigned long long)(frame - object->l_addr),
-                    *object->l_name ? path_absolute(scratch, object->l_name) : program);
+        text_printf(&text, "frame\t%llu\t%s\n", (unsigned long long)(frame - object.bias),
+                    *object.path ? path_absolute(scratch, object.path) : process_executable());
     }
     stack.frames = text_string(&text);
     return stack;
@@ -134,7 +121,7 @@ static const CallStack *capture(const void *call_site, const void *pc)
     bool is_inside = !pc;
     if (pc)
         trace.frames[count++] = (uintptr_t)pc;
-    for (int i = 0, depth = backtrace(returns, MOST_FRAMES); i < depth; i++) {
+    for (int i = 0, depth = stack_trace(returns, MOST_FRAMES); i < depth; i++) {
         if (is_inside)
             trace.frames[count++] = (uintptr_t)returns[i] - 1;
         is_inside |= returns[i] == pc;
@@ -176,7 +163,7 @@ static const char *variable_name(const char *symbol)
 {
     const char *local = debug_identifier(symbol);
     if (local)
-        return arena_strndup(&arena, local, (size_t)(strchrnul(local, DEBUG_NAME_MARK) - local));
+        return arena_strndup(&arena, local, strcspn(local, (char[]){DEBUG_NAME_MARK, 0}));
     const char *full = demangle(&arena, symbol), *name = full + strlen(full);
     while (name > full && (isalnum((unsigned char)name[-1]) || name[-1] == '_'))
         name--;

@@ -2,14 +2,12 @@
 
 #include <inttypes.h>
 #include <limits.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/descriptor.h"
 #include "base/file.h"
+#include "base/os/process.h"
 
 enum { MOST_FRAMES = 6 };
 
@@ -26,25 +24,11 @@ typedef struct Resolver {
 /* What the program prints, given `input`; NULL if it cannot be run. */
 static char *output_of(Arena *arena, char *const *words, const Text *input)
 {
-    int in = descriptor_of_bytes("addresses", input->bytes, input->length);
-    int out = descriptor_of_bytes("lines", NULL, 0);
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, in, STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, out, STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, out, STDERR_FILENO);
-    pid_t child;
-    size_t size;
-    bool has_run = in >= 0 && out >= 0 &&
-                   posix_spawn(&child, words[0], &actions, NULL, words, environ) == 0 &&
-                   waitpid(child, NULL, 0) == child;
-    char *bytes = has_run ? descriptor_read(out, &size) : NULL;
-    char *copy = bytes ? arena_strdup(arena, bytes) : NULL;
-    posix_spawn_file_actions_destroy(&actions);
-    free(bytes);
-    close(in);
-    close(out);
-    return copy;
+    ProcessSpec spec = {.path = words[0], .words = (const char *const *)words};
+    ProcessResult run = process_run(&spec, input->bytes, input->length);
+    char *output = run.error ? NULL : arena_strdup(arena, run.output);
+    process_result_free(&run);
+    return output;
 }
 
 /* Each address is followed by a function and a FILE:LINE for each level of inlining. */

@@ -3,12 +3,12 @@
 #include <dirent.h>
 #include <errno.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/os/process.h"
 #include "tools/prof/command/files.h"
 #include "tools/prof/command/launch.h"
 #include "tools/prof/command/report.h"
@@ -230,8 +230,8 @@ static void open_in_browser(Arena *arena, const char *page)
         name = "xdg-open";
     char *browser = name && *name ? path_find_program(arena, name) : NULL;
     pid_t child;
-    bool is_open = browser && posix_spawn(&child, browser, NULL, NULL,
-                                          (char *[]){browser, (char *)page, NULL}, environ) == 0;
+    ProcessSpec spec = {.path = browser, .words = (const char *[]){browser, page, NULL}};
+    bool is_open = browser && process_start(&spec, &child) == 0;
     printf(is_open ? "Opening %s\n" : "Wrote %s; open it in a browser.\n", page);
 }
 

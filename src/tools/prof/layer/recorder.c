@@ -13,6 +13,7 @@
 #include "base/descriptor.h"
 #include "base/map.h"
 #include "base/os/machine.h"
+#include "base/os/process.h"
 #include "base/sync.h"
 #include "driver/report.h"
 
@@ -83,7 +84,7 @@ uint64_t recorder_now(void)
 uint32_t recorder_thread(void)
 {
     if (!thread_id)
-        thread_id = (uint32_t)gettid();
+        thread_id = thread_number();
     return thread_id;
 }
 
@@ -154,16 +155,12 @@ static void append_text(RecordKind kind, const char *text)
 
 static void append_command(void)
 {
-    char command[4096];
-    int fd = open("/proc/self/cmdline", O_RDONLY | O_CLOEXEC);
-    ssize_t length = fd < 0 ? 0 : read(fd, command, sizeof command);
-    for (ssize_t i = 0; i < length; i++)
+    char command[4096] = "";
+    size_t length = process_command_line(0, command, sizeof command);
+    for (size_t i = 0; i + 1 < length; i++)
         if (!command[i])
             command[i] = ' ';
-    command[length > 0 ? length - 1 : 0] = '\0';
     append_text(RECORD_COMMAND, command);
-    if (fd >= 0)
-        close(fd);
 }
 
 static void append_variables(void)

@@ -1,0 +1,90 @@
+#include "base/os/library.h"
+
+#include <dlfcn.h>
+#include <execinfo.h>
+#include <link.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+#include <unwind.h>
+
+/* The loader takes a path that it has seen before for the same library, and descriptors' numbers
+ * recur. So a serial number is spelt into the path, in steps that lead nowhere. A debugger opens
+ * the path too, and its "self" is not ours. */
+void *library_open_descriptor(int fd)
+{
+    static _Atomic uint32_t serial;
+    char self[16] = "", path[128];
+    if (readlink("/proc/self", self, sizeof self - 1) < 0)
+        self[0] = '\0';
+    size_t length = (size_t)snprintf(path, sizeof path, "/proc/%s/fd/", self);
+    for (uint32_t bits = serial++; bits; bits >>= 1)
+        length += (size_t)snprintf(path + length, sizeof path - length, bits & 1 ? "./" : "/");
+    snprintf(path + length, sizeof path - length, "%d", fd);
+    return dlopen(path, RTLD_NOW | RTLD_LOCAL);
+}
+
+LoadedObject library_at(uintptr_t address)
+{
+    Dl_info info;
+    struct link_map *object = NULL;
+    if (!dladdr1((void *)address, &info, (void **)&object, RTLD_DL_LINKMAP))
+        return (LoadedObject){0};
+    return (LoadedObject){object, object->l_name, object->l_addr};
+}
+
+bool library_folder(const void *address, char folder[PATH_MAX])
+{
+    Dl_info info;
+    if (!dladdr(address, &info) || !realpath(info.dli_fname, folder))
+        return false;
+    *strrchr(folder, '/') = '\0';
+    return true;
+}
+
+int stack_trace(void **returns, int capacity)
+{
+    return backtrace(returns, capacity);
+}
+
+static __typeof__(_Unwind_Backtrace) *walk_stack;
+static __typeof__(_Unwind_GetCFA) *frame_boundary;
+
+/* The C library loads it in the same way for backtrace(). */
+static void load_unwinder(void)
+{
+    void *library = dlopen("libgcc_s.so.1", RTLD_NOW);
+    if (!library)
+        return;
+    *(void **)&walk_stack = dlsym(library, "_Unwind_Backtrace");
+    *(void **)&frame_boundary = dlsym(library, "_Unwind_GetCFA");
+}
+
+typedef struct FrameSearch {
+    uint64_t address, end;
+} FrameSearch;
+
+static _Unwind_Reason_Code stop_past_address(struct _Unwind_Context *frame, void *data)
+{
+    FrameSearch *search = data;
+    uint64_t boundary = frame_boundary(frame);
+    if (boundary <= search->address)
+        return _URC_NO_REASON;
+    search->end = boundary;
+    return _URC_END_OF_STACK;
+}
+
+uint64_t stack_frame_end(uint64_t address)
+{
+    enum { LARGEST_STACK = 64 << 20 };
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    FrameSearch search = {address, 0};
+    if (address - (uintptr_t)__builtin_frame_address(0) > LARGEST_STACK)
+        return 0;
+    pthread_once(&once, load_unwinder);
+    if (walk_stack && frame_boundary)
+        walk_stack(stop_past_address, &search);
+    return search.end;
+}

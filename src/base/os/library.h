@@ -1,0 +1,28 @@
+/* Shared libraries in this process, and the calls on a thread's stack. */
+#pragma once
+
+#include <limits.h>
+
+#include "base/util.h"
+
+#define CXX_LIBRARY "libstdc++.so.6"
+
+/* Loads the library in the file `fd`, which may be in memory. On failure dlerror says why. */
+void *library_open_descriptor(int fd);
+
+/* The program or library that is mapped at some address. */
+typedef struct LoadedObject {
+    const void *identity; /* NULL if none is */
+    const char *path;     /* as the loader was given it; "" for the program */
+    uintptr_t bias;       /* an address in memory less the same address in the file */
+} LoadedObject;
+
+LoadedObject library_at(uintptr_t address);
+/* The real path of the folder of the library that holds `address`. */
+bool library_folder(const void *address, char folder[PATH_MAX]);
+
+/* The return addresses on this thread's stack, innermost first. The first call loads a library, so
+ * make one before any in a signal handler. */
+int stack_trace(void **returns, int capacity);
+/* The end of the frame on this thread's stack that holds `address`; 0 if that is not known. */
+uint64_t stack_frame_end(uint64_t address);

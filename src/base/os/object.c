@@ -1,0 +1,82 @@
+#include "base/os/object.h"
+
+#include <elf.h>
+#include <string.h>
+
+#ifdef __x86_64__
+enum { THIS_MACHINE = EM_X86_64 };
+#else
+enum { THIS_MACHINE = EM_AARCH64 };
+#endif
+
+static Elf64_Ehdr header_of(const void *data)
+{
+    Elf64_Ehdr header;
+    memcpy(&header, data, sizeof header);
+    return header;
+}
+
+bool object_has_magic(const void *data)
+{
+    return strncmp(data, ELFMAG, SELFMAG) == 0;
+}
+
+size_t object_size(const void *data)
+{
+    Elf64_Ehdr header = header_of(data);
+    return max_u64(header.e_phoff + (size_t)header.e_phnum * header.e_phentsize,
+                   header.e_shoff + (size_t)header.e_shnum * header.e_shentsize);
+}
+
+bool object_is_whole(const void *data, size_t size)
+{
+    return size >= sizeof(Elf64_Ehdr) && object_has_magic(data) &&
+           header_of(data).e_ident[EI_CLASS] == ELFCLASS64 && object_size(data) <= size;
+}
+
+bool object_is_for_this_processor(const void *data)
+{
+    return header_of(data).e_machine == THIS_MACHINE;
+}
+
+const void *object_build_id(const void *start, size_t size, size_t *length)
+{
+    static const char owner[] = "GNU";
+    for (size_t at = 0; at + sizeof(Elf64_Nhdr) + sizeof owner <= size; at += 4) {
+        Elf64_Nhdr note;
+        memcpy(&note, (const char *)start + at, sizeof note);
+        const char *name = (const char *)start + at + sizeof note;
+        bool is_build_id = note.n_type == NT_GNU_BUILD_ID && note.n_namesz == sizeof owner &&
+                           memcmp(name, owner, sizeof owner) == 0;
+        if (is_build_id && note.n_descsz <= size - at - sizeof note - sizeof owner) {
+            *length = note.n_descsz;
+            return name + sizeof owner;
+        }
+    }
+    return NULL;
+}
+
+/* An arena's memory is aligned, so the headers can be used in place. */
+static Elf64_Shdr *find_section(const Text *object, const char *name)
+{
+    Elf64_Ehdr header = header_of(object->bytes);
+    Elf64_Shdr *sections = (Elf64_Shdr *)(object->bytes + header.e_shoff);
+    size_t count = header.e_shnum ? header.e_shnum : sections[0].sh_size;
+    size_t names = header.e_shstrndx == SHN_XINDEX ? sections[0].sh_link : header.e_shstrndx;
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(object->bytes + sections[names].sh_offset + sections[i].sh_name, name) == 0)
+            return &sections[i];
+    return NULL;
+}
+
+void object_replace_section(Text *object, const char *name, const Text *contents, size_t alignment)
+{
+    Elf64_Shdr *section = find_section(object, name);
+    if (!section)
+        return;
+    section->sh_offset = align_up(object->length, alignment);
+    section->sh_size = contents->length;
+    while (object->length % alignment)
+        text_append(object, "", 1);
+    text_append(object, contents->bytes, contents->length);
+}
