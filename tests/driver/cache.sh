@@ -29,9 +29,15 @@ wrap_assembler ": a newer version"
 expect_right ./app
 expect_equal "$(entries cache)" 3
 
+# The program is killed while its assembler runs, and the assembler goes with it.
 rm -r cache
-wrap_assembler "[ -e '$PWD/killed' ] || { : >'$PWD/killed'; kill -9 \$PPID \$\$; }"
-expect_status 137 ./app
+mkfifo held
+wrap_assembler "[ -e '$PWD/killed' ] || { : >'$PWD/killed'; exec sleep 600 >'$PWD/held'; }"
+./app &
+exec 3<held
+kill -9 $!
+expect_status 137 wait $!
+expect_status 0 timeout 60 cat <&3
 expect_right ./app
 
 unset HEDDLE_ASSEMBLER

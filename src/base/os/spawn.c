@@ -91,7 +91,7 @@ static void *run_keeper(void *argument)
 {
     Spawn *spawn = argument;
     _Alignas(16) char stack[KEEPER_STACK_BYTES];
-    int flags = CLONE_VM | CLONE_FS | CLONE_FILES | CLONE_UNTRACED;
+    int flags = CLONE_VM | CLONE_FS | CLONE_FILES;
     spawn->status = SIGKILL; /* should the keeper itself be killed */
     pid_t child = __clone(keep, stack + sizeof stack, flags, spawn);
     if (child > 0) {
