@@ -43,10 +43,12 @@ __HEDDLE_ALSO_DEVICE const char *cudaGetErrorString(cudaError_t error);
 cudaError_t cudaDriverGetVersion(int *version);
 __HEDDLE_ALSO_DEVICE cudaError_t cudaRuntimeGetVersion(int *version);
 cudaError_t cudaGetDriverEntryPoint(const char *symbol, void **function, unsigned long long flags,
-                                    cudaDriverEntryPointQueryResult *found __dv(NULL));
+                                    cudaDriverEntryPointQueryResult *found __dv(NULL))
+    __HEDDLE_PTSZ(cudaGetDriverEntryPoint);
 cudaError_t cudaGetDriverEntryPointByVersion(const char *symbol, void **function, unsigned int version,
                                              unsigned long long flags,
-                                             cudaDriverEntryPointQueryResult *found __dv(NULL));
+                                             cudaDriverEntryPointQueryResult *found __dv(NULL))
+    __HEDDLE_PTSZ(cudaGetDriverEntryPointByVersion);
 
 /* Devices */
 

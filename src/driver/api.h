@@ -21,7 +21,14 @@
     X(cuDeviceGetP2PAttribute, "", int *, CUdevice_P2PAttribute, CUdevice, CUdevice)              \
     X(cuProfilerInitialize, "", const char *, const char *, CUoutput_mode)                        \
     X(cuProfilerStart, "")                                                                        \
-    X(cuProfilerStop, "")
+    X(cuProfilerStop, "")                                                                         \
+    X(cuDeviceGetLuid, "", char *, unsigned *, CUdevice)                                          \
+    X(cuDeviceGetTexture1DLinearMaxWidth, "", size_t *, CUarray_format, unsigned, CUdevice)       \
+    X(cuDeviceGetHostAtomicCapabilities, "", unsigned *, const CUatomicOperation *, unsigned,     \
+      CUdevice)                                                                                   \
+    X(cuDeviceGetExecAffinitySupport, "", int *, CUexecAffinityType, CUdevice)                    \
+    X(cuDeviceGetP2PAtomicCapabilities, "", unsigned *, const CUatomicOperation *, unsigned,      \
+      CUdevice, CUdevice)
 
 #define DRIVER_CONTEXT_API(X)                                                                     \
     X(cuDevicePrimaryCtxRetain, "", CUcontext *, CUdevice)                                        \
@@ -52,7 +59,10 @@
     X(cuCtxGetStreamPriorityRange, "", int *, int *)                                              \
     X(cuCtxResetPersistingL2Cache, "")                                                            \
     X(cuCtxEnablePeerAccess, "", CUcontext, unsigned)                                             \
-    X(cuCtxDisablePeerAccess, "", CUcontext)
+    X(cuCtxDisablePeerAccess, "", CUcontext)                                                      \
+    X(cuCtxGetExecAffinity, "", CUexecAffinityParam *, CUexecAffinityType)                        \
+    X(cuCtxRecordEvent, "", CUcontext, CUevent)                                                   \
+    X(cuCtxWaitEvent, "", CUcontext, CUevent)
 
 #define DRIVER_MODULE_API(X)                                                                      \
     X(cuModuleLoad, "", CUmodule *, const char *)                                                 \
@@ -80,7 +90,17 @@
     X(cuLinkAddFile, "_v2", CUlinkState, CUjitInputType, const char *, unsigned, CUjit_option *,  \
       void **)                                                                                    \
     X(cuLinkComplete, "", CUlinkState, void **, size_t *)                                         \
-    X(cuLinkDestroy, "", CUlinkState)
+    X(cuLinkDestroy, "", CUlinkState)                                                             \
+    X(cuLibraryGetKernelCount, "", unsigned *, CUlibrary)                                         \
+    X(cuLibraryEnumerateKernels, "", CUkernel *, unsigned, CUlibrary)                             \
+    X(cuKernelGetLibrary, "", CUlibrary *, CUkernel)                                              \
+    X(cuLibraryGetManaged, "", CUdeviceptr *, size_t *, CUlibrary, const char *)                  \
+    X(cuLibraryGetUnifiedFunction, "", void **, CUlibrary, const char *)                          \
+    X(cuKernelGetAttribute, "", int *, CUfunction_attribute, CUkernel, CUdevice)                  \
+    X(cuKernelSetAttribute, "", CUfunction_attribute, int, CUkernel, CUdevice)                    \
+    X(cuKernelSetCacheConfig, "", CUkernel, CUfunc_cache, CUdevice)                               \
+    X(cuKernelGetName, "", const char **, CUkernel)                                               \
+    X(cuKernelGetParamInfo, "", CUkernel, size_t, size_t *, size_t *)
 
 #define DRIVER_MEMORY_API(X)                                                                      \
     X(cuMemGetInfo, "_v2", size_t *, size_t *)                                                    \
@@ -103,7 +123,12 @@
       CUdeviceptr, size_t)                                                                        \
     X(cuPointerGetAttribute, "", void *, CUpointer_attribute, CUdeviceptr)                        \
     X(cuPointerGetAttributes, "", unsigned, CUpointer_attribute *, void **, CUdeviceptr)          \
-    X(cuPointerSetAttribute, "", const void *, CUpointer_attribute, CUdeviceptr)
+    X(cuPointerSetAttribute, "", const void *, CUpointer_attribute, CUdeviceptr)                  \
+    X(cuMemPrefetchBatchAsync, "", CUdeviceptr *, size_t *, size_t, CUmemLocation *, size_t *,    \
+      size_t, unsigned long long, CUstream)                                                       \
+    X(cuMemDiscardBatchAsync, "", CUdeviceptr *, size_t *, size_t, unsigned long long, CUstream)  \
+    X(cuMemDiscardAndPrefetchBatchAsync, "", CUdeviceptr *, size_t *, size_t, CUmemLocation *,    \
+      size_t *, size_t, unsigned long long, CUstream)
 
 #define DRIVER_VIRTUAL_MEMORY_API(X)                                                              \
     X(cuMemGetAllocationGranularity, "", size_t *, const CUmemAllocationProp *,                   \
@@ -139,7 +164,10 @@
     X(cuMemPoolSetAccess, "", CUmemoryPool, const CUmemAccessDesc *, size_t)                      \
     X(cuDeviceGetDefaultMemPool, "", CUmemoryPool *, CUdevice)                                    \
     X(cuDeviceGetMemPool, "", CUmemoryPool *, CUdevice)                                           \
-    X(cuDeviceSetMemPool, "", CUdevice, CUmemoryPool)
+    X(cuDeviceSetMemPool, "", CUdevice, CUmemoryPool)                                             \
+    X(cuMemGetDefaultMemPool, "", CUmemoryPool *, CUmemLocation *, CUmemAllocationType)           \
+    X(cuMemGetMemPool, "", CUmemoryPool *, CUmemLocation *, CUmemAllocationType)                  \
+    X(cuMemSetMemPool, "", CUmemLocation *, CUmemAllocationType, CUmemoryPool)
 
 #define DRIVER_COPY_API(X)                                                                        \
     X(cuMemcpy, "", CUdeviceptr, CUdeviceptr, size_t)                                             \
@@ -177,7 +205,13 @@
     X(cuMemsetD2D16, "_v2", CUdeviceptr, size_t, unsigned short, size_t, size_t)                  \
     X(cuMemsetD2D16Async, "", CUdeviceptr, size_t, unsigned short, size_t, size_t, CUstream)      \
     X(cuMemsetD2D32, "_v2", CUdeviceptr, size_t, unsigned, size_t, size_t)                        \
-    X(cuMemsetD2D32Async, "", CUdeviceptr, size_t, unsigned, size_t, size_t, CUstream)
+    X(cuMemsetD2D32Async, "", CUdeviceptr, size_t, unsigned, size_t, size_t, CUstream)            \
+    X(cuMemcpyBatchAsync, "_v2", CUdeviceptr *, CUdeviceptr *, size_t *, size_t,                  \
+      CUmemcpyAttributes *, size_t *, size_t, CUstream)                                           \
+    X(cuMemcpy3DBatchAsync, "_v2", size_t, CUDA_MEMCPY3D_BATCH_OP *, unsigned long long,          \
+      CUstream)                                                                                   \
+    X(cuMemBatchDecompressAsync, "", CUmemDecompressParams *, size_t, unsigned, size_t *,         \
+      CUstream)
 
 #define DRIVER_STREAM_API(X)                                                                      \
     X(cuStreamCreate, "", CUstream *, unsigned)                                                   \
@@ -206,7 +240,9 @@
     X(cuEventRecordWithFlags, "", CUevent, CUstream, unsigned)                                    \
     X(cuEventQuery, "", CUevent)                                                                  \
     X(cuEventSynchronize, "", CUevent)                                                            \
-    X(cuEventElapsedTime, "", float *, CUevent, CUevent)
+    X(cuEventElapsedTime, "", float *, CUevent, CUevent)                                          \
+    X(cuStreamBatchMemOp, "_v2", CUstream, unsigned, CUstreamBatchMemOpParams *, unsigned)        \
+    X(cuStreamGetCtx_v2, "", CUstream, CUcontext *, CUgreenCtx *)
 
 #define DRIVER_LAUNCH_API(X)                                                                      \
     X(cuFuncGetAttribute, "", int *, CUfunction_attribute, CUfunction)                            \
@@ -229,7 +265,12 @@
       int)                                                                                        \
     X(cuOccupancyMaxPotentialBlockSizeWithFlags, "", int *, int *, CUfunction,                    \
       CUoccupancyB2DSize, size_t, int, unsigned)                                                  \
-    X(cuOccupancyAvailableDynamicSMemPerBlock, "", size_t *, CUfunction, int, int)
+    X(cuOccupancyAvailableDynamicSMemPerBlock, "", size_t *, CUfunction, int, int)                \
+    X(cuFuncIsLoaded, "", CUfunctionLoadingState *, CUfunction)                                   \
+    X(cuFuncLoad, "", CUfunction)                                                                 \
+    X(cuLaunchCooperativeKernelMultiDevice, "", CUDA_LAUNCH_PARAMS *, unsigned, unsigned)         \
+    X(cuOccupancyMaxPotentialClusterSize, "", int *, CUfunction, const CUlaunchConfig *)          \
+    X(cuOccupancyMaxActiveClusters, "", int *, CUfunction, const CUlaunchConfig *)
 
 #define DRIVER_STAGED_LAUNCH_API(X)                                                               \
     X(cuFuncSetBlockShape, "", CUfunction, int, int, int)                                         \
@@ -259,7 +300,14 @@
     X(cuTexObjectGetResourceViewDesc, "", CUDA_RESOURCE_VIEW_DESC *, CUtexObject)                 \
     X(cuSurfObjectCreate, "", CUsurfObject *, const CUDA_RESOURCE_DESC *)                         \
     X(cuSurfObjectDestroy, "", CUsurfObject)                                                      \
-    X(cuSurfObjectGetResourceDesc, "", CUDA_RESOURCE_DESC *, CUsurfObject)
+    X(cuSurfObjectGetResourceDesc, "", CUDA_RESOURCE_DESC *, CUsurfObject)                        \
+    X(cuArrayGetSparseProperties, "", CUDA_ARRAY_SPARSE_PROPERTIES *, CUarray)                    \
+    X(cuMipmappedArrayGetSparseProperties, "", CUDA_ARRAY_SPARSE_PROPERTIES *, CUmipmappedArray)  \
+    X(cuArrayGetMemoryRequirements, "", CUDA_ARRAY_MEMORY_REQUIREMENTS *, CUarray, CUdevice)      \
+    X(cuMipmappedArrayGetMemoryRequirements, "", CUDA_ARRAY_MEMORY_REQUIREMENTS *,                \
+      CUmipmappedArray, CUdevice)                                                                 \
+    X(cuArrayGetPlane, "", CUarray *, CUarray, unsigned)                                          \
+    X(cuMemMapArrayAsync, "", CUarrayMapInfo *, unsigned, CUstream)
 
 #define DRIVER_REFERENCE_API(X)                                                                   \
     X(cuModuleGetTexRef, "", CUtexref *, CUmodule, const char *)                                  \
@@ -281,7 +329,19 @@
     X(cuTexRefGetFlags, "", unsigned *, CUtexref)                                                 \
     X(cuSurfRefSetArray, "", CUsurfref, CUarray, unsigned)                                        \
     X(cuSurfRefGetArray, "", CUarray *, CUsurfref)                                                \
-    X(cuParamSetTexRef, "", CUfunction, int, CUtexref)
+    X(cuParamSetTexRef, "", CUfunction, int, CUtexref)                                            \
+    X(cuTexRefSetMipmappedArray, "", CUtexref, CUmipmappedArray, unsigned)                        \
+    X(cuTexRefSetMipmapFilterMode, "", CUtexref, CUfilter_mode)                                   \
+    X(cuTexRefSetMipmapLevelBias, "", CUtexref, float)                                            \
+    X(cuTexRefSetMipmapLevelClamp, "", CUtexref, float, float)                                    \
+    X(cuTexRefSetMaxAnisotropy, "", CUtexref, unsigned)                                           \
+    X(cuTexRefSetBorderColor, "", CUtexref, float *)                                              \
+    X(cuTexRefGetMipmappedArray, "", CUmipmappedArray *, CUtexref)                                \
+    X(cuTexRefGetMipmapFilterMode, "", CUfilter_mode *, CUtexref)                                 \
+    X(cuTexRefGetMipmapLevelBias, "", float *, CUtexref)                                          \
+    X(cuTexRefGetMipmapLevelClamp, "", float *, float *, CUtexref)                                \
+    X(cuTexRefGetMaxAnisotropy, "", int *, CUtexref)                                              \
+    X(cuTexRefGetBorderColor, "", float *, CUtexref)
 
 #define DRIVER_CAPTURE_API(X)                                                                     \
     X(cuStreamBeginCapture, "_v2", CUstream, CUstreamCaptureMode)                                 \
@@ -360,7 +420,36 @@
     X(cuGraphMemAllocNodeGetParams, "", CUgraphNode, CUDA_MEM_ALLOC_NODE_PARAMS *)                \
     X(cuGraphAddMemFreeNode, "", CUgraphNode *, CUgraph, const CUgraphNode *, size_t,             \
       CUdeviceptr)                                                                                \
-    X(cuGraphMemFreeNodeGetParams, "", CUgraphNode, CUdeviceptr *)
+    X(cuGraphMemFreeNodeGetParams, "", CUgraphNode, CUdeviceptr *)                                \
+    X(cuGraphAddExternalSemaphoresSignalNode, "", CUgraphNode *, CUgraph, const CUgraphNode *,    \
+      size_t, const CUDA_EXT_SEM_SIGNAL_NODE_PARAMS *)                                            \
+    X(cuGraphExternalSemaphoresSignalNodeGetParams, "", CUgraphNode,                              \
+      CUDA_EXT_SEM_SIGNAL_NODE_PARAMS *)                                                          \
+    X(cuGraphExternalSemaphoresSignalNodeSetParams, "", CUgraphNode,                              \
+      const CUDA_EXT_SEM_SIGNAL_NODE_PARAMS *)                                                    \
+    X(cuGraphAddExternalSemaphoresWaitNode, "", CUgraphNode *, CUgraph, const CUgraphNode *,      \
+      size_t, const CUDA_EXT_SEM_WAIT_NODE_PARAMS *)                                              \
+    X(cuGraphExternalSemaphoresWaitNodeGetParams, "", CUgraphNode,                                \
+      CUDA_EXT_SEM_WAIT_NODE_PARAMS *)                                                            \
+    X(cuGraphExternalSemaphoresWaitNodeSetParams, "", CUgraphNode,                                \
+      const CUDA_EXT_SEM_WAIT_NODE_PARAMS *)                                                      \
+    X(cuGraphAddBatchMemOpNode, "", CUgraphNode *, CUgraph, const CUgraphNode *, size_t,          \
+      const CUDA_BATCH_MEM_OP_NODE_PARAMS *)                                                      \
+    X(cuGraphBatchMemOpNodeGetParams, "", CUgraphNode, CUDA_BATCH_MEM_OP_NODE_PARAMS *)           \
+    X(cuGraphBatchMemOpNodeSetParams, "", CUgraphNode, const CUDA_BATCH_MEM_OP_NODE_PARAMS *)     \
+    X(cuGraphExecBatchMemOpNodeSetParams, "", CUgraphExec, CUgraphNode,                           \
+      const CUDA_BATCH_MEM_OP_NODE_PARAMS *)                                                      \
+    X(cuGraphExecExternalSemaphoresSignalNodeSetParams, "", CUgraphExec, CUgraphNode,             \
+      const CUDA_EXT_SEM_SIGNAL_NODE_PARAMS *)                                                    \
+    X(cuGraphExecExternalSemaphoresWaitNodeSetParams, "", CUgraphExec, CUgraphNode,               \
+      const CUDA_EXT_SEM_WAIT_NODE_PARAMS *)                                                      \
+    X(cuGraphKernelNodeCopyAttributes, "", CUgraphNode, CUgraphNode)                              \
+    X(cuGraphAddNode, "_v2", CUgraphNode *, CUgraph, const CUgraphNode *,                         \
+      const CUgraphEdgeData *, size_t, CUgraphNodeParams *)                                       \
+    X(cuGraphNodeSetParams, "", CUgraphNode, CUgraphNodeParams *)                                 \
+    X(cuGraphExecNodeSetParams, "", CUgraphExec, CUgraphNode, CUgraphNodeParams *)                \
+    X(cuGraphConditionalHandleCreate, "", CUgraphConditionalHandle *, CUgraph, CUcontext,         \
+      unsigned, unsigned)
 
 #define DRIVER_EXECUTABLE_API(X)                                                                  \
     X(cuGraphInstantiateWithFlags, "", CUgraphExec *, CUgraph, unsigned long long)                \
@@ -378,29 +467,125 @@
     X(cuUserObjectRetain, "", CUuserObject, unsigned)                                             \
     X(cuUserObjectRelease, "", CUuserObject, unsigned)                                            \
     X(cuGraphRetainUserObject, "", CUgraph, CUuserObject, unsigned, unsigned)                     \
-    X(cuGraphReleaseUserObject, "", CUgraph, CUuserObject, unsigned)
+    X(cuGraphReleaseUserObject, "", CUgraph, CUuserObject, unsigned)                              \
+    X(cuGraphInstantiateWithParams, "", CUgraphExec *, CUgraph, CUDA_GRAPH_INSTANTIATE_PARAMS *)
 
 #define DRIVER_IPC_API(X)                                                                         \
     X(cuIpcGetMemHandle, "", CUipcMemHandle *, CUdeviceptr)                                       \
     X(cuIpcOpenMemHandle, "_v2", CUdeviceptr *, CUipcMemHandle, unsigned)                         \
     X(cuIpcCloseMemHandle, "", CUdeviceptr)                                                       \
     X(cuIpcGetEventHandle, "", CUipcEventHandle *, CUevent)                                       \
-    X(cuIpcOpenEventHandle, "", CUevent *, CUipcEventHandle)
+    X(cuIpcOpenEventHandle, "", CUevent *, CUipcEventHandle)                                      \
+    X(cuMemPoolExportToShareableHandle, "", void *, CUmemoryPool, CUmemAllocationHandleType,      \
+      unsigned long long)                                                                         \
+    X(cuMemPoolImportFromShareableHandle, "", CUmemoryPool *, void *, CUmemAllocationHandleType,  \
+      unsigned long long)                                                                         \
+    X(cuMemPoolExportPointer, "", CUmemPoolPtrExportData *, CUdeviceptr)                          \
+    X(cuMemPoolImportPointer, "", CUdeviceptr *, CUmemoryPool, CUmemPoolPtrExportData *)
+
+#define DRIVER_TENSOR_MAP_API(X)                                                                  \
+    X(cuTensorMapEncodeTiled, "", CUtensorMap *, CUtensorMapDataType, cuuint32_t, void *,         \
+      const cuuint64_t *, const cuuint64_t *, const cuuint32_t *, const cuuint32_t *,             \
+      CUtensorMapInterleave, CUtensorMapSwizzle, CUtensorMapL2promotion, CUtensorMapFloatOOBfill) \
+    X(cuTensorMapEncodeIm2col, "", CUtensorMap *, CUtensorMapDataType, cuuint32_t, void *,        \
+      const cuuint64_t *, const cuuint64_t *, const int *, const int *, cuuint32_t, cuuint32_t,   \
+      const cuuint32_t *, CUtensorMapInterleave, CUtensorMapSwizzle, CUtensorMapL2promotion,      \
+      CUtensorMapFloatOOBfill)                                                                    \
+    X(cuTensorMapEncodeIm2colWide, "", CUtensorMap *, CUtensorMapDataType, cuuint32_t, void *,    \
+      const cuuint64_t *, const cuuint64_t *, int, int, cuuint32_t, cuuint32_t,                   \
+      const cuuint32_t *, CUtensorMapInterleave, CUtensorMapIm2ColWideMode, CUtensorMapSwizzle,   \
+      CUtensorMapL2promotion, CUtensorMapFloatOOBfill)                                            \
+    X(cuTensorMapReplaceAddress, "", CUtensorMap *, void *)
+
+#define DRIVER_INTEROP_API(X)                                                                     \
+    X(cuDeviceGetNvSciSyncAttributes, "", void *, CUdevice, int)                                  \
+    X(cuFlushGPUDirectRDMAWrites, "", CUflushGPUDirectRDMAWritesTarget,                           \
+      CUflushGPUDirectRDMAWritesScope)                                                            \
+    X(cuMemGetHandleForAddressRange, "", void *, CUdeviceptr, size_t, CUmemRangeHandleType,       \
+      unsigned long long)                                                                         \
+    X(cuMulticastCreate, "", CUmemGenericAllocationHandle *, const CUmulticastObjectProp *)       \
+    X(cuMulticastAddDevice, "", CUmemGenericAllocationHandle, CUdevice)                           \
+    X(cuMulticastBindMem, "", CUmemGenericAllocationHandle, size_t, CUmemGenericAllocationHandle, \
+      size_t, size_t, unsigned long long)                                                         \
+    X(cuMulticastBindAddr, "", CUmemGenericAllocationHandle, size_t, CUdeviceptr, size_t,         \
+      unsigned long long)                                                                         \
+    X(cuMulticastUnbind, "", CUmemGenericAllocationHandle, CUdevice, size_t, size_t)              \
+    X(cuMulticastGetGranularity, "", size_t *, const CUmulticastObjectProp *,                     \
+      CUmulticastGranularity_flags)                                                               \
+    X(cuImportExternalMemory, "", CUexternalMemory *, const CUDA_EXTERNAL_MEMORY_HANDLE_DESC *)   \
+    X(cuExternalMemoryGetMappedBuffer, "", CUdeviceptr *, CUexternalMemory,                       \
+      const CUDA_EXTERNAL_MEMORY_BUFFER_DESC *)                                                   \
+    X(cuExternalMemoryGetMappedMipmappedArray, "", CUmipmappedArray *, CUexternalMemory,          \
+      const CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC *)                                          \
+    X(cuDestroyExternalMemory, "", CUexternalMemory)                                              \
+    X(cuImportExternalSemaphore, "", CUexternalSemaphore *,                                       \
+      const CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC *)                                                \
+    X(cuDestroyExternalSemaphore, "", CUexternalSemaphore)                                        \
+    X(cuGraphicsUnregisterResource, "", CUgraphicsResource)                                       \
+    X(cuGraphicsSubResourceGetMappedArray, "", CUarray *, CUgraphicsResource, unsigned, unsigned) \
+    X(cuGraphicsResourceGetMappedMipmappedArray, "", CUmipmappedArray *, CUgraphicsResource)      \
+    X(cuGraphicsResourceGetMappedPointer, "_v2", CUdeviceptr *, size_t *, CUgraphicsResource)     \
+    X(cuGraphicsResourceSetMapFlags, "_v2", CUgraphicsResource, unsigned)                         \
+    X(cuGraphicsMapResources, "", unsigned, CUgraphicsResource *, CUstream)                       \
+    X(cuGraphicsUnmapResources, "", unsigned, CUgraphicsResource *, CUstream)                     \
+    X(cuSignalExternalSemaphoresAsync, "", const CUexternalSemaphore *,                           \
+      const CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS *, unsigned, CUstream)                          \
+    X(cuWaitExternalSemaphoresAsync, "", const CUexternalSemaphore *,                             \
+      const CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS *, unsigned, CUstream)
+
+#define DRIVER_MANAGEMENT_API(X)                                                                  \
+    X(cuDeviceRegisterAsyncNotification, "", CUdevice, CUasyncCallback, void *,                   \
+      CUasyncCallbackHandle *)                                                                    \
+    X(cuDeviceUnregisterAsyncNotification, "", CUdevice, CUasyncCallbackHandle)                   \
+    X(cuCoredumpGetAttribute, "", CUcoredumpSettings, void *, size_t *)                           \
+    X(cuCoredumpGetAttributeGlobal, "", CUcoredumpSettings, void *, size_t *)                     \
+    X(cuCoredumpSetAttribute, "", CUcoredumpSettings, void *, size_t *)                           \
+    X(cuCoredumpSetAttributeGlobal, "", CUcoredumpSettings, void *, size_t *)                     \
+    X(cuGetExportTable, "", const void **, const CUuuid *)                                        \
+    X(cuGreenCtxCreate, "", CUgreenCtx *, CUdevResourceDesc, CUdevice, unsigned)                  \
+    X(cuGreenCtxDestroy, "", CUgreenCtx)                                                          \
+    X(cuCtxFromGreenCtx, "", CUcontext *, CUgreenCtx)                                             \
+    X(cuDeviceGetDevResource, "", CUdevice, CUdevResource *, CUdevResourceType)                   \
+    X(cuCtxGetDevResource, "", CUcontext, CUdevResource *, CUdevResourceType)                     \
+    X(cuGreenCtxGetDevResource, "", CUgreenCtx, CUdevResource *, CUdevResourceType)               \
+    X(cuDevSmResourceSplitByCount, "", CUdevResource *, unsigned *, const CUdevResource *,        \
+      CUdevResource *, unsigned, unsigned)                                                        \
+    X(cuDevResourceGenerateDesc, "", CUdevResourceDesc *, CUdevResource *, unsigned)              \
+    X(cuGreenCtxRecordEvent, "", CUgreenCtx, CUevent)                                             \
+    X(cuGreenCtxWaitEvent, "", CUgreenCtx, CUevent)                                               \
+    X(cuStreamGetGreenCtx, "", CUstream, CUgreenCtx *)                                            \
+    X(cuGreenCtxStreamCreate, "", CUstream *, CUgreenCtx, unsigned, int)                          \
+    X(cuGreenCtxGetId, "", CUgreenCtx, unsigned long long *)                                      \
+    X(cuLogsRegisterCallback, "", CUlogsCallback, void *, CUlogsCallbackHandle *)                 \
+    X(cuLogsUnregisterCallback, "", CUlogsCallbackHandle)                                         \
+    X(cuLogsCurrent, "", CUlogIterator *, unsigned)                                               \
+    X(cuLogsDumpToFile, "", CUlogIterator *, const char *, unsigned)                              \
+    X(cuLogsDumpToMemory, "", CUlogIterator *, char *, size_t *, unsigned)                        \
+    X(cuCheckpointProcessGetRestoreThreadId, "", int, int *)                                      \
+    X(cuCheckpointProcessGetState, "", int, CUprocessState *)                                     \
+    X(cuCheckpointProcessLock, "", int, CUcheckpointLockArgs *)                                   \
+    X(cuCheckpointProcessCheckpoint, "", int, CUcheckpointCheckpointArgs *)                       \
+    X(cuCheckpointProcessRestore, "", int, CUcheckpointRestoreArgs *)                             \
+    X(cuCheckpointProcessUnlock, "", int, CUcheckpointUnlockArgs *)
 
 #define DRIVER_API(X)                                                                             \
     DRIVER_DEVICE_API(X) DRIVER_CONTEXT_API(X) DRIVER_MODULE_API(X) DRIVER_MEMORY_API(X)          \
     DRIVER_VIRTUAL_MEMORY_API(X) DRIVER_POOL_API(X) DRIVER_COPY_API(X) DRIVER_STREAM_API(X)       \
     DRIVER_LAUNCH_API(X) DRIVER_STAGED_LAUNCH_API(X) DRIVER_TEXTURE_API(X)                        \
     DRIVER_REFERENCE_API(X) DRIVER_CAPTURE_API(X) DRIVER_GRAPH_API(X) DRIVER_NODE_API(X)          \
-    DRIVER_EXECUTABLE_API(X) DRIVER_IPC_API(X)
+    DRIVER_EXECUTABLE_API(X) DRIVER_IPC_API(X) DRIVER_TENSOR_MAP_API(X) DRIVER_INTEROP_API(X)     \
+    DRIVER_MANAGEMENT_API(X)
 
 /* For a function generated from a row: `T1 a1, T2 a2, ...` (or `void`), and `a1, a2, ...`. */
 #define DRIVER_PARAMS(...) DRIVER_PICK_(DRIVER_PARAMS_, ##__VA_ARGS__)(__VA_ARGS__)
-#define DRIVER_ARGS(...) DRIVER_PICK_(DRIVER_ARGS_, ##__VA_ARGS__)
+#define DRIVER_ARGS(...) DRIVER_MAPPED_ARGS(, ##__VA_ARGS__)
+/* `F(a1), F(a2), ...` */
+#define DRIVER_MAPPED_ARGS(F, ...) DRIVER_PICK_(DRIVER_ARGS_, ##__VA_ARGS__)(F)
 
-#define DRIVER_PICK_(p, ...) DRIVER_NTH_(p, ##__VA_ARGS__, p##11, p##10, p##9, p##8, p##7, p##6, \
-                                         p##5, p##4, p##3, p##2, p##1, p##0, )
-#define DRIVER_NTH_(p, a, b, c, d, e, f, g, h, i, j, k, nth, ...) nth
+#define DRIVER_PICK_(p, ...)                                                                      \
+    DRIVER_NTH_(p, ##__VA_ARGS__, p##16, p##15, p##14, p##13, p##12, p##11, p##10, p##9,          \
+                p##8, p##7, p##6, p##5, p##4, p##3, p##2, p##1, p##0, )
+#define DRIVER_NTH_(p, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, q, nth, ...) nth
 #define DRIVER_PARAMS_0() void
 #define DRIVER_PARAMS_1(A) A a1
 #define DRIVER_PARAMS_2(A, B) DRIVER_PARAMS_1(A), B a2
@@ -416,16 +601,31 @@
     DRIVER_PARAMS_9(A, B, C, D, E, F, G, H, I), J a10
 #define DRIVER_PARAMS_11(A, B, C, D, E, F, G, H, I, J, K) \
     DRIVER_PARAMS_10(A, B, C, D, E, F, G, H, I, J), K a11
-#define DRIVER_ARGS_0
-#define DRIVER_ARGS_1 a1
-#define DRIVER_ARGS_2 DRIVER_ARGS_1, a2
-#define DRIVER_ARGS_3 DRIVER_ARGS_2, a3
-#define DRIVER_ARGS_4 DRIVER_ARGS_3, a4
-#define DRIVER_ARGS_5 DRIVER_ARGS_4, a5
-#define DRIVER_ARGS_6 DRIVER_ARGS_5, a6
-#define DRIVER_ARGS_7 DRIVER_ARGS_6, a7
-#define DRIVER_ARGS_8 DRIVER_ARGS_7, a8
-#define DRIVER_ARGS_9 DRIVER_ARGS_8, a9
-#define DRIVER_ARGS_10 DRIVER_ARGS_9, a10
-#define DRIVER_ARGS_11 DRIVER_ARGS_10, a11
+#define DRIVER_PARAMS_12(A, B, C, D, E, F, G, H, I, J, K, L) \
+    DRIVER_PARAMS_11(A, B, C, D, E, F, G, H, I, J, K), L a12
+#define DRIVER_PARAMS_13(A, B, C, D, E, F, G, H, I, J, K, L, M) \
+    DRIVER_PARAMS_12(A, B, C, D, E, F, G, H, I, J, K, L), M a13
+#define DRIVER_PARAMS_14(A, B, C, D, E, F, G, H, I, J, K, L, M, N) \
+    DRIVER_PARAMS_13(A, B, C, D, E, F, G, H, I, J, K, L, M), N a14
+#define DRIVER_PARAMS_15(A, B, C, D, E, F, G, H, I, J, K, L, M, N, O) \
+    DRIVER_PARAMS_14(A, B, C, D, E, F, G, H, I, J, K, L, M, N), O a15
+#define DRIVER_PARAMS_16(A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P) \
+    DRIVER_PARAMS_15(A, B, C, D, E, F, G, H, I, J, K, L, M, N, O), P a16
+#define DRIVER_ARGS_0(F)
+#define DRIVER_ARGS_1(F) F(a1)
+#define DRIVER_ARGS_2(F) DRIVER_ARGS_1(F), F(a2)
+#define DRIVER_ARGS_3(F) DRIVER_ARGS_2(F), F(a3)
+#define DRIVER_ARGS_4(F) DRIVER_ARGS_3(F), F(a4)
+#define DRIVER_ARGS_5(F) DRIVER_ARGS_4(F), F(a5)
+#define DRIVER_ARGS_6(F) DRIVER_ARGS_5(F), F(a6)
+#define DRIVER_ARGS_7(F) DRIVER_ARGS_6(F), F(a7)
+#define DRIVER_ARGS_8(F) DRIVER_ARGS_7(F), F(a8)
+#define DRIVER_ARGS_9(F) DRIVER_ARGS_8(F), F(a9)
+#define DRIVER_ARGS_10(F) DRIVER_ARGS_9(F), F(a10)
+#define DRIVER_ARGS_11(F) DRIVER_ARGS_10(F), F(a11)
+#define DRIVER_ARGS_12(F) DRIVER_ARGS_11(F), F(a12)
+#define DRIVER_ARGS_13(F) DRIVER_ARGS_12(F), F(a13)
+#define DRIVER_ARGS_14(F) DRIVER_ARGS_13(F), F(a14)
+#define DRIVER_ARGS_15(F) DRIVER_ARGS_14(F), F(a15)
+#define DRIVER_ARGS_16(F) DRIVER_ARGS_15(F), F(a16)
 // clang-format on

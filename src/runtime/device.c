@@ -214,19 +214,26 @@ cudaError_t cudaDriverGetVersion(int *version)
     return ALWAYS(get_driver_version(version));
 }
 
+static Status find_entry_point(const char *symbol, void **function, unsigned version,
+                               unsigned long long flags, cudaDriverEntryPointQueryResult *found)
+{
+    if (flags == cudaEnableDefault && this_thread.default_stream)
+        flags = cudaEnablePerThreadDefaultStream;
+    return cuGetProcAddress(symbol, function, (int)version, flags,
+                            (CUdriverProcAddressQueryResult *)found);
+}
+
 cudaError_t cudaGetDriverEntryPointByVersion(const char *symbol, void **function, unsigned version,
                                              unsigned long long flags,
                                              cudaDriverEntryPointQueryResult *found)
 {
-    return WITH_DRIVER(cuGetProcAddress(symbol, function, (int)version, flags,
-                                        (CUdriverProcAddressQueryResult *)found));
+    return WITH_DRIVER(find_entry_point(symbol, function, version, flags, found));
 }
 
 cudaError_t cudaGetDriverEntryPoint(const char *symbol, void **function, unsigned long long flags,
                                     cudaDriverEntryPointQueryResult *found)
 {
-    return WITH_DRIVER(cuGetProcAddress(symbol, function, CUDART_VERSION, flags,
-                                        (CUdriverProcAddressQueryResult *)found));
+    return WITH_DRIVER(find_entry_point(symbol, function, CUDART_VERSION, flags, found));
 }
 
 /* ---- The names of before CUDA 4 ---- */

@@ -11,6 +11,10 @@
         return name(DRIVER_ARGS(__VA_ARGS__));                   \
     }
 
+PER_THREAD(cudaGetDriverEntryPoint, const char *, void **, unsigned long long,
+           cudaDriverEntryPointQueryResult *)
+PER_THREAD(cudaGetDriverEntryPointByVersion, const char *, void **, unsigned, unsigned long long,
+           cudaDriverEntryPointQueryResult *)
 PER_THREAD(cudaStreamGetFlags, cudaStream_t, unsigned *)
 PER_THREAD(cudaStreamGetPriority, cudaStream_t, int *)
 PER_THREAD(cudaStreamGetId, cudaStream_t, unsigned long long *)

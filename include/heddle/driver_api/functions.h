@@ -22,6 +22,16 @@ __HEDDLE_CU(cuProfilerInitialize, const char *__configuration, const char *__out
             CUoutput_mode __mode);
 __HEDDLE_CU(cuProfilerStart, void);
 __HEDDLE_CU(cuProfilerStop, void);
+__HEDDLE_CU(cuDeviceGetLuid, char *__luid, unsigned *__device_node_mask, CUdevice __device);
+__HEDDLE_CU(cuDeviceGetTexture1DLinearMaxWidth, size_t *__max_width_in_elements,
+            CUarray_format __format, unsigned __count, CUdevice __device);
+__HEDDLE_CU(cuDeviceGetHostAtomicCapabilities, unsigned *__capabilities,
+            const CUatomicOperation *__operations, unsigned __count, CUdevice __device);
+__HEDDLE_CU(cuDeviceGetExecAffinitySupport, int *__value, CUexecAffinityType __type,
+            CUdevice __device);
+__HEDDLE_CU(cuDeviceGetP2PAtomicCapabilities, unsigned *__capabilities,
+            const CUatomicOperation *__operations, unsigned __count, CUdevice __from,
+            CUdevice __to);
 
 /* Contexts */
 __HEDDLE_CU(cuDevicePrimaryCtxRetain, CUcontext *__context, CUdevice __device);
@@ -54,6 +64,9 @@ __HEDDLE_CU(cuCtxGetStreamPriorityRange, int *__least, int *__greatest);
 __HEDDLE_CU(cuCtxResetPersistingL2Cache, void);
 __HEDDLE_CU(cuCtxEnablePeerAccess, CUcontext __peer, unsigned __flags);
 __HEDDLE_CU(cuCtxDisablePeerAccess, CUcontext __peer);
+__HEDDLE_CU(cuCtxGetExecAffinity, CUexecAffinityParam *__exec_affinity, CUexecAffinityType __type);
+__HEDDLE_CU(cuCtxRecordEvent, CUcontext __context, CUevent __event);
+__HEDDLE_CU(cuCtxWaitEvent, CUcontext __context, CUevent __event);
 
 /* Modules, libraries and the linker */
 __HEDDLE_CU(cuModuleLoad, CUmodule *__module, const char *__path);
@@ -89,6 +102,21 @@ __HEDDLE_CU(cuLinkAddFile, CUlinkState __link, CUjitInputType __type, const char
             unsigned __count, CUjit_option *__options, void **__values);
 __HEDDLE_CU(cuLinkComplete, CUlinkState __link, void **__image, size_t *__bytes);
 __HEDDLE_CU(cuLinkDestroy, CUlinkState __link);
+__HEDDLE_CU(cuLibraryGetKernelCount, unsigned *__count, CUlibrary __library);
+__HEDDLE_CU(cuLibraryEnumerateKernels, CUkernel *__kernel, unsigned __count, CUlibrary __library);
+__HEDDLE_CU(cuKernelGetLibrary, CUlibrary *__library, CUkernel __kernel);
+__HEDDLE_CU(cuLibraryGetManaged, CUdeviceptr *__address, size_t *__bytes, CUlibrary __library,
+            const char *__name);
+__HEDDLE_CU(cuLibraryGetUnifiedFunction, void **__function, CUlibrary __library,
+            const char *__symbol);
+__HEDDLE_CU(cuKernelGetAttribute, int *__value, CUfunction_attribute __which, CUkernel __kernel,
+            CUdevice __device);
+__HEDDLE_CU(cuKernelSetAttribute, CUfunction_attribute __which, int __value, CUkernel __kernel,
+            CUdevice __device);
+__HEDDLE_CU(cuKernelSetCacheConfig, CUkernel __kernel, CUfunc_cache __config, CUdevice __device);
+__HEDDLE_CU(cuKernelGetName, const char **__name, CUkernel __kernel);
+__HEDDLE_CU(cuKernelGetParamInfo, CUkernel __kernel, size_t __param_index, size_t *__param_offset,
+            size_t *__param_size);
 
 /* Allocation */
 __HEDDLE_CU(cuMemGetInfo, size_t *__free, size_t *__total);
@@ -107,8 +135,8 @@ __HEDDLE_CU(cuMemHostGetDevicePointer, CUdeviceptr *__address, void *__host, uns
 __HEDDLE_CU(cuMemHostGetFlags, unsigned *__flags, void *__host);
 __HEDDLE_CU(cuMemAdvise, CUdeviceptr __address, size_t __bytes, CUmem_advise __advice,
             CUmemLocation __location);
-__HEDDLE_CU(cuMemPrefetchAsync, CUdeviceptr __address, size_t __bytes, CUmemLocation __location,
-            unsigned __flags, CUstream __stream);
+__HEDDLE_CU_STREAM(cuMemPrefetchAsync, CUdeviceptr __address, size_t __bytes,
+                   CUmemLocation __location, unsigned __flags, CUstream __stream);
 __HEDDLE_CU(cuMemRangeGetAttribute, void *__value, size_t __value_bytes,
             CUmem_range_attribute __which, CUdeviceptr __address, size_t __bytes);
 __HEDDLE_CU(cuMemRangeGetAttributes, void **__values, size_t *__value_bytes,
@@ -120,6 +148,14 @@ __HEDDLE_CU(cuPointerGetAttributes, unsigned __count, CUpointer_attribute *__att
             void **__values, CUdeviceptr __address);
 __HEDDLE_CU(cuPointerSetAttribute, const void *__value, CUpointer_attribute __which,
             CUdeviceptr __address);
+__HEDDLE_CU_STREAM(cuMemPrefetchBatchAsync, CUdeviceptr *__addresses, size_t *__sizes,
+                   size_t __count, CUmemLocation *__places, size_t *__first_ranges,
+                   size_t __place_count, unsigned long long __flags, CUstream __stream);
+__HEDDLE_CU_STREAM(cuMemDiscardBatchAsync, CUdeviceptr *__addresses, size_t *__sizes,
+                   size_t __count, unsigned long long __flags, CUstream __stream);
+__HEDDLE_CU_STREAM(cuMemDiscardAndPrefetchBatchAsync, CUdeviceptr *__addresses, size_t *__sizes,
+                   size_t __count, CUmemLocation *__places, size_t *__first_ranges,
+                   size_t __place_count, unsigned long long __flags, CUstream __stream);
 
 /* Virtual memory management */
 __HEDDLE_CU(cuMemGetAllocationGranularity, size_t *__granularity,
@@ -146,10 +182,10 @@ __HEDDLE_CU(cuMemImportFromShareableHandle, CUmemGenericAllocationHandle *__hand
             void *__shareable, CUmemAllocationHandleType __type);
 
 /* Stream-ordered pools */
-__HEDDLE_CU(cuMemAllocAsync, CUdeviceptr *__address, size_t __bytes, CUstream __stream);
-__HEDDLE_CU(cuMemAllocFromPoolAsync, CUdeviceptr *__address, size_t __bytes, CUmemoryPool __pool,
-            CUstream __stream);
-__HEDDLE_CU(cuMemFreeAsync, CUdeviceptr __address, CUstream __stream);
+__HEDDLE_CU_STREAM(cuMemAllocAsync, CUdeviceptr *__address, size_t __bytes, CUstream __stream);
+__HEDDLE_CU_STREAM(cuMemAllocFromPoolAsync, CUdeviceptr *__address, size_t __bytes,
+                   CUmemoryPool __pool, CUstream __stream);
+__HEDDLE_CU_STREAM(cuMemFreeAsync, CUdeviceptr __address, CUstream __stream);
 __HEDDLE_CU(cuMemPoolCreate, CUmemoryPool *__pool, const CUmemPoolProps *__properties);
 __HEDDLE_CU(cuMemPoolDestroy, CUmemoryPool __pool);
 __HEDDLE_CU(cuMemPoolTrimTo, CUmemoryPool __pool, size_t __keep_bytes);
@@ -164,97 +200,115 @@ __HEDDLE_CU(cuMemPoolSetAccess, CUmemoryPool __pool, const CUmemAccessDesc *__ac
 __HEDDLE_CU(cuDeviceGetDefaultMemPool, CUmemoryPool *__pool, CUdevice __device);
 __HEDDLE_CU(cuDeviceGetMemPool, CUmemoryPool *__pool, CUdevice __device);
 __HEDDLE_CU(cuDeviceSetMemPool, CUdevice __device, CUmemoryPool __pool);
+__HEDDLE_CU(cuMemGetDefaultMemPool, CUmemoryPool *__pool, CUmemLocation *__location,
+            CUmemAllocationType __type);
+__HEDDLE_CU(cuMemGetMemPool, CUmemoryPool *__pool, CUmemLocation *__location,
+            CUmemAllocationType __type);
+__HEDDLE_CU(cuMemSetMemPool, CUmemLocation *__location, CUmemAllocationType __type,
+            CUmemoryPool __pool);
 
 /* Copies and fills */
-__HEDDLE_CU(cuMemcpy, CUdeviceptr __to, CUdeviceptr __from, size_t __bytes);
-__HEDDLE_CU(cuMemcpyAsync, CUdeviceptr __to, CUdeviceptr __from, size_t __bytes, CUstream __stream);
-__HEDDLE_CU(cuMemcpyHtoD, CUdeviceptr __to, const void *__from, size_t __bytes);
-__HEDDLE_CU(cuMemcpyHtoDAsync, CUdeviceptr __to, const void *__from, size_t __bytes,
-            CUstream __stream);
-__HEDDLE_CU(cuMemcpyDtoH, void *__to, CUdeviceptr __from, size_t __bytes);
-__HEDDLE_CU(cuMemcpyDtoHAsync, void *__to, CUdeviceptr __from, size_t __bytes, CUstream __stream);
-__HEDDLE_CU(cuMemcpyDtoD, CUdeviceptr __to, CUdeviceptr __from, size_t __bytes);
-__HEDDLE_CU(cuMemcpyDtoDAsync, CUdeviceptr __to, CUdeviceptr __from, size_t __bytes,
-            CUstream __stream);
-__HEDDLE_CU(cuMemcpyPeer, CUdeviceptr __to, CUcontext __to_context, CUdeviceptr __from,
-            CUcontext __from_context, size_t __bytes);
-__HEDDLE_CU(cuMemcpyPeerAsync, CUdeviceptr __to, CUcontext __to_context, CUdeviceptr __from,
-            CUcontext __from_context, size_t __bytes, CUstream __stream);
-__HEDDLE_CU(cuMemcpyHtoA, CUarray __to, size_t __offset, const void *__from, size_t __bytes);
-__HEDDLE_CU(cuMemcpyHtoAAsync, CUarray __to, size_t __offset, const void *__from, size_t __bytes,
-            CUstream __stream);
-__HEDDLE_CU(cuMemcpyAtoH, void *__to, CUarray __from, size_t __offset, size_t __bytes);
-__HEDDLE_CU(cuMemcpyAtoHAsync, void *__to, CUarray __from, size_t __offset, size_t __bytes,
-            CUstream __stream);
-__HEDDLE_CU(cuMemcpyDtoA, CUarray __to, size_t __offset, CUdeviceptr __from, size_t __bytes);
-__HEDDLE_CU(cuMemcpyAtoD, CUdeviceptr __to, CUarray __from, size_t __offset, size_t __bytes);
-__HEDDLE_CU(cuMemcpyAtoA, CUarray __to, size_t __to_offset, CUarray __from, size_t __from_offset,
-            size_t __bytes);
-__HEDDLE_CU(cuMemcpy2DUnaligned, const CUDA_MEMCPY2D *__copy);
-__HEDDLE_CU(cuMemcpy2D, const CUDA_MEMCPY2D *__copy);
-__HEDDLE_CU(cuMemcpy2DAsync, const CUDA_MEMCPY2D *__copy, CUstream __stream);
-__HEDDLE_CU(cuMemcpy3D, const CUDA_MEMCPY3D *__copy);
-__HEDDLE_CU(cuMemcpy3DAsync, const CUDA_MEMCPY3D *__copy, CUstream __stream);
-__HEDDLE_CU(cuMemcpy3DPeer, const CUDA_MEMCPY3D_PEER *__copy);
-__HEDDLE_CU(cuMemcpy3DPeerAsync, const CUDA_MEMCPY3D_PEER *__copy, CUstream __stream);
-__HEDDLE_CU(cuMemsetD8, CUdeviceptr __to, unsigned char __value, size_t __count);
-__HEDDLE_CU(cuMemsetD8Async, CUdeviceptr __to, unsigned char __value, size_t __count,
-            CUstream __stream);
-__HEDDLE_CU(cuMemsetD16, CUdeviceptr __to, unsigned short __value, size_t __count);
-__HEDDLE_CU(cuMemsetD16Async, CUdeviceptr __to, unsigned short __value, size_t __count,
-            CUstream __stream);
-__HEDDLE_CU(cuMemsetD32, CUdeviceptr __to, unsigned __value, size_t __count);
-__HEDDLE_CU(cuMemsetD32Async, CUdeviceptr __to, unsigned __value, size_t __count,
-            CUstream __stream);
-__HEDDLE_CU(cuMemsetD2D8, CUdeviceptr __to, size_t __pitch, unsigned char __value, size_t __width,
-            size_t __height);
-__HEDDLE_CU(cuMemsetD2D8Async, CUdeviceptr __to, size_t __pitch, unsigned char __value,
-            size_t __width, size_t __height, CUstream __stream);
-__HEDDLE_CU(cuMemsetD2D16, CUdeviceptr __to, size_t __pitch, unsigned short __value, size_t __width,
-            size_t __height);
-__HEDDLE_CU(cuMemsetD2D16Async, CUdeviceptr __to, size_t __pitch, unsigned short __value,
-            size_t __width, size_t __height, CUstream __stream);
-__HEDDLE_CU(cuMemsetD2D32, CUdeviceptr __to, size_t __pitch, unsigned __value, size_t __width,
-            size_t __height);
-__HEDDLE_CU(cuMemsetD2D32Async, CUdeviceptr __to, size_t __pitch, unsigned __value, size_t __width,
-            size_t __height, CUstream __stream);
+__HEDDLE_CU_STREAM(cuMemcpy, CUdeviceptr __to, CUdeviceptr __from, size_t __bytes);
+__HEDDLE_CU_STREAM(cuMemcpyAsync, CUdeviceptr __to, CUdeviceptr __from, size_t __bytes,
+                   CUstream __stream);
+__HEDDLE_CU_STREAM(cuMemcpyHtoD, CUdeviceptr __to, const void *__from, size_t __bytes);
+__HEDDLE_CU_STREAM(cuMemcpyHtoDAsync, CUdeviceptr __to, const void *__from, size_t __bytes,
+                   CUstream __stream);
+__HEDDLE_CU_STREAM(cuMemcpyDtoH, void *__to, CUdeviceptr __from, size_t __bytes);
+__HEDDLE_CU_STREAM(cuMemcpyDtoHAsync, void *__to, CUdeviceptr __from, size_t __bytes,
+                   CUstream __stream);
+__HEDDLE_CU_STREAM(cuMemcpyDtoD, CUdeviceptr __to, CUdeviceptr __from, size_t __bytes);
+__HEDDLE_CU_STREAM(cuMemcpyDtoDAsync, CUdeviceptr __to, CUdeviceptr __from, size_t __bytes,
+                   CUstream __stream);
+__HEDDLE_CU_STREAM(cuMemcpyPeer, CUdeviceptr __to, CUcontext __to_context, CUdeviceptr __from,
+                   CUcontext __from_context, size_t __bytes);
+__HEDDLE_CU_STREAM(cuMemcpyPeerAsync, CUdeviceptr __to, CUcontext __to_context, CUdeviceptr __from,
+                   CUcontext __from_context, size_t __bytes, CUstream __stream);
+__HEDDLE_CU_STREAM(cuMemcpyHtoA, CUarray __to, size_t __offset, const void *__from, size_t __bytes);
+__HEDDLE_CU_STREAM(cuMemcpyHtoAAsync, CUarray __to, size_t __offset, const void *__from,
+                   size_t __bytes, CUstream __stream);
+__HEDDLE_CU_STREAM(cuMemcpyAtoH, void *__to, CUarray __from, size_t __offset, size_t __bytes);
+__HEDDLE_CU_STREAM(cuMemcpyAtoHAsync, void *__to, CUarray __from, size_t __offset, size_t __bytes,
+                   CUstream __stream);
+__HEDDLE_CU_STREAM(cuMemcpyDtoA, CUarray __to, size_t __offset, CUdeviceptr __from, size_t __bytes);
+__HEDDLE_CU_STREAM(cuMemcpyAtoD, CUdeviceptr __to, CUarray __from, size_t __offset, size_t __bytes);
+__HEDDLE_CU_STREAM(cuMemcpyAtoA, CUarray __to, size_t __to_offset, CUarray __from,
+                   size_t __from_offset, size_t __bytes);
+__HEDDLE_CU_STREAM(cuMemcpy2DUnaligned, const CUDA_MEMCPY2D *__copy);
+__HEDDLE_CU_STREAM(cuMemcpy2D, const CUDA_MEMCPY2D *__copy);
+__HEDDLE_CU_STREAM(cuMemcpy2DAsync, const CUDA_MEMCPY2D *__copy, CUstream __stream);
+__HEDDLE_CU_STREAM(cuMemcpy3D, const CUDA_MEMCPY3D *__copy);
+__HEDDLE_CU_STREAM(cuMemcpy3DAsync, const CUDA_MEMCPY3D *__copy, CUstream __stream);
+__HEDDLE_CU_STREAM(cuMemcpy3DPeer, const CUDA_MEMCPY3D_PEER *__copy);
+__HEDDLE_CU_STREAM(cuMemcpy3DPeerAsync, const CUDA_MEMCPY3D_PEER *__copy, CUstream __stream);
+__HEDDLE_CU_STREAM(cuMemsetD8, CUdeviceptr __to, unsigned char __value, size_t __count);
+__HEDDLE_CU_STREAM(cuMemsetD8Async, CUdeviceptr __to, unsigned char __value, size_t __count,
+                   CUstream __stream);
+__HEDDLE_CU_STREAM(cuMemsetD16, CUdeviceptr __to, unsigned short __value, size_t __count);
+__HEDDLE_CU_STREAM(cuMemsetD16Async, CUdeviceptr __to, unsigned short __value, size_t __count,
+                   CUstream __stream);
+__HEDDLE_CU_STREAM(cuMemsetD32, CUdeviceptr __to, unsigned __value, size_t __count);
+__HEDDLE_CU_STREAM(cuMemsetD32Async, CUdeviceptr __to, unsigned __value, size_t __count,
+                   CUstream __stream);
+__HEDDLE_CU_STREAM(cuMemsetD2D8, CUdeviceptr __to, size_t __pitch, unsigned char __value,
+                   size_t __width, size_t __height);
+__HEDDLE_CU_STREAM(cuMemsetD2D8Async, CUdeviceptr __to, size_t __pitch, unsigned char __value,
+                   size_t __width, size_t __height, CUstream __stream);
+__HEDDLE_CU_STREAM(cuMemsetD2D16, CUdeviceptr __to, size_t __pitch, unsigned short __value,
+                   size_t __width, size_t __height);
+__HEDDLE_CU_STREAM(cuMemsetD2D16Async, CUdeviceptr __to, size_t __pitch, unsigned short __value,
+                   size_t __width, size_t __height, CUstream __stream);
+__HEDDLE_CU_STREAM(cuMemsetD2D32, CUdeviceptr __to, size_t __pitch, unsigned __value,
+                   size_t __width, size_t __height);
+__HEDDLE_CU_STREAM(cuMemsetD2D32Async, CUdeviceptr __to, size_t __pitch, unsigned __value,
+                   size_t __width, size_t __height, CUstream __stream);
+__HEDDLE_CU_STREAM(cuMemcpyBatchAsync, CUdeviceptr *__to, CUdeviceptr *__from, size_t *__sizes,
+                   size_t __count, CUmemcpyAttributes *__attributes, size_t *__first_copies,
+                   size_t __attribute_count, CUstream __stream);
+__HEDDLE_CU_STREAM(cuMemcpy3DBatchAsync, size_t __count, CUDA_MEMCPY3D_BATCH_OP *__op_list,
+                   unsigned long long __flags, CUstream __stream);
+__HEDDLE_CU_STREAM(cuMemBatchDecompressAsync, CUmemDecompressParams *__params, size_t __count,
+                   unsigned __flags, size_t *__error_index, CUstream __stream);
 
 /* Streams and events */
 __HEDDLE_CU(cuStreamCreate, CUstream *__stream, unsigned __flags);
 __HEDDLE_CU(cuStreamCreateWithPriority, CUstream *__stream, unsigned __flags, int __priority);
 __HEDDLE_CU(cuStreamDestroy, CUstream __stream);
-__HEDDLE_CU(cuStreamGetFlags, CUstream __stream, unsigned *__flags);
-__HEDDLE_CU(cuStreamGetPriority, CUstream __stream, int *__priority);
-__HEDDLE_CU(cuStreamGetId, CUstream __stream, unsigned long long *__id);
-__HEDDLE_CU(cuStreamGetCtx, CUstream __stream, CUcontext *__context);
-__HEDDLE_CU(cuStreamGetDevice, CUstream __stream, CUdevice *__device);
-__HEDDLE_CU(cuStreamGetAttribute, CUstream __stream, CUstreamAttrID __which,
-            CUstreamAttrValue *__value);
-__HEDDLE_CU(cuStreamSetAttribute, CUstream __stream, CUstreamAttrID __which,
-            const CUstreamAttrValue *__value);
-__HEDDLE_CU(cuStreamCopyAttributes, CUstream __to, CUstream __from);
-__HEDDLE_CU(cuStreamQuery, CUstream __stream);
-__HEDDLE_CU(cuStreamSynchronize, CUstream __stream);
-__HEDDLE_CU(cuStreamWaitEvent, CUstream __stream, CUevent __event, unsigned __flags);
-__HEDDLE_CU(cuStreamAddCallback, CUstream __stream, CUstreamCallback __callback, void *__data,
-            unsigned __flags);
-__HEDDLE_CU(cuStreamAttachMemAsync, CUstream __stream, CUdeviceptr __address, size_t __bytes,
-            unsigned __flags);
-__HEDDLE_CU(cuStreamWaitValue32, CUstream __stream, CUdeviceptr __address, cuuint32_t __value,
-            unsigned __flags);
-__HEDDLE_CU(cuStreamWaitValue64, CUstream __stream, CUdeviceptr __address, cuuint64_t __value,
-            unsigned __flags);
-__HEDDLE_CU(cuStreamWriteValue32, CUstream __stream, CUdeviceptr __address, cuuint32_t __value,
-            unsigned __flags);
-__HEDDLE_CU(cuStreamWriteValue64, CUstream __stream, CUdeviceptr __address, cuuint64_t __value,
-            unsigned __flags);
+__HEDDLE_CU_STREAM(cuStreamGetFlags, CUstream __stream, unsigned *__flags);
+__HEDDLE_CU_STREAM(cuStreamGetPriority, CUstream __stream, int *__priority);
+__HEDDLE_CU_STREAM(cuStreamGetId, CUstream __stream, unsigned long long *__id);
+__HEDDLE_CU_STREAM(cuStreamGetCtx, CUstream __stream, CUcontext *__context);
+__HEDDLE_CU_STREAM(cuStreamGetDevice, CUstream __stream, CUdevice *__device);
+__HEDDLE_CU_STREAM(cuStreamGetAttribute, CUstream __stream, CUstreamAttrID __which,
+                   CUstreamAttrValue *__value);
+__HEDDLE_CU_STREAM(cuStreamSetAttribute, CUstream __stream, CUstreamAttrID __which,
+                   const CUstreamAttrValue *__value);
+__HEDDLE_CU_STREAM(cuStreamCopyAttributes, CUstream __to, CUstream __from);
+__HEDDLE_CU_STREAM(cuStreamQuery, CUstream __stream);
+__HEDDLE_CU_STREAM(cuStreamSynchronize, CUstream __stream);
+__HEDDLE_CU_STREAM(cuStreamWaitEvent, CUstream __stream, CUevent __event, unsigned __flags);
+__HEDDLE_CU_STREAM(cuStreamAddCallback, CUstream __stream, CUstreamCallback __callback,
+                   void *__data, unsigned __flags);
+__HEDDLE_CU_STREAM(cuStreamAttachMemAsync, CUstream __stream, CUdeviceptr __address, size_t __bytes,
+                   unsigned __flags);
+__HEDDLE_CU_STREAM(cuStreamWaitValue32, CUstream __stream, CUdeviceptr __address,
+                   cuuint32_t __value, unsigned __flags);
+__HEDDLE_CU_STREAM(cuStreamWaitValue64, CUstream __stream, CUdeviceptr __address,
+                   cuuint64_t __value, unsigned __flags);
+__HEDDLE_CU_STREAM(cuStreamWriteValue32, CUstream __stream, CUdeviceptr __address,
+                   cuuint32_t __value, unsigned __flags);
+__HEDDLE_CU_STREAM(cuStreamWriteValue64, CUstream __stream, CUdeviceptr __address,
+                   cuuint64_t __value, unsigned __flags);
 __HEDDLE_CU(cuEventCreate, CUevent *__event, unsigned __flags);
 __HEDDLE_CU(cuEventDestroy, CUevent __event);
-__HEDDLE_CU(cuEventRecord, CUevent __event, CUstream __stream);
-__HEDDLE_CU(cuEventRecordWithFlags, CUevent __event, CUstream __stream, unsigned __flags);
+__HEDDLE_CU_STREAM(cuEventRecord, CUevent __event, CUstream __stream);
+__HEDDLE_CU_STREAM(cuEventRecordWithFlags, CUevent __event, CUstream __stream, unsigned __flags);
 __HEDDLE_CU(cuEventQuery, CUevent __event);
 __HEDDLE_CU(cuEventSynchronize, CUevent __event);
 __HEDDLE_CU(cuEventElapsedTime, float *__milliseconds, CUevent __start, CUevent __end);
+__HEDDLE_CU_STREAM(cuStreamBatchMemOp, CUstream __stream, unsigned __count,
+                   CUstreamBatchMemOpParams *__params, unsigned __flags);
+__HEDDLE_CU_STREAM(cuStreamGetCtx_v2, CUstream __stream, CUcontext *__context, CUgreenCtx *__green);
 
 /* Functions and launches */
 __HEDDLE_CU(cuFuncGetAttribute, int *__value, CUfunction_attribute __which,
@@ -267,15 +321,16 @@ __HEDDLE_CU(cuFuncGetModule, CUmodule *__module, CUfunction __function);
 __HEDDLE_CU(cuFuncGetName, const char **__name, CUfunction __function);
 __HEDDLE_CU(cuFuncGetParamInfo, CUfunction __function, size_t __index, size_t *__offset,
             size_t *__bytes);
-__HEDDLE_CU(cuLaunchKernel, CUfunction __function, unsigned __grid_x, unsigned __grid_y,
-            unsigned __grid_z, unsigned __block_x, unsigned __block_y, unsigned __block_z,
-            unsigned __shared_bytes, CUstream __stream, void **__arguments, void **__extra);
-__HEDDLE_CU(cuLaunchKernelEx, const CUlaunchConfig *__config, CUfunction __function,
-            void **__arguments, void **__extra);
-__HEDDLE_CU(cuLaunchCooperativeKernel, CUfunction __function, unsigned __grid_x, unsigned __grid_y,
-            unsigned __grid_z, unsigned __block_x, unsigned __block_y, unsigned __block_z,
-            unsigned __shared_bytes, CUstream __stream, void **__arguments);
-__HEDDLE_CU(cuLaunchHostFunc, CUstream __stream, CUhostFn __function, void *__data);
+__HEDDLE_CU_STREAM(cuLaunchKernel, CUfunction __function, unsigned __grid_x, unsigned __grid_y,
+                   unsigned __grid_z, unsigned __block_x, unsigned __block_y, unsigned __block_z,
+                   unsigned __shared_bytes, CUstream __stream, void **__arguments, void **__extra);
+__HEDDLE_CU_STREAM(cuLaunchKernelEx, const CUlaunchConfig *__config, CUfunction __function,
+                   void **__arguments, void **__extra);
+__HEDDLE_CU_STREAM(cuLaunchCooperativeKernel, CUfunction __function, unsigned __grid_x,
+                   unsigned __grid_y, unsigned __grid_z, unsigned __block_x, unsigned __block_y,
+                   unsigned __block_z, unsigned __shared_bytes, CUstream __stream,
+                   void **__arguments);
+__HEDDLE_CU_STREAM(cuLaunchHostFunc, CUstream __stream, CUhostFn __function, void *__data);
 __HEDDLE_CU(cuOccupancyMaxActiveBlocksPerMultiprocessor, int *__blocks, CUfunction __function,
             int __threads, size_t __shared_bytes);
 __HEDDLE_CU(cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags, int *__blocks,
@@ -287,6 +342,14 @@ __HEDDLE_CU(cuOccupancyMaxPotentialBlockSizeWithFlags, int *__blocks, int *__thr
             int __thread_limit, unsigned __flags);
 __HEDDLE_CU(cuOccupancyAvailableDynamicSMemPerBlock, size_t *__shared_bytes, CUfunction __function,
             int __blocks, int __threads);
+__HEDDLE_CU(cuFuncIsLoaded, CUfunctionLoadingState *__state, CUfunction __function);
+__HEDDLE_CU(cuFuncLoad, CUfunction __function);
+__HEDDLE_CU(cuLaunchCooperativeKernelMultiDevice, CUDA_LAUNCH_PARAMS *__launch_params_list,
+            unsigned __count, unsigned __flags);
+__HEDDLE_CU(cuOccupancyMaxPotentialClusterSize, int *__cluster_size, CUfunction __function,
+            const CUlaunchConfig *__config);
+__HEDDLE_CU(cuOccupancyMaxActiveClusters, int *__count, CUfunction __function,
+            const CUlaunchConfig *__config);
 
 /* Launches set up a piece at a time, as before CUDA 4 */
 __HEDDLE_CU(cuFuncSetBlockShape, CUfunction __function, int __x, int __y, int __z);
@@ -319,6 +382,18 @@ __HEDDLE_CU(cuTexObjectGetResourceViewDesc, CUDA_RESOURCE_VIEW_DESC *__view, CUt
 __HEDDLE_CU(cuSurfObjectCreate, CUsurfObject *__surface, const CUDA_RESOURCE_DESC *__resource);
 __HEDDLE_CU(cuSurfObjectDestroy, CUsurfObject __surface);
 __HEDDLE_CU(cuSurfObjectGetResourceDesc, CUDA_RESOURCE_DESC *__resource, CUsurfObject __surface);
+__HEDDLE_CU(cuArrayGetSparseProperties, CUDA_ARRAY_SPARSE_PROPERTIES *__sparse_properties,
+            CUarray __array);
+__HEDDLE_CU(cuMipmappedArrayGetSparseProperties, CUDA_ARRAY_SPARSE_PROPERTIES *__sparse_properties,
+            CUmipmappedArray __mipmap);
+__HEDDLE_CU(cuArrayGetMemoryRequirements, CUDA_ARRAY_MEMORY_REQUIREMENTS *__memory_requirements,
+            CUarray __array, CUdevice __device);
+__HEDDLE_CU(cuMipmappedArrayGetMemoryRequirements,
+            CUDA_ARRAY_MEMORY_REQUIREMENTS *__memory_requirements, CUmipmappedArray __mipmap,
+            CUdevice __device);
+__HEDDLE_CU(cuArrayGetPlane, CUarray *__plane, CUarray __array, unsigned __plane_idx);
+__HEDDLE_CU_STREAM(cuMemMapArrayAsync, CUarrayMapInfo *__map_info_list, unsigned __count,
+                   CUstream __stream);
 
 /* Texture and surface references */
 __HEDDLE_CU(cuModuleGetTexRef, CUtexref *__reference, CUmodule __module, const char *__name);
@@ -343,6 +418,19 @@ __HEDDLE_CU(cuTexRefGetFlags, unsigned *__flags, CUtexref __reference);
 __HEDDLE_CU(cuSurfRefSetArray, CUsurfref __reference, CUarray __array, unsigned __flags);
 __HEDDLE_CU(cuSurfRefGetArray, CUarray *__array, CUsurfref __reference);
 __HEDDLE_CU(cuParamSetTexRef, CUfunction __function, int __unit, CUtexref __reference);
+__HEDDLE_CU(cuTexRefSetMipmappedArray, CUtexref __reference, CUmipmappedArray __mipmap,
+            unsigned __flags);
+__HEDDLE_CU(cuTexRefSetMipmapFilterMode, CUtexref __reference, CUfilter_mode __mode);
+__HEDDLE_CU(cuTexRefSetMipmapLevelBias, CUtexref __reference, float __bias);
+__HEDDLE_CU(cuTexRefSetMipmapLevelClamp, CUtexref __reference, float __lowest, float __highest);
+__HEDDLE_CU(cuTexRefSetMaxAnisotropy, CUtexref __reference, unsigned __anisotropy);
+__HEDDLE_CU(cuTexRefSetBorderColor, CUtexref __reference, float *__border_color);
+__HEDDLE_CU(cuTexRefGetMipmappedArray, CUmipmappedArray *__mipmap, CUtexref __reference);
+__HEDDLE_CU(cuTexRefGetMipmapFilterMode, CUfilter_mode *__mode, CUtexref __reference);
+__HEDDLE_CU(cuTexRefGetMipmapLevelBias, float *__bias, CUtexref __reference);
+__HEDDLE_CU(cuTexRefGetMipmapLevelClamp, float *__lowest, float *__highest, CUtexref __reference);
+__HEDDLE_CU(cuTexRefGetMaxAnisotropy, int *__anisotropy, CUtexref __reference);
+__HEDDLE_CU(cuTexRefGetBorderColor, float *__border_color, CUtexref __reference);
 
 /* Sharing between processes */
 __HEDDLE_CU(cuIpcGetMemHandle, CUipcMemHandle *__handle, CUdeviceptr __address);
@@ -350,5 +438,34 @@ __HEDDLE_CU(cuIpcOpenMemHandle, CUdeviceptr *__address, CUipcMemHandle __handle,
 __HEDDLE_CU(cuIpcCloseMemHandle, CUdeviceptr __address);
 __HEDDLE_CU(cuIpcGetEventHandle, CUipcEventHandle *__handle, CUevent __event);
 __HEDDLE_CU(cuIpcOpenEventHandle, CUevent *__event, CUipcEventHandle __handle);
+__HEDDLE_CU(cuMemPoolExportToShareableHandle, void *__handle, CUmemoryPool __pool,
+            CUmemAllocationHandleType __handle_type, unsigned long long __flags);
+__HEDDLE_CU(cuMemPoolImportFromShareableHandle, CUmemoryPool *__pool, void *__handle,
+            CUmemAllocationHandleType __handle_type, unsigned long long __flags);
+__HEDDLE_CU(cuMemPoolExportPointer, CUmemPoolPtrExportData *__share_data, CUdeviceptr __address);
+__HEDDLE_CU(cuMemPoolImportPointer, CUdeviceptr *__address, CUmemoryPool __pool,
+            CUmemPoolPtrExportData *__share_data);
+
+/* Tensor maps */
+__HEDDLE_CU(cuTensorMapEncodeTiled, CUtensorMap *__map, CUtensorMapDataType __type,
+            cuuint32_t __rank, void *__address, const cuuint64_t *__extents,
+            const cuuint64_t *__strides, const cuuint32_t *__box,
+            const cuuint32_t *__element_strides, CUtensorMapInterleave __interleave,
+            CUtensorMapSwizzle __swizzle, CUtensorMapL2promotion __promotion,
+            CUtensorMapFloatOOBfill __fill);
+__HEDDLE_CU(cuTensorMapEncodeIm2col, CUtensorMap *__map, CUtensorMapDataType __type,
+            cuuint32_t __rank, void *__address, const cuuint64_t *__extents,
+            const cuuint64_t *__strides, const int *__lower_corner, const int *__upper_corner,
+            cuuint32_t __channels, cuuint32_t __pixels, const cuuint32_t *__element_strides,
+            CUtensorMapInterleave __interleave, CUtensorMapSwizzle __swizzle,
+            CUtensorMapL2promotion __promotion, CUtensorMapFloatOOBfill __fill);
+__HEDDLE_CU(cuTensorMapEncodeIm2colWide, CUtensorMap *__map, CUtensorMapDataType __type,
+            cuuint32_t __rank, void *__address, const cuuint64_t *__extents,
+            const cuuint64_t *__strides, int __lower_corner, int __upper_corner,
+            cuuint32_t __channels, cuuint32_t __pixels, const cuuint32_t *__element_strides,
+            CUtensorMapInterleave __interleave, CUtensorMapIm2ColWideMode __mode,
+            CUtensorMapSwizzle __swizzle, CUtensorMapL2promotion __promotion,
+            CUtensorMapFloatOOBfill __fill);
+__HEDDLE_CU(cuTensorMapReplaceAddress, CUtensorMap *__map, void *__address);
 
 #endif

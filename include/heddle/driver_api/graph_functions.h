@@ -3,17 +3,17 @@
 #define HEDDLE_DRIVER_API_GRAPH_FUNCTIONS_H
 
 /* Stream capture */
-__HEDDLE_CU(cuStreamBeginCapture, CUstream __stream, CUstreamCaptureMode __mode);
-__HEDDLE_CU(cuStreamBeginCaptureToGraph, CUstream __stream, CUgraph __graph,
-            const CUgraphNode *__after, const CUgraphEdgeData *__edges, size_t __count,
-            CUstreamCaptureMode __mode);
-__HEDDLE_CU(cuStreamEndCapture, CUstream __stream, CUgraph *__graph);
-__HEDDLE_CU(cuStreamIsCapturing, CUstream __stream, CUstreamCaptureStatus *__status);
-__HEDDLE_CU(cuStreamGetCaptureInfo, CUstream __stream, CUstreamCaptureStatus *__status,
-            cuuint64_t *__id, CUgraph *__graph, const CUgraphNode **__after,
-            const CUgraphEdgeData **__edges, size_t *__count);
-__HEDDLE_CU(cuStreamUpdateCaptureDependencies, CUstream __stream, CUgraphNode *__after,
-            const CUgraphEdgeData *__edges, size_t __count, unsigned __flags);
+__HEDDLE_CU_STREAM(cuStreamBeginCapture, CUstream __stream, CUstreamCaptureMode __mode);
+__HEDDLE_CU_STREAM(cuStreamBeginCaptureToGraph, CUstream __stream, CUgraph __graph,
+                   const CUgraphNode *__after, const CUgraphEdgeData *__edges, size_t __count,
+                   CUstreamCaptureMode __mode);
+__HEDDLE_CU_STREAM(cuStreamEndCapture, CUstream __stream, CUgraph *__graph);
+__HEDDLE_CU_STREAM(cuStreamIsCapturing, CUstream __stream, CUstreamCaptureStatus *__status);
+__HEDDLE_CU_STREAM(cuStreamGetCaptureInfo, CUstream __stream, CUstreamCaptureStatus *__status,
+                   cuuint64_t *__id, CUgraph *__graph, const CUgraphNode **__after,
+                   const CUgraphEdgeData **__edges, size_t *__count);
+__HEDDLE_CU_STREAM(cuStreamUpdateCaptureDependencies, CUstream __stream, CUgraphNode *__after,
+                   const CUgraphEdgeData *__edges, size_t __count, unsigned __flags);
 __HEDDLE_CU(cuThreadExchangeStreamCaptureMode, CUstreamCaptureMode *__mode);
 
 /* Graphs */
@@ -93,6 +93,41 @@ __HEDDLE_CU(cuGraphMemAllocNodeGetParams, CUgraphNode __node, CUDA_MEM_ALLOC_NOD
 __HEDDLE_CU(cuGraphAddMemFreeNode, CUgraphNode *__node, CUgraph __graph, const CUgraphNode *__after,
             size_t __count, CUdeviceptr __address);
 __HEDDLE_CU(cuGraphMemFreeNodeGetParams, CUgraphNode __node, CUdeviceptr *__address);
+__HEDDLE_CU(cuGraphAddExternalSemaphoresSignalNode, CUgraphNode *__node, CUgraph __graph,
+            const CUgraphNode *__after, size_t __count,
+            const CUDA_EXT_SEM_SIGNAL_NODE_PARAMS *__params);
+__HEDDLE_CU(cuGraphExternalSemaphoresSignalNodeGetParams, CUgraphNode __node,
+            CUDA_EXT_SEM_SIGNAL_NODE_PARAMS *__params);
+__HEDDLE_CU(cuGraphExternalSemaphoresSignalNodeSetParams, CUgraphNode __node,
+            const CUDA_EXT_SEM_SIGNAL_NODE_PARAMS *__params);
+__HEDDLE_CU(cuGraphAddExternalSemaphoresWaitNode, CUgraphNode *__node, CUgraph __graph,
+            const CUgraphNode *__after, size_t __count,
+            const CUDA_EXT_SEM_WAIT_NODE_PARAMS *__params);
+__HEDDLE_CU(cuGraphExternalSemaphoresWaitNodeGetParams, CUgraphNode __node,
+            CUDA_EXT_SEM_WAIT_NODE_PARAMS *__params);
+__HEDDLE_CU(cuGraphExternalSemaphoresWaitNodeSetParams, CUgraphNode __node,
+            const CUDA_EXT_SEM_WAIT_NODE_PARAMS *__params);
+__HEDDLE_CU(cuGraphAddBatchMemOpNode, CUgraphNode *__node, CUgraph __graph,
+            const CUgraphNode *__after, size_t __count,
+            const CUDA_BATCH_MEM_OP_NODE_PARAMS *__params);
+__HEDDLE_CU(cuGraphBatchMemOpNodeGetParams, CUgraphNode __node,
+            CUDA_BATCH_MEM_OP_NODE_PARAMS *__params);
+__HEDDLE_CU(cuGraphBatchMemOpNodeSetParams, CUgraphNode __node,
+            const CUDA_BATCH_MEM_OP_NODE_PARAMS *__params);
+__HEDDLE_CU(cuGraphExecBatchMemOpNodeSetParams, CUgraphExec __exec, CUgraphNode __node,
+            const CUDA_BATCH_MEM_OP_NODE_PARAMS *__params);
+__HEDDLE_CU(cuGraphExecExternalSemaphoresSignalNodeSetParams, CUgraphExec __exec,
+            CUgraphNode __node, const CUDA_EXT_SEM_SIGNAL_NODE_PARAMS *__params);
+__HEDDLE_CU(cuGraphExecExternalSemaphoresWaitNodeSetParams, CUgraphExec __exec, CUgraphNode __node,
+            const CUDA_EXT_SEM_WAIT_NODE_PARAMS *__params);
+__HEDDLE_CU(cuGraphKernelNodeCopyAttributes, CUgraphNode __to, CUgraphNode __from);
+__HEDDLE_CU(cuGraphAddNode, CUgraphNode *__node, CUgraph __graph, const CUgraphNode *__after,
+            const CUgraphEdgeData *__edges, size_t __count, CUgraphNodeParams *__params);
+__HEDDLE_CU(cuGraphNodeSetParams, CUgraphNode __node, CUgraphNodeParams *__params);
+__HEDDLE_CU(cuGraphExecNodeSetParams, CUgraphExec __exec, CUgraphNode __node,
+            CUgraphNodeParams *__params);
+__HEDDLE_CU(cuGraphConditionalHandleCreate, CUgraphConditionalHandle *__handle, CUgraph __graph,
+            CUcontext __context, unsigned __default_launch_value, unsigned __flags);
 
 /* Executable graphs */
 __HEDDLE_CU(cuGraphInstantiateWithFlags, CUgraphExec *__exec, CUgraph __graph,
@@ -103,8 +138,8 @@ __HEDDLE_CU(cuGraphExecUpdate, CUgraphExec __exec, CUgraph __graph,
 __HEDDLE_CU(cuGraphExecDestroy, CUgraphExec __exec);
 __HEDDLE_CU(cuGraphNodeGetEnabled, CUgraphExec __exec, CUgraphNode __node, unsigned *__enabled);
 __HEDDLE_CU(cuGraphNodeSetEnabled, CUgraphExec __exec, CUgraphNode __node, unsigned __enabled);
-__HEDDLE_CU(cuGraphUpload, CUgraphExec __exec, CUstream __stream);
-__HEDDLE_CU(cuGraphLaunch, CUgraphExec __exec, CUstream __stream);
+__HEDDLE_CU_STREAM(cuGraphUpload, CUgraphExec __exec, CUstream __stream);
+__HEDDLE_CU_STREAM(cuGraphLaunch, CUgraphExec __exec, CUstream __stream);
 __HEDDLE_CU(cuDeviceGraphMemTrim, CUdevice __device);
 __HEDDLE_CU(cuDeviceGetGraphMemAttribute, CUdevice __device, CUgraphMem_attribute __which,
             void *__value);
@@ -117,5 +152,7 @@ __HEDDLE_CU(cuUserObjectRelease, CUuserObject __object, unsigned __count);
 __HEDDLE_CU(cuGraphRetainUserObject, CUgraph __graph, CUuserObject __object, unsigned __count,
             unsigned __flags);
 __HEDDLE_CU(cuGraphReleaseUserObject, CUgraph __graph, CUuserObject __object, unsigned __count);
+__HEDDLE_CU_STREAM(cuGraphInstantiateWithParams, CUgraphExec *__exec, CUgraph __graph,
+                   CUDA_GRAPH_INSTANTIATE_PARAMS *__instantiate_params);
 
 #endif

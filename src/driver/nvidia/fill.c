@@ -6,6 +6,7 @@
 #include "driver/report.h"
 
 DriverTable nvidia;
+static __typeof__(cuGetProcAddress) *get_proc_address;
 
 #define AS_SYMBOL(name, suffix, ...) {#name suffix, offsetof(DriverTable, name)},
 static const struct {
@@ -51,7 +52,18 @@ bool nvidia_fill(DriverTable *table, NvidiaProblem *problem)
         if (function)
             *(void **)((char *)table + symbols[i].offset) = function;
     }
+    get_proc_address = (__typeof__(get_proc_address))dlsym(library, "cuGetProcAddress_v2");
     nvidia = *table;
     nvidia_wrap_loaders(table);
     return true;
+}
+
+CUresult nvidia_find_function(const char *name, void **function, int version, cuuint64_t flags,
+                              CUdriverProcAddressQueryResult *status)
+{
+    if (get_proc_address)
+        return get_proc_address(name, function, version, flags, status);
+    if (status)
+        *status = CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND;
+    return CUDA_SUCCESS;
 }

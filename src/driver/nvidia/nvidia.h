@@ -12,6 +12,10 @@ typedef struct NvidiaProblem {
 /* Sets the entries that the driver has. False unless a driver and a card answer. */
 bool nvidia_fill(DriverTable *table, NvidiaProblem *problem);
 
+/* The driver's own cuGetProcAddress, for what the table lacks: graphics, and other versions. */
+CUresult nvidia_find_function(const char *name, void **function, int version, cuuint64_t flags,
+                              CUdriverProcAddressQueryResult *status);
+
 /* Tries the fatbins on the first GPU. Where that is the only one, the modules are kept for the
  * cuModuleLoadData calls that follow, so the trial costs nothing. */
 bool nvidia_can_load(const void *const *images, size_t count, NvidiaProblem *problem);
