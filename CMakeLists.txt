@@ -66,6 +66,14 @@ if(HEDDLE_PRIVATE AND NOT CMAKE_CROSSCOMPILING)
   file(CREATE_LINK ${HEDDLE_PRIVATE} ${PROJECT_BINARY_DIR}/lib/heddle/private SYMBOLIC)
 endif()
 
+file(GLOB_RECURSE layered CONFIGURE_DEPENDS src/*.[ch] src/*.cpp)
+add_custom_command(OUTPUT layers.checked DEPENDS cmake/Layers.cmake ${layered}
+                   COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR}/src
+                           -P ${PROJECT_SOURCE_DIR}/cmake/Layers.cmake
+                   COMMAND ${CMAKE_COMMAND} -E touch layers.checked
+                   COMMENT "Checking the direction of dependencies")
+add_custom_target(layers ALL DEPENDS layers.checked)
+
 heddle_add_folders(src)
 heddle_link_runtime_library()
 add_subdirectory(packaging)

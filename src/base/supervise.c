@@ -30,6 +30,44 @@ bool supervise_builds(char *const *words)
     return words[0][0] == '-' || ends_with(words[0], ".cu");
 }
 
+static bool names_source(char *const *words)
+{
+    for (; *words && strcmp(*words, "--") != 0; words++)
+        if (ends_with(*words, ".cu"))
+            return true;
+    return false;
+}
+
+static bool take_option(const OptionTable *table, char ***words, void *target, Diag *diag)
+{
+    const char *const *first = (const char *const *)*words, *const *rest = first;
+    bool is_taken = option_take(table, &rest, target, diag);
+    *words += rest - first;
+    return is_taken;
+}
+
+char **supervise_parse(const OptionTable *table, char **words, void *target,
+                       bool (*is_compilers)(char *const *words), Diag *diag)
+{
+    while (*words && take_option(table, &words, target, diag))
+        continue;
+    if (*words && strcmp(*words, "--") == 0)
+        words++;
+    else if (*words && **words == '-' && !names_source(words))
+        diag_error(diag, NOWHERE, "unknown option '%s'; --help lists them", *words);
+
+    bool builds = *words && supervise_builds(words);
+    char **program = words, **kept = words;
+    while (*words) {
+        builds &= strcmp(*words, "--") != 0;
+        bool may_be_ours = builds && !(is_compilers && is_compilers(words));
+        if (!may_be_ours || !take_option(table, &words, target, diag))
+            *kept++ = *words++;
+    }
+    *kept = NULL;
+    return program;
+}
+
 static const char *find_program(Arena *arena, const char *name)
 {
     const char *found = strchr(name, '/') ? name : path_find_program(arena, name);

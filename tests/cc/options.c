@@ -32,15 +32,16 @@ static const char *joined(const Words *words)
 /* So a test of one spelling's effect holds for the other, and no row hides a later one. */
 TEST(both_spellings_find_their_row)
 {
-    for (size_t i = 0; i < 2 * option_count; i++) {
-        const OptionRow *row = &option_table[i / 2];
+    for (size_t i = 0; i < 2 * option_table.count; i++) {
+        const Option *row = &option_table.rows[i / 2];
         const char *name = i % 2 ? row->short_name : row->long_name, *value;
         if (!name)
             continue;
         const char *word = arena_printf(&arena, "%s%s", i % 2 ? "-" : "--", name);
         test_context(t, "%s", word);
-        CHECK(option_find(word, &value) == row && !value);
-        if (row->value && CHECK(option_find(arena_printf(&arena, "%s=v", word), &value) == row))
+        CHECK(option_find_joined(word, &value) == row && !value);
+        if (row->value &&
+            CHECK(option_find_joined(arena_printf(&arena, "%s=v", word), &value) == row))
             CHECK_STR(value, "v");
     }
 }
@@ -92,7 +93,7 @@ TEST(bad_values_are_refused)
         const char *line, *want;
     } rows[] = {
         {"-rdc=yes", "true or false"},
-        {"-maxrregcount=lots", "a number"},
+        {"-maxrregcount=lots", "a whole number"},
         {"-std=c++18", "one of"},
         {"-x fortran", "one of"},
         {"--keep=1", "takes no value"},

@@ -28,8 +28,9 @@ static bool advise_spelling(Options *options, const char *word)
     const char *typed = word + strspn(word, "-"), *best = NULL;
     size_t length = strcspn(typed, "="), least = length / 4 + 1;
     bool is_long = false;
-    for (size_t i = 0; length <= LONGEST_NAME && i < 2 * option_count; i++) {
-        const char *name = i % 2 ? option_table[i / 2].long_name : option_table[i / 2].short_name;
+    for (size_t i = 0; length <= LONGEST_NAME && i < 2 * option_table.count; i++) {
+        const Option *row = &option_table.rows[i / 2];
+        const char *name = i % 2 ? row->long_name : row->short_name;
         size_t distance = name ? edit_distance(typed, length, name) : least;
         if (distance < least || (best && name && distance == least && i % 2 && word[1] == '-')) {
             least = distance;
@@ -47,7 +48,7 @@ static bool advise_spelling(Options *options, const char *word)
 static bool is_surely_option(const char *word)
 {
     const char *value;
-    const OptionRow *row = option_find(word, &value);
+    const Option *row = option_find_joined(word, &value);
     return row && (!value || value[-1] == '=' || strchr("ODIL", word[1]));
 }
 

@@ -5,41 +5,42 @@
 
 #include "base/file.h"
 
-static bool device_compile(Options *options, const char *value)
+static bool device_compile(const OptionUse *use)
 {
-    (void)value;
+    Options *options = use->target;
     options->relocatable = SETTING_ON;
     return options_set_phase(options, PHASE_OBJECT, "-dc");
 }
 
-static bool device_whole(Options *options, const char *value)
+static bool device_whole(const OptionUse *use)
 {
-    (void)value;
+    Options *options = use->target;
     options->relocatable = SETTING_OFF;
     return options_set_phase(options, PHASE_OBJECT, "-dw");
 }
 
-static bool list_user_dependencies(Options *options, const char *value)
+static bool list_user_dependencies(const OptionUse *use)
 {
-    (void)value;
+    Options *options = use->target;
     options->user_dependencies_only = true;
     return options_set_phase(options, PHASE_DEPENDENCIES, "-MM");
 }
 
-static bool write_user_dependencies(Options *options, const char *value)
+static bool write_user_dependencies(const OptionUse *use)
 {
-    (void)value;
+    Options *options = use->target;
     options->user_dependencies_only = options->write_dependencies = true;
     return true;
 }
 
 /* A comma separates macros, unless it is escaped, quoted or in brackets. */
-static bool define(Options *options, const char *value)
+static bool define(const OptionUse *use)
 {
+    Options *options = use->target;
     Text macro = {.arena = options->arena};
     int depth = 0;
     bool quoted = false;
-    for (const char *at = value;; at++) {
+    for (const char *at = use->value;; at++) {
         if (!*at || (*at == ',' && !quoted && depth <= 0)) {
             if (macro.length)
                 WORDS_ADD(options->arena, &options->preprocessor, "-D", macro.bytes);
@@ -73,28 +74,30 @@ static bool add_each(Options *options, const char *flag, const char *value)
     return true;
 }
 
-static bool undefine(Options *options, const char *value)
+static bool undefine(const OptionUse *use)
 {
-    return add_each(options, "-U", value);
+    return add_each(use->target, "-U", use->value);
 }
 
-static bool pre_include(Options *options, const char *value)
+static bool pre_include(const OptionUse *use)
 {
-    return add_each(options, "-include", value);
+    return add_each(use->target, "-include", use->value);
 }
 
-static bool add_libraries(Options *options, const char *value)
+static bool add_libraries(const OptionUse *use)
 {
+    Options *options = use->target;
     Words names = {0};
-    words_split(options->arena, &names, value, true);
+    words_split(options->arena, &names, use->value, true);
     VEC_FOR_EACH (name, &names)
         VEC_PUSH(options->arena, &options->inputs, (Input){INPUT_LIBRARY, *name});
     return true;
 }
 
-static bool read_files(Options *options, const char *value)
+static bool read_files(const OptionUse *use)
 {
-    Words paths = split_list(options, value);
+    Options *options = use->target;
+    Words paths = split_list(options, use->value);
     VEC_FOR_EACH (path, &paths) {
         if (!options_read_file(options, *path))
             return false;
@@ -127,14 +130,22 @@ static bool add_host_options(Options *options, const char *value)
     return true;
 }
 
-static bool add_gencode(Options *options, const char *value)
+static bool pass_to_host(const OptionUse *use)
 {
-    VEC_PUSH(options->arena, &options->gencode, value);
+    return add_host_options(use->target, use->value);
+}
+
+static bool add_gencode(const OptionUse *use)
+{
+    Options *options = use->target;
+    VEC_PUSH(options->arena, &options->gencode, use->value);
     return true;
 }
 
-static bool add_block_shape(Options *options, const char *value)
+static bool add_block_shape(const OptionUse *use)
 {
+    Options *options = use->target;
+    const char *value = use->value;
     BlockShape block = {.shape = {1, 1, 1}};
     const char *colon = strrchr(value, ':'), *at = colon ? colon + 1 : value;
     if (colon)
@@ -155,14 +166,18 @@ static bool add_block_shape(Options *options, const char *value)
     return true;
 }
 
-static bool check_machine(Options *options, const char *value)
+static bool check_machine(const OptionUse *use)
 {
-    return strcmp(value, "64") == 0 ||
-           diag_error(options->diag, NOWHERE, "-m%s is not supported: CUDA is 64-bit only", value);
+    Options *options = use->target;
+    return strcmp(use->value, "64") == 0 ||
+           diag_error(options->diag, NOWHERE, "-m%s is not supported: CUDA is 64-bit only",
+                      use->value);
 }
 
-static bool make_errors(Options *options, const char *value)
+static bool make_errors(const OptionUse *use)
 {
+    Options *options = use->target;
+    const char *value = use->value;
     /* What the other kinds name is an error here already, or never reported. */
     options->crossings_are_errors |= strstr(value, "cross-execution-space-call") != NULL;
     options->warnings_are_errors |= strstr(value, "all-warnings") != NULL;
@@ -173,40 +188,81 @@ static bool make_errors(Options *options, const char *value)
     return true;
 }
 
-static bool warn_of_reordering(Options *options, const char *value)
+static bool warn_of_reordering(const OptionUse *use)
 {
-    (void)value;
-    return add_host_options(options, "-Wreorder");
+    return add_host_options(use->target, "-Wreorder");
 }
 
-static bool allow_deprecated(Options *options, const char *value)
+static bool allow_deprecated(const OptionUse *use)
 {
-    (void)value;
-    return add_host_options(options, "-Wno-deprecated-declarations");
+    return add_host_options(use->target, "-Wno-deprecated-declarations");
 }
 
-static bool limit_template_depth(Options *options, const char *value)
+static bool limit_template_depth(const OptionUse *use)
 {
-    return add_host_options(options, arena_printf(options->arena, "-ftemplate-depth=%s", value));
+    Options *options = use->target;
+    return add_host_options(options,
+                            arena_printf(options->arena, "-ftemplate-depth=%s", use->value));
 }
 
-static bool warn_of_emulation(Options *options, const char *value)
+static bool warn_of_emulation(const OptionUse *use)
 {
-    (void)value;
+    Options *options = use->target;
     diag_warning(options->diag, NOWHERE,
                  "-deviceemu is ignored; HEDDLE_DEVICE=cpu runs any build on the CPU");
     return true;
 }
 
-#define HEADING(text) {NULL, NULL, NULL, ACTION_HEADING, 0, NULL, text}
-#define FIELD(action, name) ACTION_##action, offsetof(Options, name), NULL
-#define PHASE(name) ACTION_PHASE, PHASE_##name, NULL
-#define CALL(function) ACTION_CALL, 0, function
-#define IGNORED ACTION_IGNORE, 0, NULL, NULL
-#define REFUSED ACTION_REFUSE, 0, NULL
+static bool set_phase(const OptionUse *use)
+{
+    return options_set_phase(use->target, (Phase)use->option->field, use->word);
+}
+
+static bool set_setting(const OptionUse *use)
+{
+    bool is_true = strcmp(use->value, "true") == 0;
+    *(Setting *)option_field(use) = is_true ? SETTING_ON : SETTING_OFF;
+    return is_true || strcmp(use->value, "false") == 0 || option_refuse_value(use, "true or false");
+}
+
+static bool extend_list(const OptionUse *use)
+{
+    const Options *options = use->target;
+    words_split(options->arena, option_field(use), use->value, true);
+    return true;
+}
+
+/* A folder's name may have a comma in it. */
+static bool extend_folders(const OptionUse *use)
+{
+    const Options *options = use->target;
+    if (!file_exists(use->value) && strpbrk(use->value, ",\""))
+        return extend_list(use);
+    VEC_PUSH(options->arena, (Words *)option_field(use), use->value);
+    return true;
+}
+
+static bool refuse(const OptionUse *use)
+{
+    return diag_error(use->diag, NOWHERE, "%s is not supported: %s", use->word, use->option->help);
+}
+
+#define SET_FLAG option_set_flag
+#define SET_STRING option_set_string
+#define SET_NUMBER option_set_number
+#define SET_SETTING set_setting
+#define SET_LIST extend_list
+#define SET_FOLDERS extend_folders
+
+#define HEADING(text) {.help = text}
+#define FIELD(kind, name) SET_##kind, offsetof(Options, name)
+#define PHASE(name) set_phase, PHASE_##name
+#define CALL(function) function, 0
+#define IGNORED NULL, 0, NULL
+#define REFUSED refuse, 0
 
 /* clang-format off */
-const OptionRow option_table[] = {
+static const Option rows[] = {
     HEADING("Phases (the default is to link a program)"),
     {"preprocess", "E", NULL, PHASE(PREPROCESS), "print the preprocessed source"},
     {"generate-dependencies", "M", NULL, PHASE(DEPENDENCIES), "print a rule for make"},
@@ -280,7 +336,7 @@ const OptionRow option_table[] = {
     {"machine", "m", "64", CALL(check_machine), "the only size of address"},
     {"compiler-bindir", "ccbin", "PROGRAM|DIR", FIELD(STRING, host_compiler), "compiles .c and .cpp files, and links"},
     {"archiver-binary", "arbin", "PROGRAM", FIELD(STRING, archiver), "the archiver for -lib"},
-    {"compiler-options", "Xcompiler", "OPTION,...", CALL(add_host_options), "for the host compiler"},
+    {"compiler-options", "Xcompiler", "OPTION,...", CALL(pass_to_host), "for the host compiler"},
     {"linker-options", "Xlinker", "OPTION,...", FIELD(LIST, linker), "for the host linker"},
     {"archive-options", "Xarchive", "OPTION,...", FIELD(LIST, archive), "for the archiver"},
     {"forward-unknown-to-host-compiler", "forward-unknown-to-host-compiler", NULL, FIELD(FLAG, forward_unknown), "pass on the options not listed here"},
@@ -360,22 +416,7 @@ const OptionRow option_table[] = {
 };
 /* clang-format on */
 
-const size_t option_count = ARRAY_LEN(option_table);
-
-static void print_row(FILE *out, const OptionRow *row)
-{
-    enum { HELP_COLUMN = 38 };
-    int width = fprintf(out, "  --%s", row->long_name);
-    if (row->short_name)
-        width += fprintf(out, ", -%s", row->short_name);
-    if (row->value)
-        width += fprintf(out, " %s", row->value);
-    if (row->help && width >= HELP_COLUMN - 1)
-        fprintf(out, "\n%*s%s", HELP_COLUMN, "", row->help);
-    else if (row->help)
-        fprintf(out, "%*s%s", HELP_COLUMN - width, "", row->help);
-    fputc('\n', out);
-}
+const OptionTable option_table = {rows, ARRAY_LEN(rows), .mixes_dashes = true};
 
 void options_print_help(FILE *out)
 {
@@ -386,10 +427,7 @@ void options_print_help(FILE *out)
           "  heddle cc -arch=sm_80 -dc a.cu b.cu && heddle cc a.o b.o -lcublas -o app\n"
           "  heddle cc --explain --cpu-block 16,16 -c matmul.cu\n",
           out);
-    for (size_t i = 0; i < option_count; i++) {
-        if (option_table[i].action == ACTION_HEADING)
-            fprintf(out, "\n%s:\n", option_table[i].help);
-        else if (option_table[i].action != ACTION_REFUSE)
-            print_row(out, &option_table[i]);
-    }
+    for (size_t i = 0; i < ARRAY_LEN(rows); i++)
+        if (rows[i].apply != refuse)
+            option_print(out, &rows[i]);
 }

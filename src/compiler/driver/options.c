@@ -19,27 +19,15 @@ static bool is_one_of(const char *word, const char *choices)
     return false;
 }
 
-static bool spells(const char *text, const char *name, const char **value)
+const Option *option_find_joined(const char *word, const char **value)
 {
-    if (!name || !starts_with(text, name))
-        return false;
-    text += strlen(name);
-    *value = *text == '=' ? text + 1 : NULL;
-    return !*text || *text == '=';
-}
-
-const OptionRow *option_find(const char *word, const char **value)
-{
-    bool is_long = starts_with(word, "--");
-    const OptionRow *joined = NULL;
-    for (const OptionRow *row = option_table; *word == '-' && row < option_table + option_count;
-         row++) {
-        /* Either name may follow one dash or two. */
-        if (spells(word + 1 + is_long, row->long_name, value) ||
-            spells(word + 1 + is_long, row->short_name, value))
-            return row;
-        if (!is_long && row->value && row->short_name && starts_with(word + 1, row->short_name) &&
-            (!row->short_name[1] || starts_with(word, "-isystem/")))
+    const Option *exact = option_find(&option_table, word, value), *joined = NULL;
+    if (exact || *word != '-' || word[1] == '-')
+        return exact;
+    for (size_t i = 0; i < option_table.count; i++) {
+        const Option *row = &option_table.rows[i];
+        bool begins = row->value && row->short_name && starts_with(word + 1, row->short_name);
+        if (begins && (!row->short_name[1] || starts_with(word, "-isystem/")))
             joined = row;
     }
     /* -march=native is not -m, nor -traditional a thread count. */
@@ -72,46 +60,6 @@ static bool refuse_value(Options *options, const char *option, const char *value
     return false;
 }
 
-static bool apply_value(Options *options, const OptionRow *row, const char *value)
-{
-    void *field = (char *)options + row->field;
-    const char *name = arena_printf(options->arena, "--%s", row->long_name);
-    switch (row->action) {
-    case ACTION_STRING: *(const char **)field = value; break;
-    case ACTION_NUMBER:
-        if (!*value || value[strspn(value, "0123456789")] || strlen(value) > 6)
-            return refuse_value(options, name, value, "a number");
-        *(unsigned *)field = strtoul(value, NULL, 10);
-        break;
-    case ACTION_SETTING:
-        if (!is_one_of(value, "true false"))
-            return refuse_value(options, name, value, "true or false");
-        *(Setting *)field = *value == 't' ? SETTING_ON : SETTING_OFF;
-        break;
-    case ACTION_FOLDERS:
-        if (file_exists(value) || !strpbrk(value, ",\"")) {
-            VEC_PUSH(options->arena, (Words *)field, value);
-            break;
-        }
-        __attribute__((fallthrough));
-    case ACTION_LIST: words_split(options->arena, field, value, true); break;
-    default: break;
-    }
-    return true;
-}
-
-static bool apply(Options *options, const OptionRow *row, const char *word, const char *value)
-{
-    switch (row->action) {
-    case ACTION_FLAG: *(bool *)((char *)options + row->field) = true; return true;
-    case ACTION_PHASE: return options_set_phase(options, (Phase)row->field, word);
-    case ACTION_CALL: return row->call(options, value);
-    case ACTION_REFUSE:
-        return diag_error(options->diag, NOWHERE, "%s is not supported: %s", word, row->help);
-    default: return !value || apply_value(options, row, value);
-    }
-}
-
 /* People type these without -Xcompiler, and they can mean nothing else. */
 static bool is_plain_host_option(const char *word)
 {
@@ -126,22 +74,33 @@ static bool stands_alone(const char *word, const char *next)
     return is_one_of(word, "-O -Werror") && (!next || *next == '-' || strchr(next, '.'));
 }
 
+static bool take_option(Options *options, const Option *row, const char *value,
+                        const char *const **words)
+{
+    if (option_apply(row, value, words, options, options->diag))
+        return true;
+    if (value)
+        option_advise_split(options, value);
+    return false;
+}
+
 static bool parse_words(Options *options, const Words *words)
 {
-    for (uint32_t i = 0; i < words->count; i++) {
-        const char *word = words->items[i], *value;
-        const OptionRow *row = option_find(word, &value);
-        bool follows = i + 1 < words->count;
-        if (stands_alone(word, follows ? words->items[i + 1] : NULL)) {
-            VEC_PUSH(options->arena, &options->host, word);
-        } else if (row) {
-            if (row->value && !value && !follows)
-                return diag_error(options->diag, NOWHERE, "%s needs a value: %s %s", word, word,
-                                  row->value);
-            if (!row->value && value)
-                return diag_error(options->diag, NOWHERE, "--%s takes no value", row->long_name);
-            if (!apply(options, row, word, row->value && !value ? words->items[++i] : value))
+    Words ended = {0};
+    words_append(options->arena, &ended, words);
+    VEC_PUSH(options->arena, &ended, NULL);
+    for (const char *const *rest = ended.items; *rest;) {
+        const char *word = *rest, *value;
+        bool is_for_host = stands_alone(word, rest[1]);
+        const Option *row = is_for_host ? NULL : option_find_joined(word, &value);
+        if (row) {
+            if (!take_option(options, row, value, &rest))
                 return false;
+            continue;
+        }
+        rest++;
+        if (is_for_host) {
+            VEC_PUSH(options->arena, &options->host, word);
         } else if (*word == '@') {
             if (!options_read_file(options, word + 1))
                 return false;

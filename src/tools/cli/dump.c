@@ -3,26 +3,17 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/options.h"
 #include "base/vec.h"
 #include "format/fatbin/fatbin.h"
 #include "tools/cli/commands.h"
-
-static const char usage[] =
-    "Usage: heddle dump [OPTION]... FILE...\n"
-    "Lists the device code in programs, libraries, objects and fatbins that Heddle built.\n"
-    "The status is 1 if Heddle did not build one of them.\n\n"
-    "  --ptx, -ptx     print the PTX instead\n"
-    "  --check-ptx     print the PTX that 'heddle check' runs\n"
-    "  --extract DIR   write each image to a file in DIR\n\n"
-    "Examples:\n"
-    "  heddle dump app\n"
-    "  heddle dump --ptx app | less\n";
 
 typedef struct {
     Arena *arena;
     Diag *diag;
     FatbinKind printed; /* 0 to list */
     const char *folder;
+    bool help;
 } Dump;
 
 static const char *describe(Arena *arena, const FatbinImage *image)
@@ -114,9 +105,44 @@ static bool dump_file(const Dump *dump, const char *path)
     return number > 0 || explain_absence(dump, path, &file);
 }
 
-static bool is_either(const char *word, const char *one, const char *other)
+static bool set_printed(const OptionUse *use)
 {
-    return strcmp(word, one) == 0 || strcmp(word, other) == 0;
+    Dump *dump = use->target;
+    dump->printed = (FatbinKind)use->option->field;
+    return true;
+}
+
+static bool refuse_sass(const OptionUse *use)
+{
+    return diag_error(use->diag, NOWHERE,
+                      "Heddle writes no SASS; --ptx prints what a GPU is given");
+}
+
+/* clang-format off */
+static const Option rows[] = {
+    {"ptx", "ptx", NULL, set_printed, FATBIN_PTX, "print the PTX instead"},
+    {"check-ptx", NULL, NULL, set_printed, FATBIN_CHECK_PTX, "print the PTX that 'heddle check' runs"},
+    {"extract", NULL, "DIR", option_set_string, offsetof(Dump, folder), "write each image to a file in DIR"},
+    {"help", "h", NULL, option_set_flag, offsetof(Dump, help), NULL},
+    {"dump-ptx", NULL, NULL, set_printed, FATBIN_PTX, NULL},
+    {"dump-sass", "sass", NULL, refuse_sass, 0, NULL},
+    {"list-ptx", "lptx", NULL, NULL, 0, NULL},
+    {"list-elf", "lelf", NULL, NULL, 0, NULL},
+};
+/* clang-format on */
+
+static const OptionTable table = {.rows = rows, .count = ARRAY_LEN(rows)};
+
+static int print_usage(void)
+{
+    puts("Usage: heddle dump [OPTION]... FILE...\n"
+         "Lists the device code in programs, libraries, objects and fatbins that Heddle built.\n"
+         "The status is 1 if Heddle did not build one of them.\n");
+    option_print_table(stdout, &table);
+    puts("\nExamples:\n"
+         "  heddle dump app\n"
+         "  heddle dump --ptx app | less");
+    return 0;
 }
 
 int cmd_dump(int argc, char **argv)
@@ -125,24 +151,14 @@ int cmd_dump(int argc, char **argv)
     Diag diag = {.text.arena = &arena};
     Dump dump = {.arena = &arena, .diag = &diag};
     VEC(const char *) files = {0};
-    for (int i = 1; i < argc; i++) {
-        const char *word = argv[i];
-        if (is_either(word, "--help", "-h"))
-            return fputs(usage, stdout) < 0;
-        if (is_either(word, "--ptx", "-ptx") || strcmp(word, "--dump-ptx") == 0)
-            dump.printed = FATBIN_PTX;
-        else if (strcmp(word, "--check-ptx") == 0)
-            dump.printed = FATBIN_CHECK_PTX;
-        else if (strcmp(word, "--extract") == 0 && i + 1 < argc)
-            dump.folder = argv[++i];
-        else if (is_either(word, "-sass", "--dump-sass"))
-            diag_error(&diag, NOWHERE, "Heddle writes no SASS; --ptx prints what a GPU is given");
-        else if (*word != '-')
-            VEC_PUSH(&arena, &files, word);
-        else if (!is_either(word, "-lptx", "--list-ptx") && !is_either(word, "-lelf", "--list-elf"))
-            diag_error(&diag, NOWHERE,
-                       "unknown or incomplete option '%s'; see 'heddle dump --help'", word);
+    for (const char *const *words = (const char *const *)argv + 1; argc > 1 && *words;) {
+        if (**words != '-')
+            VEC_PUSH(&arena, &files, *words++);
+        else if (!option_take(&table, &words, &dump, &diag))
+            diag_error(&diag, NOWHERE, "unknown option '%s'; see 'heddle dump --help'", *words++);
     }
+    if (dump.help)
+        return print_usage();
     if (!files.count && !diag.errors)
         diag_error(&diag, NOWHERE, "name a file, as in 'heddle dump app'");
     if (diag.errors)

@@ -3,28 +3,19 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/options.h"
 #include "base/sync.h"
 #include "tools/cli/commands.h"
 #include "tools/smi/views.h"
 
-static const char usage[] =
-    "Usage: heddle smi [OPTION]...\n"
-    "Shows the devices, their memory and utilisation, and the processes that use them.\n\n"
-    "  -L, --list-gpus            a line for each device\n"
-    "  -q, --query                every field of each device\n"
-    "  --query-gpu=FIELD,...      these fields; --help-query-gpu lists them\n"
-    "  --query-compute-apps=FIELD,...\n"
-    "                             the same for processes; see --help-query-compute-apps\n"
-    "  --format=csv[,noheader][,nounits]\n"
-    "  -i, --id=ID,...            only the devices with these indices, UUIDs or bus identifiers\n"
-    "  -l, --loop[=SECONDS]       again every 5 seconds, or as given\n"
-    "  -lms, --loop-ms=MS         the same, in milliseconds\n";
-
 /* nvidia-smi's. */
 enum { STATUS_BAD_ARGUMENT = 2, STATUS_NOT_FOUND = 6, STATUS_NO_DRIVER = 9 };
 
+enum { DEFAULT_PERIOD_SECONDS = 5, NS_PER_SECOND = 1000000000 };
+enum { OF_DEVICES, OF_PROCESSES };
+
 typedef struct Options {
-    void (*view)(const Snapshot *snapshot);
+    bool lists, details, help, version, lists_gpu_fields, lists_process_fields;
     Query query;
     const char *ids;
     uint64_t period_ns;
@@ -37,71 +28,63 @@ static bool refuse(const char *problem, const char *word)
     return false;
 }
 
-/* If **at is the option, returns its value, "" if it has none, and moves past a separate one. */
-static const char *option_value(char ***at, const char *short_name, const char *long_name)
+static bool set_period(const OptionUse *use)
 {
-    const char *word = **at, *next = (*at)[1];
-    size_t length = strlen(long_name);
-    if (strncmp(word, long_name, length) == 0 && word[length] == '=')
-        return word + length + 1;
-    if (strcmp(word, long_name) != 0 && strcmp(word, short_name) != 0)
-        return NULL;
-    return next && *next != '-' ? *++*at : "";
+    Options *options = use->target;
+    char *end = "";
+    long count = use->value ? strtol(use->value, &end, 10) : DEFAULT_PERIOD_SECONDS;
+    options->period_ns = count * use->option->field;
+    return (!*end && count > 0 && count <= INT32_MAX) ||
+           option_refuse_value(use, "a positive number");
 }
 
-static bool set_period(Options *options, const char *text, uint64_t unit_ns)
+static bool set_format(const OptionUse *use)
 {
-    char *end;
-    long count = strtol(text, &end, 10);
-    options->period_ns = count * unit_ns;
-    return (!*end && count > 0 && count <= INT32_MAX) || refuse("bad interval", text);
-}
-
-static bool set_format(Query *query, Arena *arena, const char *text)
-{
-    for (char *rest = arena_strdup(arena, text), *word; (word = strsep(&rest, ","));) {
+    Query *query = option_field(use);
+    char *rest = arena_strdup(use->diag->text.arena, use->value);
+    for (const char *word; (word = strsep(&rest, ","));) {
         word += strspn(word, " ");
         if (strcmp(word, "noheader") == 0)
             query->no_header = true;
         else if (strcmp(word, "nounits") == 0)
             query->no_units = true;
         else if (strcmp(word, "csv") != 0)
-            return refuse("unknown format", word);
+            return diag_error(use->diag, NOWHERE, "unknown format '%s'", word);
     }
     return true;
 }
 
-static bool set_columns(Query *query, Arena *arena, const char *names, bool of_processes)
+static bool set_columns(const OptionUse *use)
 {
-    query->of_processes = of_processes;
+    Query *query = &((Options *)use->target)->query;
+    query->of_processes = use->option->field == OF_PROCESSES;
     query->columns.count = 0;
-    const char *unknown = query_parse(query, arena, names);
-    return !unknown || refuse("unknown field", unknown);
+    const char *unknown = query_parse(query, use->diag->text.arena, use->value);
+    return !unknown || diag_error(use->diag, NOWHERE, "unknown field '%s'", unknown);
 }
 
-static bool parse_option(Options *options, Arena *arena, char ***at)
-{
-    const char *word = **at, *value;
-    if ((value = option_value(at, "-l", "--loop")))
-        return set_period(options, *value ? value : "5", 1000000000);
-    if ((value = option_value(at, "-lms", "--loop-ms")))
-        return set_period(options, value, 1000000);
-    if ((value = option_value(at, "--format", "--format")))
-        return set_format(&options->query, arena, value);
-    if ((value = option_value(at, "--query-gpu", "--query-gpu")))
-        return set_columns(&options->query, arena, value, false);
-    if ((value = option_value(at, "--query-compute-apps", "--query-compute-apps")))
-        return set_columns(&options->query, arena, value, true);
-    if ((value = option_value(at, "-i", "--id")))
-        options->ids = value;
-    else if (strcmp(word, "-L") == 0 || strcmp(word, "--list-gpus") == 0)
-        options->view = view_list;
-    else if (strcmp(word, "-q") == 0 || strcmp(word, "-a") == 0 || strcmp(word, "--query") == 0)
-        options->view = view_details;
-    else
-        return refuse("unknown option", word);
-    return true;
-}
+#define FIELD(setter, name) setter, offsetof(Options, name)
+#define FLAG(name) FIELD(option_set_flag, name)
+
+/* clang-format off */
+static const Option rows[] = {
+    {"list-gpus", "L", NULL, FLAG(lists), "a line for each device"},
+    {"query", "q", NULL, FLAG(details), "every field of each device"},
+    {"query", "a", NULL, FLAG(details), NULL},
+    {"query-gpu", NULL, "FIELD,...", set_columns, OF_DEVICES, "these fields; --help-query-gpu lists them"},
+    {"query-compute-apps", NULL, "FIELD,...", set_columns, OF_PROCESSES, "the same for processes; see --help-query-compute-apps"},
+    {"format", NULL, "FORMAT", FIELD(set_format, query), "csv[,noheader][,nounits]"},
+    {"id", "i", "ID,...", FIELD(option_set_string, ids), "only the devices with these indices, UUIDs or bus identifiers"},
+    {"loop", "l", "[SECONDS]", set_period, NS_PER_SECOND, "again every 5 seconds, or as given"},
+    {"loop-ms", "lms", "MS", set_period, NS_PER_SECOND / 1000, "the same, in milliseconds"},
+    {"help", "h", NULL, FLAG(help), NULL},
+    {"version", NULL, NULL, FLAG(version), NULL},
+    {"help-query-gpu", NULL, NULL, FLAG(lists_gpu_fields), NULL},
+    {"help-query-compute-apps", NULL, NULL, FLAG(lists_process_fields), NULL},
+};
+/* clang-format on */
+
+static const OptionTable table = {.rows = rows, .count = ARRAY_LEN(rows)};
 
 static bool is_called(const Card *card, const char *id)
 {
@@ -139,22 +122,30 @@ static int show(const Options *options, Arena *arena)
         return STATUS_NOT_FOUND;
     if (options->query.columns.count)
         view_query(&snapshot, &options->query);
+    else if (options->details)
+        view_details(&snapshot);
+    else if (options->lists)
+        view_list(&snapshot);
     else
-        options->view(&snapshot);
+        view_table(&snapshot);
     return fflush(stdout) != 0;
 }
 
-static bool gave_help(int argc, char **argv)
+static void print_usage(void)
 {
-    const char *word = argc > 1 ? argv[1] : "";
-    if (cli_asks_for_help(argc, argv))
-        fputs(usage, stdout);
-    else if (strcmp(word, "--version") == 0)
+    puts("Usage: heddle smi [OPTION]...\n"
+         "Shows the devices, their memory and utilisation, and the processes that use them.\n");
+    option_print_table(stdout, &table);
+}
+
+static bool gave_help(const Options *options)
+{
+    if (options->help)
+        print_usage();
+    else if (options->version)
         puts("heddle smi " HEDDLE_VERSION);
-    else if (strcmp(word, "--help-query-gpu") == 0)
-        query_list_columns(false);
-    else if (strcmp(word, "--help-query-compute-apps") == 0)
-        query_list_columns(true);
+    else if (options->lists_gpu_fields || options->lists_process_fields)
+        query_list_columns(options->lists_process_fields);
     else
         return false;
     return true;
@@ -163,12 +154,19 @@ static bool gave_help(int argc, char **argv)
 int cmd_smi(int argc, char **argv)
 {
     static Arena arena;
-    Options options = {.view = view_table};
-    if (gave_help(argc, argv))
+    Diag diag = {.text.arena = &arena};
+    Options options = {0};
+    const char *const *words = (const char *const *)argv + 1;
+    while (argc > 1 && *words && !diag.errors)
+        if (!option_take(&table, &words, &options, &diag))
+            diag_error(&diag, NOWHERE, "unknown option '%s'", *words);
+    if (diag.errors) {
+        diag_help(&diag, NOWHERE, "see 'heddle smi --help'");
+        diag_flush(&diag);
+        return STATUS_BAD_ARGUMENT;
+    }
+    if (gave_help(&options))
         return 0;
-    for (char **at = argv + 1; *at; at++)
-        if (!parse_option(&options, &arena, &at))
-            return STATUS_BAD_ARGUMENT;
     for (;; sleep_ns(options.period_ns)) {
         Arena scratch = {0};
         int status = show(&options, &scratch);

@@ -1,7 +1,6 @@
 #include "tools/check/report/request.h"
 
 #include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/demangle.h"
@@ -9,39 +8,14 @@
 
 enum { FINDINGS_STATUS = 66, DEFAULT_PRINT_LIMIT = 100 };
 
-typedef struct Setting {
-    CheckRequest *request;
-    const char *name, *value;
-    Diag *diag;
-} Setting;
-
-static bool refuse(const Setting *s, const char *wanted)
+static bool parse_kinds(const OptionUse *use, CheckSet *kinds)
 {
-    return diag_error(s->diag, NOWHERE, "--%s takes %s, not '%s'", s->name, wanted, s->value);
-}
-
-static bool is(const Setting *s, const char *value)
-{
-    return strcmp(s->value, value) == 0;
-}
-
-static bool set_number(const Setting *s, unsigned *number, unsigned most)
-{
-    char *end = NULL;
-    long value = strtol(s->value, &end, 10);
-    *number = (unsigned)value;
-    return (end != s->value && !*end && value >= 0 && value <= most) ||
-           refuse(s, arena_printf(s->diag->text.arena, "a whole number up to %u", most));
-}
-
-static bool parse_kinds(const Setting *s, CheckSet *kinds)
-{
-    char *rest = arena_strdup(s->diag->text.arena, s->value);
+    char *rest = arena_strdup(use->diag->text.arena, use->value);
     for (const char *name; (name = strsep(&rest, ","));) {
         CheckKind kind;
         if (!check_kind_parse(name, &kind)) {
-            diag_error(s->diag, NOWHERE, "there is no check named '%s'", name);
-            diag_help(s->diag, NOWHERE, "'heddle check --help' lists them");
+            diag_error(use->diag, NOWHERE, "there is no check named '%s'", name);
+            diag_help(use->diag, NOWHERE, "'heddle check --help' lists them");
             return false;
         }
         *kinds |= CHECK_BIT(kind);
@@ -49,98 +23,76 @@ static bool parse_kinds(const Setting *s, CheckSet *kinds)
     return true;
 }
 
-static bool set_only(const Setting *s)
+static bool set_only(const OptionUse *use)
 {
-    if (s->request->checks == ALL_CHECKS)
-        s->request->checks = CHECK_BIT(CHECK_TIMEOUT);
-    return parse_kinds(s, &s->request->checks);
+    CheckRequest *request = use->target;
+    if (request->checks == ALL_CHECKS)
+        request->checks = CHECK_BIT(CHECK_TIMEOUT);
+    return parse_kinds(use, &request->checks);
 }
 
-static bool set_skip(const Setting *s)
+static bool set_skip(const OptionUse *use)
 {
-    return parse_kinds(s, &s->request->skipped);
+    CheckRequest *request = use->target;
+    return parse_kinds(use, &request->skipped);
 }
 
-static bool set_format(const Setting *s)
+static bool set_suppressions(const OptionUse *use)
 {
-    s->request->format = is(s, "json") ? FORMAT_JSON : is(s, "sarif") ? FORMAT_SARIF : FORMAT_TEXT;
-    return s->request->format != FORMAT_TEXT || is(s, "text") || refuse(s, "text, json or sarif");
+    CheckRequest *request = use->target;
+    return suppressions_read(&request->suppressions, use->value, use->diag);
 }
 
-static bool set_output(const Setting *s)
+static bool set_error_status(const OptionUse *use)
 {
-    s->request->output = s->value;
-    return true;
+    const CheckRequest *request = use->target;
+    return option_set_number(use) && (request->error_status <= UCHAR_MAX ||
+                                      option_refuse_value(use, "a whole number up to 255"));
 }
 
-static bool set_suppressions(const Setting *s)
-{
-    return suppressions_read(&s->request->suppressions, s->value, s->diag);
-}
-
-static bool set_timeout(const Setting *s)
-{
-    return set_number(s, &s->request->timeout, INT_MAX);
-}
-
-static bool set_print_limit(const Setting *s)
-{
-    return set_number(s, &s->request->print_limit, INT_MAX);
-}
-
-static bool set_error_status(const Setting *s)
-{
-    return set_number(s, &s->request->error_status, UCHAR_MAX);
-}
-
-static bool set_flag(const Setting *s)
-{
-    s->request->help |= strcmp(s->name, "help") == 0;
-    s->request->version |= strcmp(s->name, "version") == 0;
-    s->request->in_debugger |= strcmp(s->name, "gdb") == 0;
-    return true;
-}
-
-static bool set_tool(const Setting *s)
+static bool set_tool(const OptionUse *use)
 {
     const CheckSet races = CHECK_BIT(CHECK_RACE) | CHECK_BIT(CHECK_STREAM_RACE);
     const CheckSet waits = CHECK_BIT(CHECK_BARRIER_DIVERGENCE) | CHECK_BIT(CHECK_WARP_MASK);
     const CheckSet values = CHECK_BIT(CHECK_UNINITIALIZED);
-    CheckSet chosen = is(s, "memcheck")    ? ALL_CHECKS & ~(races | waits | values)
-                      : is(s, "racecheck") ? races
-                      : is(s, "synccheck") ? waits
-                      : is(s, "initcheck") ? values
-                                           : 0;
-    s->request->checks = chosen | CHECK_BIT(CHECK_DEADLOCK) | CHECK_BIT(CHECK_TIMEOUT);
-    s->request->is_racecheck = chosen == races;
-    return chosen || refuse(s, "memcheck, racecheck, initcheck or synccheck");
+    const CheckSet tools[] = {ALL_CHECKS & ~(races | waits | values), races, values, waits};
+    CheckRequest *request = use->target;
+    int tool = option_choice(use);
+    if (tool < 0)
+        return false;
+    request->checks = tools[tool] | CHECK_BIT(CHECK_DEADLOCK) | CHECK_BIT(CHECK_TIMEOUT);
+    request->is_racecheck = tools[tool] == races;
+    return true;
 }
 
-static bool set_leak_check(const Setting *s)
+static bool set_leak_check(const OptionUse *use)
 {
-    s->request->wants_leaks = is(s, "full");
-    return is(s, "full") || is(s, "no") || refuse(s, "full or no");
+    CheckRequest *request = use->target;
+    request->wants_leaks = strcmp(use->value, "full") == 0;
+    return option_choice(use) >= 0;
 }
 
-static bool set_api_errors(const Setting *s)
+static bool set_api_errors(const OptionUse *use)
 {
-    if (is(s, "no"))
-        s->request->skipped |= CHECK_BIT(CHECK_UNCHECKED_ERROR);
-    return is(s, "no") || is(s, "all") || is(s, "explicit") || refuse(s, "all, explicit or no");
+    CheckRequest *request = use->target;
+    if (strcmp(use->value, "no") == 0)
+        request->skipped |= CHECK_BIT(CHECK_UNCHECKED_ERROR);
+    return option_choice(use) >= 0;
 }
 
-static bool set_kernel_filter(const Setting *s)
+static bool set_kernel_filter(const OptionUse *use)
 {
-    Arena *arena = s->diag->text.arena;
-    Suppressions *suppressions = &s->request->suppressions;
-    char *rest = arena_strdup(arena, s->value);
+    CheckRequest *request = use->target;
+    Arena *arena = use->diag->text.arena;
+    Suppressions *suppressions = &request->suppressions;
+    char *rest = arena_strdup(arena, use->value);
     for (char *name; (name = strsep(&rest, ","));) {
         const char *key = strsep(&name, "=");
         bool is_part = strcmp(key, "kns") == 0 || strcmp(key, "kernel_substring") == 0;
         if (!name || (!is_part && strcmp(key, "kne") != 0 && strcmp(key, "kernel_name") != 0))
-            return refuse(s, "kne=NAME or kns=PART");
+            return option_refuse_value(use, "kne=NAME or kns=PART");
         const char *pattern = is_part ? arena_printf(arena, "*%s*", name) : demangle(arena, name);
-        if (ends_with(s->name, "exclude"))
+        if (ends_with(use->option->long_name, "exclude"))
             VEC_PUSH(arena, &suppressions->rules, (Suppression){ALL_CHECKS, pattern});
         else
             VEC_PUSH(arena, &suppressions->kernels, pattern);
@@ -148,136 +100,81 @@ static bool set_kernel_filter(const Setting *s)
     return true;
 }
 
-typedef struct Option {
-    const char *name;
-    char letter;
-    const char *value; /* what it takes; NULL for a flag */
-    bool (*set)(const Setting *);
-    const char *help; /* NULL for one that only compute-sanitizer takes */
-} Option;
-
-static const Option options[] = {
-    {"only", 0, "KIND,...", set_only, "make only these checks"},
-    {"skip", 0, "KIND,...", set_skip, "leave these checks out"},
-    {"suppressions", 0, "FILE", set_suppressions,
-     "hide findings that match its KIND:PATTERN lines"},
-    {"format", 0, "FORMAT", set_format, "text, json or sarif"},
-    {"output", 'o', "FILE", set_output, "write the report there; each MPI rank gets a file"},
-    {"timeout", 0, "SECONDS", set_timeout, "then end the program, and say what was running"},
-    {"gdb", 0, NULL, set_flag, "run in gdb, and stop at the first error"},
-    {"error-exitcode", 0, "N", set_error_status, "the status for errors; 0 for the program's own"},
-    {"print-limit", 0, "N", set_print_limit, "show so many findings, not 100; 0 for all"},
-    {"help", 'h', NULL, set_flag, "show this"},
-    {"version", 'V', NULL, set_flag, NULL},
-    {"tool", 0, "TOOL", set_tool, NULL},
-    {"leak-check", 0, "full|no", set_leak_check, NULL},
-    {"log-file", 0, "FILE", set_output, NULL},
-    {"report-api-errors", 0, "all|explicit|no", set_api_errors, NULL},
-    {"kernel-name", 0, "FILTER", set_kernel_filter, NULL},
-    {"kernel-name-exclude", 0, "FILTER", set_kernel_filter, NULL},
-    {"kernel-regex", 0, "FILTER", set_kernel_filter, NULL},
-    {"kernel-regex-exclude", 0, "FILTER", set_kernel_filter, NULL},
-};
-
+#define FIELD(setter, name) setter, offsetof(CheckRequest, name)
+#define CALL(function) function, 0
 /* compute-sanitizer's options that tune what is always done here, or has no meaning. */
-static const char *const idle_with_value[] = {"check-api-memory-access",
-                                              "check-device-heap",
-                                              "check-exit-code",
-                                              "check-warpgroup-mma",
-                                              "demangle",
-                                              "destroy-on-device-error",
-                                              "force-synchronization-limit",
-                                              "kill",
-                                              "language",
-                                              "launch-timeout",
-                                              "max-connections",
-                                              "num-callers-device",
-                                              "num-callers-host",
-                                              "num-cuda-barriers",
-                                              "padding",
-                                              "prefix",
-                                              "print-level",
-                                              "racecheck-detect-level",
-                                              "racecheck-memcpy-async",
-                                              "racecheck-num-workers",
-                                              "racecheck-report",
-                                              "require-cuda-init",
-                                              "show-backtrace",
-                                              "strip-paths",
-                                              "target-processes",
-                                              "track-stream-ordered-races"};
-static const char *const idle_flags[] = {"force-blocking-launches", "quiet", "backtrace-short"};
+#define IGNORED(name, value) {name, NULL, value, NULL, 0, NULL}
 
-static bool is_among(const char *name, const char *const *list, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        if (strcmp(name, list[i]) == 0)
-            return true;
-    return false;
-}
+/* clang-format off */
+static const Option rows[] = {
+    {"only", NULL, "KIND,...", CALL(set_only), "make only these checks"},
+    {"skip", NULL, "KIND,...", CALL(set_skip), "leave these checks out"},
+    {"suppressions", NULL, "FILE", CALL(set_suppressions), "hide findings that match its KIND:PATTERN lines"},
+    {"format", NULL, "text|json|sarif", FIELD(option_set_choice, format), "the report's form"},
+    {"output", "o", "FILE", FIELD(option_set_string, output), "write the report there; each MPI rank gets a file"},
+    {"timeout", NULL, "SECONDS", FIELD(option_set_number, timeout), "then end the program, and say what was running"},
+    {"gdb", NULL, NULL, FIELD(option_set_flag, in_debugger), "run in gdb, and stop at the first error"},
+    {"error-exitcode", NULL, "N", FIELD(set_error_status, error_status), "the status for errors; 0 for the program's own"},
+    {"print-limit", NULL, "N", FIELD(option_set_number, print_limit), "show so many findings, not 100; 0 for all"},
+    {"help", "h", NULL, FIELD(option_set_flag, help), "show this"},
 
-static const Option *find_option(const CheckRequest *request, const char *word)
-{
-    static const Option idle[] = {{"", 0, NULL, NULL, NULL}, {"", 0, "VALUE", NULL, NULL}};
-    bool is_long = starts_with(word, "--");
-    for (const Option *option = options; option < options + ARRAY_LEN(options); option++)
-        if ((option->help || request->is_sanitizer) &&
-            (is_long ? strcmp(word + 2, option->name) == 0
-                     : word[1] && word[1] == option->letter && !word[2]))
-            return option;
-    if (!request->is_sanitizer || !is_long)
-        return NULL;
-    if (is_among(word + 2, idle_flags, ARRAY_LEN(idle_flags)))
-        return &idle[0];
-    return is_among(word + 2, idle_with_value, ARRAY_LEN(idle_with_value)) ? &idle[1] : NULL;
-}
+    /* The rest have no help, and are taken only under the name compute-sanitizer. */
+    {"version", "V", NULL, FIELD(option_set_flag, version), NULL},
+    {"tool", NULL, "memcheck|racecheck|initcheck|synccheck", CALL(set_tool), NULL},
+    {"leak-check", NULL, "full|no", CALL(set_leak_check), NULL},
+    {"log-file", NULL, "FILE", FIELD(option_set_string, output), NULL},
+    {"report-api-errors", NULL, "all|explicit|no", CALL(set_api_errors), NULL},
+    {"kernel-name", NULL, "FILTER", CALL(set_kernel_filter), NULL},
+    {"kernel-name-exclude", NULL, "FILTER", CALL(set_kernel_filter), NULL},
+    {"kernel-regex", NULL, "FILTER", CALL(set_kernel_filter), NULL},
+    {"kernel-regex-exclude", NULL, "FILTER", CALL(set_kernel_filter), NULL},
+    IGNORED("check-api-memory-access", "VALUE"),
+    IGNORED("check-device-heap", "VALUE"),
+    IGNORED("check-exit-code", "VALUE"),
+    IGNORED("check-warpgroup-mma", "VALUE"),
+    IGNORED("demangle", "VALUE"),
+    IGNORED("destroy-on-device-error", "VALUE"),
+    IGNORED("force-synchronization-limit", "VALUE"),
+    IGNORED("kill", "VALUE"),
+    IGNORED("language", "VALUE"),
+    IGNORED("launch-timeout", "VALUE"),
+    IGNORED("max-connections", "VALUE"),
+    IGNORED("num-callers-device", "VALUE"),
+    IGNORED("num-callers-host", "VALUE"),
+    IGNORED("num-cuda-barriers", "VALUE"),
+    IGNORED("padding", "VALUE"),
+    IGNORED("prefix", "VALUE"),
+    IGNORED("print-level", "VALUE"),
+    IGNORED("racecheck-detect-level", "VALUE"),
+    IGNORED("racecheck-memcpy-async", "VALUE"),
+    IGNORED("racecheck-num-workers", "VALUE"),
+    IGNORED("racecheck-report", "VALUE"),
+    IGNORED("require-cuda-init", "VALUE"),
+    IGNORED("show-backtrace", "VALUE"),
+    IGNORED("strip-paths", "VALUE"),
+    IGNORED("target-processes", "VALUE"),
+    IGNORED("track-stream-ordered-races", "VALUE"),
+    IGNORED("force-blocking-launches", "[yes|no]"),
+    IGNORED("quiet", "[yes|no]"),
+    IGNORED("backtrace-short", "[yes|no]"),
+};
+/* clang-format on */
 
-static bool has_source(char **words)
+static OptionTable table_for(bool is_sanitizer)
 {
-    for (; *words && strcmp(*words, "--") != 0; words++)
-        if (ends_with(*words, ".cu"))
-            return true;
-    return false;
-}
-
-/* Takes the option at **words, if it is one. */
-static bool take_option(CheckRequest *request, char ***words, Diag *diag)
-{
-    char *value = arena_strdup(diag->text.arena, **words), *word = strsep(&value, "=");
-    const Option *option = word[0] == '-' ? find_option(request, word) : NULL;
-    if (!option)
-        return false;
-    (*words)++;
-    bool is_yes_or_no = **words && (strcmp(**words, "yes") == 0 || strcmp(**words, "no") == 0);
-    if (!value && **words && (option->value || (!option->set && is_yes_or_no)))
-        value = *(*words)++;
-    if (option->value && !value)
-        diag_error(diag, NOWHERE, "%s needs a value: %s", word, option->value);
-    else if (option->set)
-        option->set(&(Setting){request, option->name, value, diag});
-    return true;
+    size_t count = 0;
+    while (count < ARRAY_LEN(rows) && (is_sanitizer || rows[count].help))
+        count++;
+    return (OptionTable){.rows = rows, .count = count};
 }
 
 bool check_request_parse(CheckRequest *request, char **words, Diag *diag)
 {
+    OptionTable table = table_for(request->is_sanitizer);
     request->checks = ALL_CHECKS;
     request->error_status = FINDINGS_STATUS;
     request->print_limit = DEFAULT_PRINT_LIMIT;
-    while (*words && take_option(request, &words, diag))
-        continue;
-    words += *words && strcmp(*words, "--") == 0;
-    if (*words && **words == '-' && !has_source(words))
-        return diag_error(diag, NOWHERE, "unknown option '%s'; --help lists them", *words);
-
-    /* After a source file, they may stand among the compiler's. */
-    bool builds = *words && supervise_builds(words);
-    char **kept = request->program = words;
-    while (*words) {
-        builds &= strcmp(*words, "--") != 0;
-        if (!builds || !take_option(request, &words, diag))
-            *kept++ = *words++;
-    }
-    *kept = NULL;
+    request->program = supervise_parse(&table, words, request, NULL, diag);
     if (request->is_sanitizer && !request->wants_leaks)
         request->skipped |= CHECK_BIT(CHECK_LEAK);
     request->checks &= ~request->skipped;
@@ -293,13 +190,9 @@ void check_print_usage(bool is_sanitizer, FILE *out)
         "checked too.\nThe status is 66 if there were errors, and else the program's own.\n\n"
         "Options:\n",
         out);
-    for (const Option *option = options; option < options + ARRAY_LEN(options); option++) {
-        if (!option->help && !is_sanitizer)
-            continue;
-        int width = fprintf(out, "  --%s %s", option->name, option->value ? option->value : "");
-        fprintf(out, "%*s%s\n", option->help ? 24 - width : 0, "",
-                option->help ? option->help : "");
-    }
+    for (size_t i = 0; i < table_for(is_sanitizer).count; i++)
+        if (rows[i].apply)
+            option_print(out, &rows[i]);
     fputs("\nKinds:\n", out);
     for (CheckKind kind = 0; kind < CHECK_TIMEOUT; kind++)
         fprintf(out, "  %-24s%s\n", check_kind_info[kind].name, check_kind_info[kind].summary);

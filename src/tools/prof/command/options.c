@@ -1,108 +1,8 @@
 #include "tools/prof/command/options.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/supervise.h"
-
-typedef enum Action {
-    SET,
-    STORE,
-    METRICS,
-    EVENTS,
-    KERNELS,
-    UNIT,
-    TIMEOUT,
-    FROM_START,
-    API_TRACE,
-    LINES,
-    NEEDLESS,    /* asks for what happens anyway, or tunes NVIDIA's own machinery */
-    UNAVAILABLE, /* asks for a table that we cannot fill */
-} Action;
-
-typedef struct Option {
-    const char *name;
-    char letter;
-    const char *value; /* NULL for a flag */
-    Action action;
-    size_t field;
-    const char *help; /* NULL leaves it out of the usage */
-} Option;
-
-#define FIELD(name) offsetof(ProfOptions, name)
-
-static const Option table[] = {
-    {"print-summary", 's', NULL, SET, FIELD(summary), "time by name (the default)"},
-    {"print-gpu-summary", 0, NULL, SET, FIELD(gpu_summary), "only its kernels and copies"},
-    {"print-api-summary", 0, NULL, SET, FIELD(api_summary), "only its API calls"},
-    {"print-gpu-trace", 0, NULL, SET, FIELD(gpu_trace), "each kernel and copy, in order"},
-    {"print-api-trace", 0, NULL, SET, FIELD(api_trace), "each API call and NVTX range, in order"},
-    {"metrics", 'm', "NAME,...", METRICS, 0, "count these, or 'all', by kernel and line"},
-    {"events", 'e', "NAME,...", EVENTS, 0, "the same, in nvprof's table of events"},
-    {"analysis-metrics", 0, NULL, SET, FIELD(analysis), "count everything, for -o"},
-    {"print-lines", 0, NULL, SET, FIELD(lines), "counts by source line, with --csv too"},
-    {"query-metrics", 0, NULL, SET, FIELD(query_metrics), "list the metrics"},
-    {"query-events", 0, NULL, SET, FIELD(query_events), "list the events"},
-    {"kernels", 0, "PATTERN", KERNELS, 0, "only these: NAME or CONTEXT:STREAM:NAME:INVOCATION"},
-    {"profile-from-start", 0, "on|off", FROM_START, 0, "off waits for cudaProfilerStart"},
-    {"profile-api-trace", 0, "all|none", API_TRACE, 0, "none leaves API calls out of the summary"},
-    {"timeout", 't', "SECONDS", TIMEOUT, 0, "end the program after so long"},
-    {"csv", 0, NULL, SET, FIELD(csv), "tables as CSV"},
-    {"normalized-time-unit", 'u', "UNIT", UNIT, 0, "s, ms, us, ns or auto"},
-    {"log-file", 0, "FILE", STORE, FIELD(log), "tables go here, not to stderr; %1 is stdout"},
-    {"export-profile", 'o', "FILE", STORE, FIELD(output), "write a trace, which Perfetto opens"},
-    {"import-profile", 'i', "FILE", STORE, FIELD(input), "read a trace; run no program"},
-    {"html", 0, "FILE", STORE, FIELD(page), "write a page: timeline, source and remarks"},
-    {"force-overwrite", 'f', NULL, SET, FIELD(force), "let -o replace a file that is no trace"},
-    {"version", 'V', NULL, SET, FIELD(version), NULL},
-    {"help", 'h', NULL, SET, FIELD(help), NULL},
-    {"output-profile", 0, "FILE", STORE, FIELD(output), NULL},
-    {"source-level-analysis", 'a', "", LINES, 0, NULL},
-    {"print-summary-per-gpu", 0, NULL, SET, FIELD(gpu_summary), NULL},
-    {"profile-child-processes", 0, NULL, NEEDLESS, 0, NULL},
-    {"quiet", 0, NULL, NEEDLESS, 0, NULL},
-    {"aggregate-mode", 0, "", NEEDLESS, 0, NULL},
-    {"concurrent-kernels", 0, "", NEEDLESS, 0, NULL},
-    {"demangling", 0, "", NEEDLESS, 0, NULL},
-    {"device-buffer-size", 0, "", NEEDLESS, 0, NULL},
-    {"device-cdp-buffer-size", 0, "", NEEDLESS, 0, NULL},
-    {"profiling-semaphore-pool-size", 0, "", NEEDLESS, 0, NULL},
-    {"replay-mode", 0, "", NEEDLESS, 0, NULL},
-    {"annotate-mpi", 0, "", UNAVAILABLE, 0, NULL},
-    {"context-name", 0, "", UNAVAILABLE, 0, NULL},
-    {"cpu-profiling", 0, "", UNAVAILABLE, 0, NULL},
-    {"cpu-thread-tracing", 0, "", UNAVAILABLE, 0, NULL},
-    {"dependency-analysis", 0, NULL, UNAVAILABLE, 0, NULL},
-    {"devices", 0, "", UNAVAILABLE, 0, NULL},
-    {"openacc-profiling", 0, "", UNAVAILABLE, 0, NULL},
-    {"openmp-profiling", 0, "", UNAVAILABLE, 0, NULL},
-    {"process-name", 0, "", UNAVAILABLE, 0, NULL},
-    {"system-profiling", 0, "", UNAVAILABLE, 0, NULL},
-    {"trace", 0, "", UNAVAILABLE, 0, NULL},
-    {"track-memory-allocations", 0, "", UNAVAILABLE, 0, NULL},
-    {"unified-memory-profiling", 0, "", UNAVAILABLE, 0, NULL},
-};
-
-void prof_print_usage(FILE *out)
-{
-    fputs("Usage: heddle prof [OPTION]... PROGRAM [ARGUMENT]...\n"
-          "       heddle prof [OPTION]... [CC OPTION]... FILE.cu... [-- ARGUMENT...]\n"
-          "       heddle prof [OPTION]... -i TRACE\n"
-          "Runs a program and reports where its time went, with nvprof's options and tables.\n"
-          "Metrics are counted on the CPU, and are what a GPU would do.\n\nOptions:\n",
-          out);
-    for (const Option *option = table; option->help; option++) {
-        int length = fprintf(out, option->letter ? "  -%c, " : "      ", option->letter);
-        length += fprintf(out, "--%s %s", option->name, option->value ? option->value : "");
-        fprintf(out, "%*s%s\n", 36 - length, "", option->help);
-    }
-    fputs("\nIn a file's name, %p is the process id, %h the host and %q{NAME} a variable.\n\n"
-          "Examples:\n"
-          "  heddle prof ./app\n"
-          "  heddle prof --metrics gld_efficiency,gst_efficiency transpose.cu\n"
-          "  heddle prof --html profile.html ./app\n",
-          out);
-}
 
 static void choose(MetricList *list, MetricId id)
 {
@@ -137,123 +37,151 @@ bool prof_choose_metrics(MetricList *list, const char *names, bool as_events, Di
     return true;
 }
 
-static bool refuse_value(Diag *diag, const Option *option, const char *value, const char *wanted)
-{
-    return diag_error(diag, NOWHERE, "--%s takes %s, not '%s'", option->name, wanted, value);
-}
-
 static bool is(const char *value, const char *word)
 {
-    return strcmp(value, word) == 0;
+    return value && strcmp(value, word) == 0;
 }
 
-static bool apply(ProfOptions *options, const Option *option, const char *value, Diag *diag)
+static bool set_file(const OptionUse *use)
 {
-    char *field = (char *)options + option->field, *end;
-    const char *problem;
-    switch (option->action) {
-    case SET: *(bool *)field = true; return true;
-    case STORE:
-        *(const char **)field = value;
-        return *value || refuse_value(diag, option, value, "a file's name");
-    case METRICS:
-    case EVENTS:
-        options->wants_counts = true;
-        return prof_choose_metrics(option->action == EVENTS ? &options->events : &options->metrics,
-                                   value, option->action == EVENTS, diag);
-    case KERNELS:
-        options->kernels = value;
-        problem = filter_parse(&options->filter, diag->text.arena, value);
-        return !problem || diag_error(diag, NOWHERE, "--kernels: %s", problem);
-    case UNIT:
-        options->unit = time_unit_find(value);
-        return options->unit || is(value, "auto") || is(value, "col") ||
-               refuse_value(diag, option, value, option->help);
-    case TIMEOUT:
-        options->timeout = (unsigned)min_u64(strtoull(value, &end, 10), INT32_MAX);
-        return (*value >= '0' && *value <= '9' && !*end) ||
-               refuse_value(diag, option, value, "a whole number of seconds");
-    case FROM_START:
-        options->is_paused = is(value, "off");
-        return options->is_paused || is(value, "on") ||
-               refuse_value(diag, option, value, "on or off");
-    case API_TRACE:
-        options->hides_api = is(value, "none");
-        return options->hides_api || is(value, "all") || is(value, "runtime") ||
-               is(value, "driver") || refuse_value(diag, option, value, "all or none");
-    case LINES: options->lines = true; return true;
-    case UNAVAILABLE:
-        if (!is(value, "off"))
-            diag_warning(diag, NOWHERE, "--%s is not supported, and is ignored", option->name);
-        return true;
-    case NEEDLESS: return true;
-    }
+    return *use->value ? option_set_string(use) : option_refuse_value(use, "a file's name");
+}
+
+static bool add_metrics(const OptionUse *use)
+{
+    ProfOptions *options = use->target;
+    MetricList *list = option_field(use);
+    options->wants_counts = true;
+    return prof_choose_metrics(list, use->value, list == &options->events, use->diag);
+}
+
+static bool set_kernels(const OptionUse *use)
+{
+    ProfOptions *options = use->target;
+    const char *problem = filter_parse(&options->filter, use->diag->text.arena, use->value);
+    return problem ? diag_error(use->diag, NOWHERE, "--kernels: %s", problem)
+                   : option_set_string(use);
+}
+
+static bool set_unit(const OptionUse *use)
+{
+    ProfOptions *options = use->target;
+    options->unit = time_unit_find(use->value);
+    return options->unit || is(use->value, "auto") || is(use->value, "col") ||
+           option_refuse_value(use, use->option->help);
+}
+
+static bool set_from_start(const OptionUse *use)
+{
+    *(bool *)option_field(use) = is(use->value, "off");
+    return option_choice(use) >= 0;
+}
+
+static bool set_api_trace(const OptionUse *use)
+{
+    *(bool *)option_field(use) = is(use->value, "none");
+    return option_choice(use) >= 0;
+}
+
+static bool warn_unavailable(const OptionUse *use)
+{
+    if (!is(use->value, "off"))
+        diag_warning(use->diag, NOWHERE, "--%s is not supported, and is ignored",
+                     use->option->long_name);
     return true;
 }
 
-static const Option *find_option(const char *word, size_t length)
+#define FIELD(setter, name) setter, offsetof(ProfOptions, name)
+#define FLAG(name) FIELD(option_set_flag, name)
+/* Asks for what happens anyway, or tunes NVIDIA's own machinery. */
+#define NEEDLESS NULL, 0
+/* Asks for a table that we cannot fill. */
+#define UNAVAILABLE warn_unavailable, 0
+
+/* clang-format off */
+static const Option rows[] = {
+    {"print-summary", "s", NULL, FLAG(summary), "time by name (the default)"},
+    {"print-gpu-summary", NULL, NULL, FLAG(gpu_summary), "only its kernels and copies"},
+    {"print-api-summary", NULL, NULL, FLAG(api_summary), "only its API calls"},
+    {"print-gpu-trace", NULL, NULL, FLAG(gpu_trace), "each kernel and copy, in order"},
+    {"print-api-trace", NULL, NULL, FLAG(api_trace), "each API call and NVTX range, in order"},
+    {"metrics", "m", "NAME,...", FIELD(add_metrics, metrics), "count these, or 'all', by kernel and line"},
+    {"events", "e", "NAME,...", FIELD(add_metrics, events), "the same, in nvprof's table of events"},
+    {"analysis-metrics", NULL, NULL, FLAG(analysis), "count everything, for -o"},
+    {"print-lines", NULL, NULL, FLAG(lines), "counts by source line, with --csv too"},
+    {"query-metrics", NULL, NULL, FLAG(query_metrics), "list the metrics"},
+    {"query-events", NULL, NULL, FLAG(query_events), "list the events"},
+    {"kernels", NULL, "PATTERN", FIELD(set_kernels, kernels), "only these: NAME or CONTEXT:STREAM:NAME:INVOCATION"},
+    {"profile-from-start", NULL, "on|off", FIELD(set_from_start, is_paused), "off waits for cudaProfilerStart"},
+    {"profile-api-trace", NULL, "all|none|runtime|driver", FIELD(set_api_trace, hides_api), "none leaves API calls out of the summary"},
+    {"timeout", "t", "SECONDS", FIELD(option_set_number, timeout), "end the program after so long"},
+    {"csv", NULL, NULL, FLAG(csv), "tables as CSV"},
+    {"normalized-time-unit", "u", "UNIT", FIELD(set_unit, unit), "s, ms, us, ns or auto"},
+    {"log-file", NULL, "FILE", FIELD(set_file, log), "tables go here, not to stderr; %1 is stdout"},
+    {"export-profile", "o", "FILE", FIELD(set_file, output), "write a trace, which Perfetto opens"},
+    {"import-profile", "i", "FILE", FIELD(set_file, input), "read a trace; run no program"},
+    {"html", NULL, "FILE", FIELD(set_file, page), "write a page: timeline, source and remarks"},
+    {"force-overwrite", "f", NULL, FLAG(force), "let -o replace a file that is no trace"},
+    {"version", "V", NULL, FLAG(version), NULL},
+    {"help", "h", NULL, FLAG(help), NULL},
+    {"output-profile", NULL, "FILE", FIELD(set_file, output), NULL},
+    {"source-level-analysis", "a", "VALUE", FLAG(lines), NULL},
+    {"print-summary-per-gpu", NULL, NULL, FLAG(gpu_summary), NULL},
+    {"profile-child-processes", NULL, NULL, NEEDLESS, NULL},
+    {"quiet", NULL, NULL, NEEDLESS, NULL},
+    {"aggregate-mode", NULL, "VALUE", NEEDLESS, NULL},
+    {"concurrent-kernels", NULL, "VALUE", NEEDLESS, NULL},
+    {"demangling", NULL, "VALUE", NEEDLESS, NULL},
+    {"device-buffer-size", NULL, "VALUE", NEEDLESS, NULL},
+    {"device-cdp-buffer-size", NULL, "VALUE", NEEDLESS, NULL},
+    {"profiling-semaphore-pool-size", NULL, "VALUE", NEEDLESS, NULL},
+    {"replay-mode", NULL, "VALUE", NEEDLESS, NULL},
+    {"annotate-mpi", NULL, "VALUE", UNAVAILABLE, NULL},
+    {"context-name", NULL, "VALUE", UNAVAILABLE, NULL},
+    {"cpu-profiling", NULL, "VALUE", UNAVAILABLE, NULL},
+    {"cpu-thread-tracing", NULL, "VALUE", UNAVAILABLE, NULL},
+    {"dependency-analysis", NULL, NULL, UNAVAILABLE, NULL},
+    {"devices", NULL, "VALUE", UNAVAILABLE, NULL},
+    {"openacc-profiling", NULL, "VALUE", UNAVAILABLE, NULL},
+    {"openmp-profiling", NULL, "VALUE", UNAVAILABLE, NULL},
+    {"process-name", NULL, "VALUE", UNAVAILABLE, NULL},
+    {"system-profiling", NULL, "VALUE", UNAVAILABLE, NULL},
+    {"trace", NULL, "VALUE", UNAVAILABLE, NULL},
+    {"track-memory-allocations", NULL, "VALUE", UNAVAILABLE, NULL},
+    {"unified-memory-profiling", NULL, "VALUE", UNAVAILABLE, NULL},
+};
+/* clang-format on */
+
+static const OptionTable table = {.rows = rows, .count = ARRAY_LEN(rows)};
+
+void prof_print_usage(FILE *out)
 {
-    for (const Option *option = table; option < table + ARRAY_LEN(table); option++)
-        if (word[1] == '-' ? strlen(option->name) == length - 2 &&
-                                 strncmp(word + 2, option->name, length - 2) == 0
-                           : length == 2 && word[1] == option->letter)
-            return option;
-    return NULL;
+    fputs("Usage: heddle prof [OPTION]... PROGRAM [ARGUMENT]...\n"
+          "       heddle prof [OPTION]... [CC OPTION]... FILE.cu... [-- ARGUMENT...]\n"
+          "       heddle prof [OPTION]... -i TRACE\n"
+          "Runs a program and reports where its time went, with nvprof's options and tables.\n"
+          "Metrics are counted on the CPU, and are what a GPU would do.\n\nOptions:\n",
+          out);
+    option_print_table(out, &table);
+    fputs("\nIn a file's name, %p is the process id, %h the host and %q{NAME} a variable.\n\n"
+          "Examples:\n"
+          "  heddle prof ./app\n"
+          "  heddle prof --metrics gld_efficiency,gst_efficiency transpose.cu\n"
+          "  heddle prof --html profile.html ./app\n",
+          out);
 }
 
-static bool builds_source(char *const *words)
+/* The compiler keeps the single letters, but for -o and -m NAME. */
+static bool is_compilers(char *const *words)
 {
-    for (; *words && !is(*words, "--"); words++)
-        if (ends_with(*words, ".cu"))
-            return true;
-    return false;
-}
-
-/* Takes the option at **words, if it is one. */
-static bool take_option(ProfOptions *options, char ***words, Diag *diag)
-{
-    const char *word = **words;
-    size_t length = strcspn(word, "=");
-    const Option *option = word[0] == '-' && word[1] ? find_option(word, length) : NULL;
-    if (!option)
-        return false;
-    (*words)++;
-    const char *value = word[length] ? word + length + 1 : NULL;
-    if (option->value && !value && **words)
-        value = *(*words)++;
-    if (!option->value && value)
-        diag_error(diag, NOWHERE, "--%s takes no value", option->name);
-    else if (option->value && !value)
-        diag_error(diag, NOWHERE, "%s needs a value", word);
-    else
-        apply(options, option, value ? value : "", diag);
-    return true;
+    bool names_metrics = is(words[0], "-m") && words[1] && !is(words[1], "64");
+    return !starts_with(words[0], "--") && !is(words[0], "-o") && !names_metrics;
 }
 
 bool prof_parse(ProfOptions *options, char **words, Diag *diag)
 {
     *options = (ProfOptions){0};
-    while (*words && take_option(options, &words, diag))
-        continue;
-    if (*words && is(*words, "--")) {
-        words++;
-    } else if (*words && **words == '-' && (words[0][1] == '-' || !builds_source(words))) {
-        diag_error(diag, NOWHERE, "unknown option '%s'", *words);
-        diag_help(diag, NOWHERE, "'heddle prof --help' lists the options");
-        return false;
-    }
-
-    /* After a source file they may stand among the compiler's, which keeps most single letters. */
-    bool builds = *words && supervise_builds(words);
-    char **kept = options->program = words;
-    while (*words) {
-        builds &= !is(*words, "--");
-        bool may_be_ours = starts_with(*words, "--") || is(*words, "-o") ||
-                           (is(*words, "-m") && words[1] && !is(words[1], "64"));
-        if (!builds || !may_be_ours || !take_option(options, &words, diag))
-            *kept++ = *words++;
-    }
-    *kept = NULL;
+    options->program = supervise_parse(&table, words, options, is_compilers, diag);
     options->wants_counts |= options->analysis || options->lines;
     return !diag->errors;
 }

@@ -1,0 +1,76 @@
+# The direction of dependencies in src. The build runs this script, and fails on a file that
+# includes against the direction, or that uses something peculiar to a system outside base/os.
+#
+#   cmake -DSOURCE=src -P cmake/Layers.cmake
+cmake_minimum_required(VERSION 3.22)
+
+# A file may include from its own folder and from those listed before it. A folder that is not
+# listed counts as part of the one that holds it.
+set(layers
+    base
+    format/fatbin format/cubin format/cache
+    ptx
+    math
+    kernel_rt
+    assembler
+    compiler
+    driver
+    runtime
+    libs
+    tools/check/model tools/check/layer tools/check/report
+    tools/prof/model tools/prof/layer tools/prof/trace tools/prof/report tools/prof/page
+    tools/prof/command
+    tools/smi tools/cli)
+
+# Pairs of patterns: a file that matches the first may not include one that matches the second.
+set(walls
+    # LLVM and Clang never enter the user's process.
+    "^(driver|runtime|libs|tools/[a-z]+/layer)/" "^(assembler|compiler)/")
+
+set(peculiar_headers "elf|link|execinfo|cpuid|spawn|unwind|linux/[a-z_]+|sys/(syscall|prctl)")
+set(peculiar_calls
+    "memfd_create|madvise|mincore|syscall|gettid|process_vm_readv|dladdr1|secure_getenv")
+string(APPEND peculiar_calls "|sigwaitinfo|sigtimedwait|sched_getaffinity|fexecve|on_exit|fork")
+set(peculiar "^#include <(${peculiar_headers})\\.h>|[^a-z_](${peculiar_calls})\\([^)]")
+string(APPEND peculiar "|\"/(proc|sys)/")
+
+function(layer_of result path)
+  set(index -1)
+  while(index EQUAL -1 AND path MATCHES "^(.+)/")
+    set(path ${CMAKE_MATCH_1})
+    list(FIND layers ${path} index)
+  endwhile()
+  set(${result} ${index} PARENT_SCOPE)
+endfunction()
+
+function(check_include file own header)
+  layer_of(used ${header})
+  if(used GREATER own)
+    message(SEND_ERROR "src/${file} includes ${header}, which is in a later layer")
+  endif()
+  while(walls)
+    list(POP_FRONT walls from to)
+    if(file MATCHES "${from}" AND header MATCHES "${to}")
+      message(SEND_ERROR "src/${file} may not include ${header}")
+    endif()
+  endwhile()
+endfunction()
+
+cmake_path(ABSOLUTE_PATH SOURCE)
+file(GLOB_RECURSE files RELATIVE ${SOURCE} ${SOURCE}/*.[ch] ${SOURCE}/*.cpp)
+foreach(file IN LISTS files)
+  layer_of(own ${file})
+  if(own EQUAL -1)
+    message(SEND_ERROR "src/${file} is in no layer; list its folder in cmake/Layers.cmake")
+  endif()
+  file(STRINGS ${SOURCE}/${file} lines REGEX "^#include \"|${peculiar}")
+  foreach(line IN LISTS lines)
+    if(line MATCHES "^#include \"\\.\\./")
+      message(SEND_ERROR "src/${file} must name its includes from src, not with '..'")
+    elseif(line MATCHES "^#include \"([^\"]+)\"")
+      check_include(${file} ${own} ${CMAKE_MATCH_1})
+    elseif(line MATCHES "${peculiar}" AND NOT file MATCHES "^base/os/")
+      message(SEND_ERROR "src/${file} uses what belongs behind base/os:\n  ${line}")
+    endif()
+  endforeach()
+endforeach()
