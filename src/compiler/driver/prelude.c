@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 
 #include "base/file.h"
-#include "compiler/driver/recall.h"
+#include "compiler/driver/build_cache.h"
 #include "compiler/driver/stages.h"
 
 typedef struct {

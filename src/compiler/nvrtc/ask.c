@@ -6,7 +6,7 @@
 #include "base/file.h"
 #include "base/os/library.h"
 #include "base/os/process.h"
-#include "compiler/driver/recall.h"
+#include "compiler/driver/build_cache.h"
 #include "compiler/nvrtc/message.h"
 
 static char home[PATH_MAX];

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "compiler/driver/recall.h"
+#include "compiler/driver/build_cache.h"
 #include "compiler/driver/stages.h"
 #include "compiler/nvrtc/message.h"
 #include "compiler/ptxgen/lowered_names.h"

@@ -4,7 +4,7 @@
  * functions take the address of the caller's temporary instead, as on the host. */
 #include <llvm-c/Target.h>
 
-#include "compiler/ptxgen/irstep.h"
+#include "compiler/ptxgen/ptxgen.h"
 
 static unsigned byval_kind(void)
 {

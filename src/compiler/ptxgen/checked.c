@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "compiler/ptxgen/irstep.h"
+#include "compiler/ptxgen/ptxgen.h"
 
 enum { NARROWEST = 8, WIDEST = 16 };
 

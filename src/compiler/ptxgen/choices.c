@@ -1,6 +1,6 @@
 /* Clang makes `if (up ? a > b : a < b)` three branches, and a warp parts at each. Two arms that
  * only compute a test, and lead to the same two places, become one branch on a select. */
-#include "compiler/ptxgen/irstep.h"
+#include "compiler/ptxgen/ptxgen.h"
 
 enum { LONGEST_ARM = 3 };
 

@@ -1,7 +1,7 @@
 /* Clang folds a constant that does not fit its integer type to poison, of which nothing can be made
  * afterwards. So it is told to saturate every conversion, and here the others become plain again.
  */
-#include "compiler/ptxgen/irstep.h"
+#include "compiler/ptxgen/ptxgen.h"
 
 static void make_plain(Unit *unit, LLVMValueRef call, LLVMOpcode opcode)
 {

@@ -3,7 +3,7 @@
 #include <llvm-c/Target.h>
 #include <string.h>
 
-#include "compiler/ptxgen/irstep.h"
+#include "compiler/ptxgen/ptxgen.h"
 
 enum { AXES = 3, AXIS_BYTES = 4 };
 

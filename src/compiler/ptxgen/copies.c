@@ -1,6 +1,6 @@
 /* LLVM splits a structure's copy into 8-byte moves, and cannot join them again as each store may
  * alias the next load. So `out[i] = in[i]` on float4 would touch every sector twice. */
-#include "compiler/ptxgen/irstep.h"
+#include "compiler/ptxgen/ptxgen.h"
 
 enum { VECTOR_BYTES = 16, MOST_VECTORS = 8 };
 

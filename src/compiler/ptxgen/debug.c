@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "base/map.h"
-#include "compiler/ptxgen/irstep.h"
+#include "compiler/ptxgen/ptxgen.h"
 #include "format/cubin/debug_names.h"
 
 typedef LLVMMetadataRef Node;

@@ -8,7 +8,7 @@
 
 #include "base/demangle.h"
 #include "base/file.h"
-#include "compiler/ptxgen/irstep.h"
+#include "compiler/ptxgen/ptxgen.h"
 #include "ptx/module.h"
 
 /* None of these passes merges two lines, or deletes or moves an access to a named local. */

@@ -2,7 +2,7 @@
  * can load: kernels that device code launches, and texture and surface references. */
 #include <string.h>
 
-#include "compiler/ptxgen/irstep.h"
+#include "compiler/ptxgen/ptxgen.h"
 
 enum { ADDRESS_SPACE_GLOBAL = 1 };
 

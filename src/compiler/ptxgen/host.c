@@ -1,7 +1,7 @@
 /* The host's side: where the fatbin goes, and when the module is registered. */
 #include <string.h>
 
-#include "compiler/ptxgen/irstep.h"
+#include "compiler/ptxgen/ptxgen.h"
 #include "format/fatbin/fatbin.h"
 
 /* The first priorities open to programs. A user's static constructor may launch a kernel, and Clang

@@ -1,6 +1,6 @@
 /* LLVM's back end moves the constant of `p[(char)(i + 17)]` into the address, as if the sum could
  * not wrap. A freeze, which costs no instruction, hides such sums from it. */
-#include "compiler/ptxgen/irstep.h"
+#include "compiler/ptxgen/ptxgen.h"
 
 static bool may_have_wrapped(LLVMValueRef value)
 {

@@ -2,7 +2,7 @@
  * when the test holds. LLVM prefers to test for the end, which can cost a GPU two thirds of its
  * speed. */
 #include "base/map.h"
-#include "compiler/ptxgen/irstep.h"
+#include "compiler/ptxgen/ptxgen.h"
 
 static LLVMIntPredicate opposite(LLVMIntPredicate test)
 {

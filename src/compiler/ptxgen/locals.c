@@ -5,7 +5,7 @@
 #include <llvm-c/Target.h>
 #include <string.h>
 
-#include "compiler/ptxgen/irstep.h"
+#include "compiler/ptxgen/ptxgen.h"
 #include "format/cubin/debug_names.h"
 
 enum { LARGEST_VALUE_IN_REGISTERS = 64 };

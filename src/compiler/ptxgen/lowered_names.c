@@ -1,6 +1,6 @@
 #include "compiler/ptxgen/lowered_names.h"
 
-#include "compiler/ptxgen/irstep.h"
+#include "compiler/ptxgen/ptxgen.h"
 
 static LLVMValueRef symbol_in(LLVMValueRef address)
 {

@@ -14,7 +14,7 @@
 #include <unistd.h>
 
 #include "base/os/process.h"
-#include "compiler/ptxgen/irstep.h"
+#include "compiler/ptxgen/ptxgen.h"
 
 #define NEWEST_PTX_OPTION "--newest-ptx"
 

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/map.h"
-#include "compiler/ptxgen/irstep.h"
+#include "compiler/ptxgen/ptxgen.h"
 
 typedef struct {
     Unit *unit;

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "compiler/ptxgen/irstep.h"
+#include "compiler/ptxgen/ptxgen.h"
 
 /* Our headers use activemask and nanosleep on every target. */
 enum { OLDEST_PTX_VERSION = 63 };

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "compiler/ptxgen/irstep.h"
+#include "compiler/ptxgen/ptxgen.h"
 
 /* With -rdc, Clang renames a static variable once it has seen the host use it, and leaves earlier
  * kernels with a declaration of the old name. */

@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "compiler/ptxgen/irstep.h"
+#include "compiler/ptxgen/ptxgen.h"
 
 const char *value_name(LLVMValueRef value)
 {

@@ -5,7 +5,7 @@
 #include "base/file.h"
 #include "base/os/process.h"
 #include "compiler/driver/cc.h"
-#include "compiler/driver/recall.h"
+#include "compiler/driver/build_cache.h"
 #include "format/cubin/cpu.h"
 #include "tools/cli/commands.h"
 

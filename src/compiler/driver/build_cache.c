@@ -1,4 +1,4 @@
-#include "compiler/driver/recall.h"
+#include "compiler/driver/build_cache.h"
 
 #include <stdlib.h>
 #include <string.h>
