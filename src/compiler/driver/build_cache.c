@@ -26,7 +26,7 @@ void file_list_unpack(Arena *arena, const Text *list, Words *files)
         VEC_PUSH(arena, files, list->bytes + at);
 }
 
-void recall_add_surroundings(Arena *arena, Hasher *key)
+void build_cache_add_environment(Arena *arena, Hasher *key)
 {
     static const char *const variables[] = {
         "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS",  "NVCC_CCBIN",   "HEDDLE_CLANG",      "CPATH",
@@ -44,14 +44,14 @@ static int64_t nanoseconds(struct timespec time)
     return time.tv_sec * 1000000000LL + time.tv_nsec;
 }
 
-int64_t recall_now(void)
+int64_t build_cache_now(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
     return nanoseconds(now);
 }
 
-bool recall_key(const Digest *request, const Text *list, int64_t since, Digest *key)
+bool build_cache_key(const Digest *request, const Text *list, int64_t since, Digest *key)
 {
     Hasher hasher = hasher_start();
     hasher_add(&hasher, request, sizeof *request);
@@ -68,7 +68,7 @@ bool recall_key(const Digest *request, const Text *list, int64_t since, Digest *
     return true;
 }
 
-bool recall(Arena *arena, const Digest *request, Text *list, CacheEntry *result)
+bool build_cache_lookup(Arena *arena, const Digest *request, Text *list, CacheEntry *result)
 {
     CacheEntry files;
     Digest key;
@@ -77,12 +77,13 @@ bool recall(Arena *arena, const Digest *request, Text *list, CacheEntry *result)
     *list = (Text){.arena = arena};
     text_append(list, files.data, files.size);
     cache_close(&files);
-    return recall_key(request, list, INT64_MAX, &key) && cache_get(&key, result);
+    return build_cache_key(request, list, INT64_MAX, &key) && cache_get(&key, result);
 }
 
-void remember(const Digest *request, const Text *list, int64_t since, const Text *result)
+void build_cache_store(const Digest *request, const Text *list, int64_t since, const Text *result)
 {
     Digest key;
-    if (recall_key(request, list, since, &key) && cache_put(&key, result->bytes, result->length))
+    if (build_cache_key(request, list, since, &key) &&
+        cache_put(&key, result->bytes, result->length))
         cache_put(request, text_string(list), list->length);
 }

@@ -10,13 +10,13 @@ Text file_list_pack(Arena *arena, const Words *files);
 void file_list_unpack(Arena *arena, const Text *list, Words *files);
 
 /* Adds the working folder and the variables that a compiler reads. */
-void recall_add_surroundings(Arena *arena, Hasher *key);
+void build_cache_add_environment(Arena *arena, Hasher *key);
 
 /* The moment to pass as `since`, taken before the files are read. */
-int64_t recall_now(void);
+int64_t build_cache_now(void);
 
 /* False if one of the files is gone, or has changed after `since`. */
-bool recall_key(const Digest *request, const Text *list, int64_t since, Digest *key);
+bool build_cache_key(const Digest *request, const Text *list, int64_t since, Digest *key);
 
-bool recall(Arena *arena, const Digest *request, Text *list, CacheEntry *result);
-void remember(const Digest *request, const Text *list, int64_t since, const Text *result);
+bool build_cache_lookup(Arena *arena, const Digest *request, Text *list, CacheEntry *result);
+void build_cache_store(const Digest *request, const Text *list, int64_t since, const Text *result);

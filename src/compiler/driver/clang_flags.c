@@ -124,7 +124,7 @@ static void add_device_semantics(Build *build, Words *flags)
 {
     const Options *options = build->options;
     WORDS_ADD(build->arena, flags, "--cuda-device-only", "-O3",
-              /* Every builtin is visible; the IR step settles the version. */
+              /* Every builtin is visible; ptxgen settles the version. */
               "--cuda-feature=+ptx90",
               /* Math functions stay calls, to be met by our library. */
               "-fmath-errno",
@@ -279,7 +279,7 @@ void flags_for_cuda_source(Build *build, Words *flags, Pass pass)
         WORDS_ADD(build->arena, flags, "-Werror");
     /* The front end's review acts on this one. */
     WORDS_ADD(build->arena, flags, "-Wnvcc-compat", "-Wno-error=nvcc-compat");
-    /* The IR step takes this back, except for constants. */
+    /* ptxgen takes this back, except for constants. */
     WORDS_ADD(build->arena, flags, "-fno-strict-float-cast-overflow");
     if (pass == PASS_HOST)
         return;
@@ -320,7 +320,7 @@ void flags_for_plain_source(Build *build, Words *flags, InputKind kind)
     flags_for_host_code(build, flags);
 }
 
-void flags_for_ir_step(Build *build, Words *flags, Arch arch)
+void flags_for_ptxgen(Build *build, Words *flags, Arch arch)
 {
     Arena *arena = build->arena;
     const Options *options = build->options;

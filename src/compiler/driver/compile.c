@@ -1,8 +1,8 @@
 /* The way of one source:
  *
- *     device pass ─ IR step ┬ PTX ─ cubins ┬ fatbin ┐
+ *     device pass ─ ptxgen ─┬ PTX ─ cubins ┬ fatbin ┐
  *                           └ check PTX ───┘        ├ object
- *     host pass ─── IR step ─ back end ─────────────┘ */
+ *     host pass ─── fix-ups ─ back end ─────────────┘ */
 
 #include "base/digest.h"
 #include "base/file.h"
@@ -79,8 +79,8 @@ static Product make_ptx(Unit *unit, Product ir, Arch arch, bool for_checker)
     if (!for_checker)
         ptx.step->summary =
             arena_printf(build->arena, "PTX for -arch compute_%u%s", arch.number, arch.suffix);
-    COMMAND_ADD(build, ptx.step, build->tools.ir_step, "device", ir.path, ptx.path);
-    flags_for_ir_step(build, &ptx.step->command, arch);
+    COMMAND_ADD(build, ptx.step, build->tools.ptxgen, "device", ir.path, ptx.path);
+    flags_for_ptxgen(build, &ptx.step->command, arch);
     if (for_checker || build->options->device_debug)
         COMMAND_ADD(build, ptx.step, for_checker ? "--check" : "--debug");
     if (build->options->device_debug)
@@ -149,7 +149,7 @@ static Product plan_host_code(Unit *unit)
     name_coverage_files(unit, ir.step);
 
     Product mended = {build_scratch(build, ".bc"), plan_add(build, ir.step)};
-    COMMAND_ADD(build, mended.step, build->tools.ir_step, "host", ir.path, mended.path);
+    COMMAND_ADD(build, mended.step, build->tools.ptxgen, "host", ir.path, mended.path);
     if (unit->module->relocatable)
         COMMAND_ADD(build, mended.step, "--id", unit->module->id);
 

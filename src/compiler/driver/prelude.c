@@ -35,7 +35,7 @@ static bool find_installed(Build *build, Prelude *prelude)
     if (!file_read(installed_path(build, prelude, ".files"), &record) || record.length < sizeof key)
         return false;
     Text list = {.bytes = record.bytes + sizeof key, .length = record.length - sizeof key};
-    if (!recall_key(&prelude->request, &list, INT64_MAX, &key) ||
+    if (!build_cache_key(&prelude->request, &list, INT64_MAX, &key) ||
         memcmp(&key, record.bytes, sizeof key) != 0)
         return false;
     prelude->header.path = header;
@@ -47,7 +47,7 @@ static bool find_cached(Build *build, Prelude *prelude)
 {
     Text list;
     CacheEntry entry;
-    if (!recall(build->arena, &prelude->request, &list, &entry))
+    if (!build_cache_lookup(build->arena, &prelude->request, &list, &entry))
         return false;
     const char *path = build_scratch(build, ".pch");
     if (file_write(path, entry.data, entry.size))
@@ -82,7 +82,7 @@ static bool save_in_cache(Build *build, Step *step)
     Text header, list = files_of(build, prelude, NULL);
     if (!build_read(build, prelude->header.path, &header))
         return false;
-    remember(&prelude->request, &list, prelude->started, &header);
+    build_cache_store(&prelude->request, &list, prelude->started, &header);
     return true;
 }
 
@@ -93,11 +93,11 @@ static bool install(Build *build, Step *step)
                *record = build_scratch(build, ".files");
     Text list = files_of(build, prelude, NULL), with_header = files_of(build, prelude, header);
     Digest key;
-    if (!recall_key(&prelude->request, &list, prelude->started, &key))
+    if (!build_cache_key(&prelude->request, &list, prelude->started, &key))
         return true; /* a header is being edited */
     mkdir(path_folder(build->arena, header), ACCESSPERMS);
     bool installed = file_publish(prelude->header.path, header) &&
-                     recall_key(&prelude->request, &with_header, INT64_MAX, &key);
+                     build_cache_key(&prelude->request, &with_header, INT64_MAX, &key);
     Text text = {.arena = build->arena};
     text_append(&text, &key, sizeof key);
     text_append(&text, with_header.bytes, with_header.length);
@@ -109,7 +109,7 @@ static bool install(Build *build, Step *step)
 static void plan_precompiling(Build *build, Prelude *prelude, Pass pass, const Words *flags)
 {
     static const Input nothing = {INPUT_CUDA, "/dev/null"};
-    prelude->started = recall_now();
+    prelude->started = build_cache_now();
     prelude->header = (Product){build_scratch(build, ".pch"), front_end_add(build, &nothing, pass)};
     Step *step = prelude->header.step;
     words_append(build->arena, &step->command, flags);

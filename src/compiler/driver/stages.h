@@ -19,7 +19,7 @@ void flags_for_prelude(Build *build, Words *flags, Pass pass, Arch arch);
 void flags_for_cuda_source(Build *build, Words *flags, Pass pass);
 void flags_for_plain_source(Build *build, Words *flags, InputKind kind);
 void flags_for_host_code(Build *build, Words *flags);
-void flags_for_ir_step(Build *build, Words *flags, Arch arch);
+void flags_for_ptxgen(Build *build, Words *flags, Arch arch);
 
 /* foreign_sdk.c: NVIDIA's SDK may be installed, and its headers must never be read. */
 

@@ -43,7 +43,7 @@ Toolchain toolchain_find(Arena *arena)
         .toolkit = arena_printf(arena, "%s/lib/heddle/cuda", root),
         .private_copies = arena_printf(arena, "%s/lib/heddle/private", root),
         .assembler = arena_printf(arena, "%s/libexec/heddle/heddle-as", root),
-        .ir_step = arena_printf(arena, "%s/libexec/heddle/heddle-ir", root),
+        .ptxgen = arena_printf(arena, "%s/libexec/heddle/heddle-ir", root),
         .clang = clang,
         .llvm = clang ? path_folder(arena, real_path(arena, clang)) : NULL,
         .cccl = file_exists(cccl) ? cccl : NULL,
@@ -63,10 +63,10 @@ bool toolchain_can_compile(const Toolchain *tools, Diag *diag)
                   "or set HEDDLE_CLANG to its clang++");
         return false;
     }
-    if (file_exists(tools->ir_step) && file_exists(tools->include))
+    if (file_exists(tools->ptxgen) && file_exists(tools->include))
         return true;
     diag_error(diag, NOWHERE, "'%s' is missing",
-               file_exists(tools->include) ? tools->ir_step : tools->include);
+               file_exists(tools->include) ? tools->ptxgen : tools->include);
     diag_help(diag, NOWHERE,
               "install Heddle again; to put it on PATH, link to bin/heddle rather than copy it");
     return false;

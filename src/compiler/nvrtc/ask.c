@@ -60,7 +60,7 @@ static Digest local_key(Arena *arena, const Digest *portable)
     Hasher key = hasher_start();
     hasher_add(&key, portable, sizeof *portable);
     hasher_add_string(&key, home);
-    recall_add_surroundings(arena, &key);
+    build_cache_add_environment(arena, &key);
     return hasher_finish(&key);
 }
 
@@ -77,17 +77,17 @@ Text ask_compiler(Arena *arena, const Text *request)
     Digest portable = portable_key(request), local = local_key(arena, &portable);
     CacheEntry entry;
     Text list;
-    if (recall(arena, &local, &list, &entry))
+    if (build_cache_lookup(arena, &local, &list, &entry))
         return take_entry(arena, &entry);
 
-    int64_t started = recall_now();
+    int64_t started = build_cache_now();
     Text reply = run_compiler(arena, request);
     if (message_field(&reply, FIELD_NO_COMPILER).bytes)
         return cache_get(&portable, &entry) ? take_entry(arena, &entry) : reply;
     cache_put(&portable, reply.bytes, reply.length);
     Field files = message_field(&reply, FIELD_FILES);
     if (files.bytes)
-        remember(&local, &(Text){.bytes = (char *)files.bytes, .length = files.size}, started,
-                 &reply);
+        build_cache_store(&local, &(Text){.bytes = (char *)files.bytes, .length = files.size},
+                          started, &reply);
     return reply;
 }

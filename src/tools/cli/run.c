@@ -4,8 +4,8 @@
 
 #include "base/file.h"
 #include "base/os/process.h"
-#include "compiler/driver/cc.h"
 #include "compiler/driver/build_cache.h"
+#include "compiler/driver/cc.h"
 #include "format/cubin/cpu.h"
 #include "tools/cli/commands.h"
 
@@ -27,7 +27,7 @@ static Digest request_key(const Build *build, const Words *words)
     hasher_add_string(&key, build->tools.clang ? build->tools.clang : "");
     hasher_add_string(&key, build->tools.cccl ? build->tools.cccl : "");
     hasher_add_string(&key, cubin_cpu_name(cubin_host_cpu()));
-    recall_add_surroundings(build->arena, &key);
+    build_cache_add_environment(build->arena, &key);
     VEC_FOR_EACH (word, words)
         hasher_add_string(&key, *word);
     VEC_FOR_EACH (target, &build->options->targets)
@@ -117,17 +117,17 @@ int cmd_run(int argc, char **argv)
     Digest request = request_key(&build, &words);
     CacheEntry cached;
     Text files, program;
-    if (!must_build(build.options) && recall(&arena, &request, &files, &cached))
+    if (!must_build(build.options) && build_cache_lookup(&arena, &request, &files, &cached))
         return run_program(&diag, cached.path, cached.data, cached.size, arguments);
 
-    int64_t started = recall_now();
+    int64_t started = build_cache_now();
     build.is_for_run = true;
     bool built = cc_build(&build, &program);
     if (!built || build.options->dry_run)
         return cli_finish(&diag, built);
     build_note_tools(&build);
     files = file_list_pack(&arena, &build.files_read);
-    remember(&request, &files, started, &program);
-    const char *path = recall(&arena, &request, &files, &cached) ? cached.path : NULL;
+    build_cache_store(&request, &files, started, &program);
+    const char *path = build_cache_lookup(&arena, &request, &files, &cached) ? cached.path : NULL;
     return run_program(&diag, path, program.bytes, program.length, arguments);
 }
