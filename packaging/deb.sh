@@ -31,7 +31,14 @@ chmod +x "$tree/DEBIAN/"{postinst,prerm}
 touch debian/control
 mapfile -t binaries < <(find "$tree/usr/"{bin,lib,libexec} -type f -executable)
 linked=$(dpkg-shlibdeps -O --ignore-missing-info --warnings=0 "${binaries[@]}")
-used=$(awk '$1 == "use" { printf ", %s", $3 }' "$source/scripts/dependencies.txt")
+used=
+while read -r group _ package _; do
+    # What set-up would unpack privately is a dependency only if this build has the system's.
+    package=${package#private:} package=${package%%+*}
+    if [[ $group == use && ! -e $tree/usr/lib/heddle/private/licenses/$package ]]; then
+        used+=", $package"
+    fi
+done <"$source/scripts/dependencies.txt"
 
 cat >"$tree/DEBIAN/control" <<END
 Package: heddle

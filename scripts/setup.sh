@@ -133,6 +133,11 @@ install_with_apt() {
     [ ${#unshared[@]} -eq 0 ] || unpack_privately "${unshared[@]}"
 }
 
+# link_unless_taken PROGRAM NAME
+link_unless_taken() {
+    [ -e "$toolchain/bin/$2" ] || ln -s "$1" "$toolchain/bin/$2"
+}
+
 # install_with_conda PACKAGE...
 install_with_conda() {
     local program
@@ -142,13 +147,13 @@ install_with_conda() {
     mkdir -p "$toolchain/conda-meta"
     touch "$toolchain/conda-meta/history"
     echo "setup: installing from conda-forge into $toolchain: $*"
-    "$program" install --yes --quiet --prefix "$toolchain" --override-channels \
-        --channel conda-forge "$@" || return
+    "$program" install --yes --quiet --freeze-installed --prefix "$toolchain" \
+        --override-channels --channel conda-forge "$@" || return
     # Debian's names. The packages that would give the first two also replace the C library.
     if [ -e "$toolchain/bin/clang-22" ]; then
-        ln -sf clang-22 "$toolchain/bin/clang"
-        ln -sf clang-22 "$toolchain/bin/clang++"
-        ln -sf llvm-config "$toolchain/bin/llvm-config-22"
+        link_unless_taken clang-22 clang
+        link_unless_taken clang-22 clang++
+        link_unless_taken llvm-config llvm-config-22
     fi
 }
 

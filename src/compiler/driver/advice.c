@@ -147,7 +147,7 @@ static const char *advise_header(Arena *arena, const char *name)
         return "Heddle does not provide graphics interoperation; copy results to the host to draw "
                "them";
     if (starts_with(name, "omp.h"))
-        return "install Clang's OpenMP: 'apt install libomp-22-dev'";
+        return "Clang's OpenMP is missing; run Heddle's set-up ('make') and install again";
     return advise_library(arena, name, true);
 }
 

@@ -77,7 +77,7 @@ static void check_compiler(Doctor *doctor)
     report(doctor, "linker", linker ? linker : toolchain_llvm_file(tools, arena, "ld.lld"),
            ESSENTIAL, "'apt install binutils'");
     report(doctor, "OpenMP", toolchain_openmp(tools, arena), OPTIONAL,
-           "for -Xcompiler -fopenmp, 'apt install libomp-22-dev'");
+           "for -Xcompiler -fopenmp, run Heddle's set-up ('make') and install again");
     report(doctor, "Thrust and CUB", tools->cccl ? tools->cccl : if_exists("/usr/include/thrust"),
            OPTIONAL, "'apt install libthrust-dev libcub-dev libcu++-dev'");
 }
