@@ -13,13 +13,13 @@ typedef uint64_t Pair __attribute__((vector_size(16)));
 static void spell_out(const CubinAccess *access, const uint64_t *starts, uint32_t first_lane,
                       uint64_t *addresses)
 {
-    const uint64_t *reaches = starts + access->lanes / access->run;
-    unsigned run_bits = trailing_zeros(access->run);
+    const uint64_t *wrap_lanes = starts + access->lanes / access->segment;
+    unsigned segment_bits = trailing_zeros(access->segment);
     for (uint32_t lane = 0; lane < WARP_SIZE; lane++) {
-        uint32_t run = (first_lane + lane) >> run_bits,
-                 place = (first_lane + lane) & (access->run - 1U);
-        addresses[lane] = starts[run] + place * (uint64_t)access->stride;
-        if (access->jump && place > reaches[run])
+        uint32_t segment = (first_lane + lane) >> segment_bits,
+                 place = (first_lane + lane) & (access->segment - 1U);
+        addresses[lane] = starts[segment] + place * (uint64_t)access->stride;
+        if (access->jump && place > wrap_lanes[segment])
             addresses[lane] += (uint64_t)access->jump;
     }
 }
@@ -61,18 +61,18 @@ static void move_ordered(const CubinAccess *access, uint32_t mask, const uint64_
         if (access->kind == CUBIN_LOAD)
             move_whole(whole, memory, size * access->element_count);
         for (size_t i = 0; i < access->element_count; i++) {
-            char *slot = data + i * column + lane * size;
-            memcpy(access->kind == CUBIN_LOAD ? slot : whole + i * size,
-                   access->kind == CUBIN_LOAD ? whole + i * size : slot, size);
+            char *element = data + i * column + lane * size;
+            memcpy(access->kind == CUBIN_LOAD ? element : whole + i * size,
+                   access->kind == CUBIN_LOAD ? whole + i * size : element, size);
         }
         if (access->kind == CUBIN_STORE)
             move_whole(memory, whole, size * access->element_count);
     }
 }
 
-ALWAYS_INLINE void copy(char *memory, char *slot, size_t size, bool is_load)
+ALWAYS_INLINE void copy(char *memory, char *element, size_t size, bool is_load)
 {
-    memcpy(is_load ? slot : memory, is_load ? memory : slot, size);
+    memcpy(is_load ? element : memory, is_load ? memory : element, size);
 }
 
 ALWAYS_INLINE void move_plain(const CubinAccess *access, uint32_t mask, const uint64_t *addresses,
@@ -119,6 +119,8 @@ static void access_for_warp(CubinContext *context, const CubinAccess *access, ui
     context->access_mask = mask;
     /* The signal handler reads the context. */
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    if (context->launch->resolve && !access->is_private)
+        context->launch->resolve(context, access->kind);
     if (access->kind == CUBIN_ATOMIC)
         exec_atomic(access, mask, addresses, data);
     else if (access->is_ordered)
@@ -139,7 +141,7 @@ void exec_access(CubinContext *context, const CubinAccess *access, const uint32_
         if (!mask)
             continue;
         context->warp = first_warp + lane / WARP_SIZE;
-        if (access->run > 1)
+        if (access->segment > 1)
             spell_out(access, starts, lane, context->access_addresses);
         else if (starts != context->access_addresses)
             memcpy(context->access_addresses, starts + lane, sizeof(CubinLanes));

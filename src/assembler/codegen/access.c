@@ -43,7 +43,7 @@ Ref space_base(const Emitter *e, IrSpace space)
         return load_constant(e, e->pointer, e->context, offsetof(CubinContext, local));
     case IR_SPACE_PARAM:
         return load_constant(e, e->pointer, e->launch, offsetof(CubinLaunch, params));
-    case IR_SPACE_TALLY: return field(e, e->context, offsetof(CubinContext, tallies));
+    case IR_SPACE_TALLY: return field(e, e->context, offsetof(CubinContext, barrier_counts));
     default: return load_constant(e, e->pointer, e->launch, offsetof(CubinLaunch, bias));
     }
 }

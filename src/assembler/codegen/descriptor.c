@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "assembler/codegen/constant.h"
+#include "assembler/opt/traits.h"
 
 /* The place of the instruction that made lanes wait for this region. */
 static uint32_t wait_site(const IrBlock *head)
@@ -76,7 +77,7 @@ static void describe_kernel(const Emitter *e, Constant *table, const VectKernel 
     description.region_count = code->regions ? kernel->regions.count : 0;
     description.entry_region = code->regions ? kernel->blocks[0].region_number : 0;
     description.term_count = fn->terms.count;
-    description.meter_bytes = fn->meter_bytes;
+    description.counter_bytes = fn->meter_bytes;
     description.param_count = fn->params.count;
     description.param_bytes = fn->param_bytes;
     description.shared_object_count = kernel->shared_objects.count;
@@ -85,11 +86,12 @@ static void describe_kernel(const Emitter *e, Constant *table, const VectKernel 
     description.local_bytes = kernel->local_bytes;
     description.frame_bytes = kernel->frame_bytes;
     description.group_size = kernel->geometry.lanes;
-    description.team_size = kernel->geometry.coarsening;
+    description.coarsening = kernel->geometry.coarsening;
     description.max_threads = fn->max_threads;
     description.required_block = fn->required_block;
     description.max_grid_x = kernel->geometry.max_grid_x;
-    description.flags = (fn->uses_stack ? CUBIN_KERNEL_USES_STACK : 0) |
+    description.flags = (code->run_blocks || code->regions ? opt_kernel_traits(fn) : 0) |
+                        (fn->uses_stack ? CUBIN_KERNEL_USES_STACK : 0) |
                         (kernel->polls ? CUBIN_KERNEL_POLLS : 0) |
                         (kernel->ignores_y ? CUBIN_KERNEL_IGNORES_Y : 0) |
                         (kernel->ignores_z ? CUBIN_KERNEL_IGNORES_Z : 0) |

@@ -6,7 +6,7 @@
 
 static Ref meter_of(const Emitter *e, const IrInst *inst)
 {
-    Ref meters = load_constant(e, e->pointer, e->context, offsetof(CubinContext, meters));
+    Ref meters = load_constant(e, e->pointer, e->context, offsetof(CubinContext, counters));
     return field(e, meters, (uint32_t)inst->imm);
 }
 

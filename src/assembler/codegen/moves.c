@@ -30,7 +30,7 @@ static Ref describe_to_c(Emitter *e, const Access *access)
         .jump = shape.jump,
         .site = inst->site,
         .lanes = (uint16_t)e->geometry->lanes,
-        .run = shape.segment,
+        .segment = shape.segment,
         .kind = inst->op == IR_ATOMIC ? CUBIN_ATOMIC
                 : access->is_load     ? CUBIN_LOAD
                                       : CUBIN_STORE,
@@ -124,7 +124,9 @@ void access_in_c(Emitter *e, Access *access)
 
 /* ---- Scalars ---- */
 
-static void note_for_faults(const Emitter *e, const Access *access, Ref pointer)
+/* Generic code's: notes the access for the signal handler, and shows it to the launch's resolver.
+ * Returns where to make it. */
+static Ref note_access(const Emitter *e, const Access *access, Ref pointer)
 {
     Ref lane = end_lane(e, &e->mask, false),
         addresses = field(e, e->context, offsetof(CubinContext, access_addresses));
@@ -133,9 +135,17 @@ static void note_for_faults(const Emitter *e, const Access *access, Ref pointer)
           MEMORY_OURS);
     store(e, binary(e, LLVMShl, const_i32(e, 1), lane),
           field(e, e->context, offsetof(CubinContext, access_mask)), MEMORY_OURS);
-    store(e, address_bits(e, pointer),
-          offset_by(e, addresses, binary_imm(e, LLVMMul, lane, sizeof(uint64_t))), MEMORY_OURS);
+    Ref noted = offset_by(e, addresses, binary_imm(e, LLVMMul, lane, sizeof(uint64_t)));
+    store(e, pointer, noted, MEMORY_OURS);
     LLVMBuildFence(e->builder, LLVMAtomicOrderingSequentiallyConsistent, true, "");
+    if (access->is_private || access->inst->access.space == IR_SPACE_CONST)
+        return pointer;
+    Ref resolve = load_constant(e, e->pointer, e->launch, offsetof(CubinLaunch, resolve));
+    Label end = begin_if(e, LLVMBuildIsNotNull(e->builder, resolve, ""), "resolve");
+    call(e, resolve, (Ref[]){e->context, const_i32(e, access->is_load ? CUBIN_LOAD : CUBIN_STORE)},
+         2);
+    end_if(e, end);
+    return load(e, e->pointer, noted, MEMORY_OURS);
 }
 
 Ref move_scalar(const Emitter *e, const Access *access, Ref pointer, Ref stored)
@@ -164,7 +174,7 @@ void access_scalars(Emitter *e, Access *access)
                 choose(e, compare(e, LLVMIntNE, active, const_like(active, 0)), pointer, e->launch);
         }
         if (!vect_is_specialised(e->kernel))
-            note_for_faults(e, access, pointer);
+            pointer = note_access(e, access, pointer);
         for (uint32_t i = 0; i < access->count; i++) {
             Value *data = &access->data[i];
             Ref stored = access->is_load ? NULL : lane_value(e, data, end_lane(e, &e->mask, true));

@@ -4,6 +4,7 @@
 
 #include "assembler/from_ptx/formats.h"
 #include "kernel_rt/routines/fragment.h"
+#include "kernel_rt/routines/routines.h"
 
 static Value whole_warp(Translator *t)
 {
@@ -13,6 +14,26 @@ static Value whole_warp(Translator *t)
 static unsigned matrix_count(const Translator *t)
 {
     return 1U << (word_among(t, PTX_X1, PTX_X4) - PTX_X1);
+}
+
+/* The hardware moves a row of an 8 by 8 matrix of halves at once. */
+enum { MATRIX_ROW_BYTES = 16 };
+
+static void check_rows(Translator *t, RowRule rule, Value address, Value stride_bytes)
+{
+    ir_service(&t->builder, CUBIN_SERVICE_ALIGNED_ROWS, rule.imm, 2,
+               (Value[]){address, stride_bytes});
+}
+
+/* Each lane's address of a row. The hardware ignores those of the lanes beyond the last matrix. */
+static Address get_rows(Translator *t, unsigned index)
+{
+    Address rows = get_address(t, index, named_space(t));
+    RowRule rule = {0};
+    rule.lanes = 8 * matrix_count(t);
+    rule.alignment = rule.shared_alignment = MATRIX_ROW_BYTES;
+    check_rows(t, rule, add_k(t, rows.base, (uint64_t)rows.offset), k64(t, 0));
+    return rows;
 }
 
 /* In an 8 by 8 matrix a lane holds two neighbours of one row or, transposed, of one column. This is
@@ -32,7 +53,7 @@ static Address element_address(Translator *t, Address rows, unsigned matrix, uns
 
 void expand_ldmatrix(Translator *t)
 {
-    Address rows = get_address(t, 1, named_space(t));
+    Address rows = get_rows(t, 1);
     unsigned pieces = has(t, PTX_TRANS) ? 2 : 1;
     Value registers[4];
     for (unsigned m = 0; m < matrix_count(t); m++) {
@@ -47,7 +68,7 @@ void expand_ldmatrix(Translator *t)
 
 void expand_stmatrix(Translator *t)
 {
-    Address rows = get_address(t, 0, named_space(t));
+    Address rows = get_rows(t, 0);
     unsigned pieces = has(t, PTX_TRANS) ? 2 : 1;
     Value registers[4];
     read_vector(t, operand(t, 1), matrix_count(t), PTX_B32, registers);
@@ -126,6 +147,26 @@ static Address advance(Translator *t, const Tile *tile, Address address, Value o
     return address;
 }
 
+/* The manual asks for more alignment than this, which is where nvcc's code faults on sm_80 and
+ * sm_90. It moves two neighbours at once where it can, and reads most factors from shared memory
+ * with ldmatrix. */
+static RowRule row_rule(const Tile *tile, TileRole role, TileType type)
+{
+    const Fragment *f = &tile->fragment;
+    bool has_neighbours = f->index_steps[0] == (tile->by_column ? f->columns : 1);
+    bool is_byte = type == TILE_S8 || type == TILE_U8;
+    bool uses_ldmatrix = role != TILE_C && (type == TILE_F16 || (is_byte && has_neighbours));
+    RowRule rule = {0};
+    rule.lanes = 1;
+    rule.alignment = 1;
+    if (f->element_bits == 16)
+        rule.alignment = 4;
+    else if (role == TILE_C && has_neighbours)
+        rule.alignment = 2 * f->element_bits / 8;
+    rule.shared_alignment = uses_ldmatrix ? MATRIX_ROW_BYTES : rule.alignment;
+    return rule;
+}
+
 static Tile get_tile(Translator *t, unsigned address_index)
 {
     TileRole role = has(t, PTX_A) ? TILE_A : has(t, PTX_B) ? TILE_B : TILE_C;
@@ -138,7 +179,11 @@ static Tile get_tile(Translator *t, unsigned address_index)
     Value offset = k32(t, 0);
     for (unsigned bit = 0; bit < LANE_BITS; bit++)
         offset = add(t, offset, mul_k(t, field(t, lane_id(t), bit, 1, false), f->lane_steps[bit]));
-    tile.origin = advance(t, &tile, get_address(t, address_index, named_space(t)), offset);
+    Address start = get_address(t, address_index, named_space(t));
+    RowRule rule = row_rule(&tile, role, tile_type(type_at(t, 0)));
+    if (rule.shared_alignment > 1)
+        check_rows(t, rule, generic_address(t, start), mul_k(t, tile.stride, f->element_bits / 8));
+    tile.origin = advance(t, &tile, start, offset);
     return tile;
 }
 

@@ -137,6 +137,37 @@ static IrInst *fold_with_const(IrBuilder *b, IrInst *inst, IrInst *x, uint64_t c
     }
 }
 
+enum { MOST_OFFSET_TERMS = 256 };
+
+/* The values that an offset is made from, as far as they have been searched. */
+typedef struct Terms {
+    const IrInst *items[MOST_OFFSET_TERMS];
+    uint32_t count;
+} Terms;
+
+/* Whether `value` may be the distance between two generic addresses. Adding that to an address can
+ * carry it out of its window. Such a distance needs 64 bits, and only the kernel can work it out.
+ */
+static bool may_be_distance(const IrInst *value, Terms *seen)
+{
+    while (value->replacement)
+        value = value->replacement;
+    if (value->type != IR_I64)
+        return false;
+    if (value->op == IR_WINDOW || (!ir_is_pure(value) && value->op != IR_PHI))
+        return value->op != IR_RESULT || value->args[0]->access.space != IR_SPACE_PARAM;
+    for (uint32_t i = 0; i < seen->count; i++)
+        if (seen->items[i] == value)
+            return false;
+    if (seen->count == MOST_OFFSET_TERMS)
+        return true;
+    seen->items[seen->count++] = value;
+    for (uint32_t i = 0; i < value->arg_count; i++)
+        if (may_be_distance(value->args[i], seen))
+            return true;
+    return false;
+}
+
 /* If `address` is a generic one made from `*space`, gives the address in that space. */
 static IrInst *leave_window(IrBuilder *b, IrInst *address, IrSpace *space, unsigned depth)
 {
@@ -148,8 +179,10 @@ static IrInst *leave_window(IrBuilder *b, IrInst *address, IrSpace *space, unsig
         return NULL;
     for (uint32_t i = 0; i < 2; i++) {
         IrInst *inner = leave_window(b, address->args[i], space, depth - 1);
+        IrInst *offset = address->args[1 - i];
         if (inner)
-            return ir_binary(b, IR_ADD, inner, address->args[1 - i]);
+            return may_be_distance(offset, &(Terms){0}) ? NULL
+                                                        : ir_binary(b, IR_ADD, inner, offset);
     }
     return NULL;
 }

@@ -1,8 +1,9 @@
 /* The contract between the assembler and the CPU driver.
  *
  * A cubin is an ELF shared object that exports one symbol, a CubinModule. It holds code and
- * initial images only; all state lives in memory that the driver provides. Any change to this
- * file or to services.h needs a new CUBIN_VERSION: the driver then assembles the PTX afresh. */
+ * initial images only; all state lives in memory that the driver provides. Any change to a
+ * layout or a number in this folder needs a new CUBIN_VERSION, so that the driver assembles the PTX
+ * afresh and does not run an older cubin. tests/driver/cubin_contract.sh enforces that. */
 #pragma once
 
 #include <stdbool.h>
@@ -10,7 +11,7 @@
 
 #define CUBIN_SYMBOL "heddle_cubin"
 
-enum { CUBIN_VERSION = 1, WARP_SIZE = 32, CUBIN_BARRIERS = 16, CUBIN_MAX_BLOCK_THREADS = 1024 };
+enum { CUBIN_VERSION = 2, WARP_SIZE = 32, CUBIN_BARRIERS = 16, CUBIN_MAX_BLOCK_THREADS = 1024 };
 
 /* Visits the lanes of a mask in ascending order. */
 #define FOR_EACH_LANE(lane, mask)                                           \
@@ -54,12 +55,13 @@ typedef enum CubinAtomic {
     CUBIN_ATOMIC_BFADD,
 } CubinAtomic;
 
-/* A memory access that a kernel leaves to C. Lanes come in runs; lane l of a run has the address
- * start + l * stride, plus `jump` if l is beyond the run's reach. */
+/* A memory access that a kernel leaves to C. Its lanes fall into affine segments: lane l of a
+ * segment has the address start + l * stride, plus `jump` if l is beyond the segment's wrap lane.
+ */
 typedef struct CubinAccess {
     int64_t stride, jump;
     uint32_t site;
-    uint16_t lanes, run;
+    uint16_t lanes, segment;
     uint8_t kind, atomic; /* a CubinAccessKind, a CubinAtomic */
     uint8_t element_bytes, element_count;
     uint8_t is_ordered; /* each lane's access must be whole to other workers */
@@ -67,11 +69,16 @@ typedef struct CubinAccess {
     uint8_t reserved[2];
 } CubinAccess;
 
-/* `masks` has a word for each warp, from context->warp. `starts` has each run's real address and
- * then, if there is a jump, each one's reach. `data` has element 0 of every lane, then element 1,
- * and so on; an atomic's operands are laid out so, and the first is replaced by the old value. */
+/* `masks` has a word for each warp, from context->warp. `starts` has each segment's real address
+ * and then, if there is a jump, each one's wrap lane. `data` has element 0 of every lane, then
+ * element 1, and so on; an atomic's operands are laid out so, and the first is replaced by the old
+ * value. */
 typedef void CubinAccessor(CubinContext *context, const CubinAccess *access, const uint32_t *masks,
                            const uint64_t *starts, void *data);
+
+/* Sees each access that a warp has noted in the context, before it is made. It may raise a fault,
+ * or replace entries of access_addresses to send those lanes elsewhere. */
+typedef void CubinResolver(CubinContext *context, CubinAccessKind kind);
 
 /* Constant through a launch. */
 typedef struct CubinLaunch {
@@ -86,6 +93,7 @@ typedef struct CubinLaunch {
     const uint64_t *symbols;       /* the device address of each CubinModule.variables entry */
     CubinService *const *services; /* indexed by CubinServiceId */
     CubinAccessor *access;         /* exec_access */
+    CubinResolver *resolve; /* or NULL. Only generic code shows it every access to global memory */
 } CubinLaunch;
 
 /* Lanes that left a region for another. */
@@ -97,12 +105,12 @@ typedef struct CubinExit {
  * and may then use it for block after block. */
 struct CubinContext {
     const CubinLaunch *launch;
-    void *owner;  /* the driver's own */
-    char *shared; /* cubin_shared_stride for each block of a team; 128-byte aligned */
-    char *local;  /* local_bytes for each thread, rounded up to whole groups; 64-byte aligned */
-    char *frames; /* frame_bytes for each group; 64-byte aligned */
-    char *meters; /* with the profiler's hooks: see meters.h */
-    uint32_t sm;  /* %smid */
+    void *owner;    /* the driver's own */
+    char *shared;   /* cubin_shared_stride for each of the coarsened blocks; 128-byte aligned */
+    char *local;    /* local_bytes for each thread, rounded up to whole groups; 64-byte aligned */
+    char *frames;   /* frame_bytes for each group; 64-byte aligned */
+    char *counters; /* with the profiler's hooks: see meters.h */
+    uint32_t sm;    /* %smid */
 
     /* Kept by running code. */
     CubinDim block_index;
@@ -111,11 +119,11 @@ struct CubinContext {
 
     /* Generic code notes each access before it makes it, so that a signal handler can name the
      * thread and line. Specialised code notes nothing, and runs several blocks at once, starting
-     * at block_index: to place its fault, run those blocks again with generic code. */
+     * at block_index: the driver places its fault by a dry run of generic code. */
     uint32_t access_mask;
     CubinLanes access_addresses; /* real addresses */
 
-    uint32_t tallies[CUBIN_BARRIERS]; /* of counting barriers; zero between uses */
+    uint32_t barrier_counts[CUBIN_BARRIERS]; /* of counting barriers; zero between uses */
 
     /* What a region leaves for the warp scheduler. Lanes in no exit have finished. */
     uint32_t alive; /* given by it: the warp's lanes that have not finished */
@@ -173,6 +181,11 @@ enum {
     CUBIN_KERNEL_IGNORES_Z = 16,
     /* A hint: a loop reads what all blocks in a column of the grid read, as in a matrix product. */
     CUBIN_KERNEL_SHARES_COLUMNS = 32,
+    CUBIN_KERNEL_TRAPS = 64, /* has a trap or an assertion */
+    /* Without the first of these, every address follows from a parameter or a variable. Without the
+     * second, a pointer among the parameters serves only to address memory. */
+    CUBIN_KERNEL_LOADS_POINTERS = 128,
+    CUBIN_KERNEL_EXPOSES_POINTERS = 256,
 };
 
 /* A kernel has `run_blocks`, or `regions`, or (when its code was not asked for) neither; then
@@ -187,7 +200,7 @@ typedef struct CubinKernel {
     const CubinObject *shared_objects; /* dynamic ones have size 0 */
     const CubinObject *local_objects;  /* only with hooks; none of a recursive function's */
     const CubinTerm *terms;
-    uint32_t term_count, meter_bytes;
+    uint32_t term_count, counter_bytes;
     /* For each byte of the parameters, bits that specialised code takes to be zero; or NULL. */
     const uint8_t *zero_bits;
     uint32_t region_count, entry_region;
@@ -197,7 +210,7 @@ typedef struct CubinKernel {
     uint32_t local_bytes;
     uint32_t frame_bytes;
     uint32_t group_size;  /* threads that run as one vector: a multiple of WARP_SIZE */
-    uint32_t team_size;   /* blocks that run together; `frames` needs room for all their groups */
+    uint32_t coarsening;  /* blocks that run together; `frames` needs room for all their groups */
     uint32_t max_threads; /* launch bounds; 0 for none */
     CubinDim required_block; /* .reqntid; zeros for none */
     uint32_t max_grid_x;     /* specialised code needs generic code to run a wider grid */

@@ -1,8 +1,8 @@
 /* What code with CUBIN_HOOKS_PROFILE counts, and where.
  *
- * A kernel keeps its meters in CubinContext.meters, CubinKernel.meter_bytes of memory that starts
- * zeroed. Its terms say what each meter's count stands for. Counting is inline code: it calls C
- * only when the pattern of an access changes. */
+ * A kernel keeps its meters in CubinContext.counters, CubinKernel.counter_bytes of memory that
+ * starts zeroed. Its terms say what each meter's count stands for. Counting is inline code: it
+ * calls C only when the pattern of an access changes. */
 #pragma once
 
 #include "format/cubin/cubin.h"
@@ -38,7 +38,7 @@ enum { CUBIN_ACCESS_EVENTS = CUBIN_INSTRUCTION, CUBIN_SECTOR_BYTES = 32 };
 
 /* Those of one meter are consecutive. */
 struct CubinTerm {
-    uint32_t meter; /* its offset in CubinContext.meters */
+    uint32_t meter; /* its offset in CubinContext.counters */
     uint32_t site;
     uint32_t event;  /* a CubinEvent */
     uint32_t amount; /* events for each count; of an access, its bytes */

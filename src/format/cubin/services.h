@@ -22,10 +22,11 @@ enum {
     X(SURFACE_LOAD, "surface.load", 0)                                                           \
     X(SURFACE_STORE, "surface.store", 0)                                                         \
     X(IMAGE_QUERY, "image.query", 0)                                                             \
-    X(ROUNDED, "rounded", SERVICE_PURE) /* these four: see routines/routines.h */                \
+    X(ROUNDED, "rounded", SERVICE_PURE) /* these five: see routines/routines.h */                \
     X(FIND_BIT, "find.bit", SERVICE_PURE)                                                        \
     X(MULTIPLY_TILES, "multiply.tiles", 0)                                                       \
     X(MBARRIER_ARRIVE, "mbarrier.arrive", 0)                                                     \
+    X(ALIGNED_ROWS, "aligned.rows", 0)                                                           \
     X(PROFILE_MARK, "profile.mark", SERVICE_HOOK) /* imm: a CubinEvent; [condition] */           \
     X(PROFILE_TALLY, "profile.tally", SERVICE_HOOK | SERVICE_METER)   /* [condition] */          \
     X(PROFILE_SPLIT, "profile.split", SERVICE_HOOK | SERVICE_METER)   /* a branch's condition */ \
@@ -58,5 +59,6 @@ typedef enum CubinFault {
     CUBIN_FAULT_TRAP,
     CUBIN_FAULT_MISALIGNED,
     CUBIN_FAULT_STACK_OVERFLOW,
-    CUBIN_FAULT_BAD_CALL, /* through a pointer that is no function of that signature */
+    CUBIN_FAULT_BAD_CALL,       /* through a pointer that is no function of that signature */
+    CUBIN_FAULT_MISALIGNED_ROW, /* of a matrix; a second argument is the alignment that it needs */
 } CubinFault;

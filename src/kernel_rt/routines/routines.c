@@ -48,10 +48,37 @@ void routine_mbarrier_arrive(CubinContext *context, uint32_t mask, uint64_t imm,
     }
 }
 
+static bool is_shared(const CubinContext *context, uint64_t address)
+{
+    enum { MOST_SHARED_BYTES = 1 << 20 }; /* of all the blocks in a context */
+    return address + context->launch->bias - (uintptr_t)context->shared < MOST_SHARED_BYTES;
+}
+
+void routine_aligned_rows(CubinContext *context, uint32_t mask, uint64_t imm, CubinLanes *values)
+{
+    RowRule rule = {imm};
+    uint64_t *first = values[0], *stride = values[1], bits = 0;
+    for (uint32_t lane = 0; lane < rule.lanes; lane++)
+        bits |= first[lane] | stride[lane];
+    if (!(bits & (rule.shared_alignment - 1U)))
+        return;
+    FOR_EACH_LANE (lane, mask & (uint32_t)low_bits(rule.lanes)) {
+        uint64_t alignment =
+            is_shared(context, first[lane]) ? rule.shared_alignment : rule.alignment;
+        if (!((first[lane] | stride[lane]) & (alignment - 1)))
+            continue;
+        values[0][lane] += first[lane] & (alignment - 1) ? 0 : stride[lane];
+        values[1][lane] = alignment;
+        context->launch->services[CUBIN_SERVICE_FAULT](context, 1U << lane,
+                                                       CUBIN_FAULT_MISALIGNED_ROW, values);
+    }
+}
+
 void routines_install(CubinService *services[CUBIN_SERVICE_COUNT])
 {
     services[CUBIN_SERVICE_ROUNDED] = routine_rounded;
     services[CUBIN_SERVICE_FIND_BIT] = routine_find_bit;
     services[CUBIN_SERVICE_MULTIPLY_TILES] = routine_multiply_tiles;
     services[CUBIN_SERVICE_MBARRIER_ARRIVE] = routine_mbarrier_arrive;
+    services[CUBIN_SERVICE_ALIGNED_ROWS] = routine_aligned_rows;
 }

@@ -3,7 +3,7 @@
 
 #include "format/cubin/services.h"
 
-/* Fills in ROUNDED, FIND_BIT, MULTIPLY_TILES and MBARRIER_ARRIVE. */
+/* Fills in ROUNDED, FIND_BIT, MULTIPLY_TILES, MBARRIER_ARRIVE and ALIGNED_ROWS. */
 void routines_install(CubinService *services[CUBIN_SERVICE_COUNT]);
 
 /* Arithmetic in a directed rounding mode: operands -> result. The imm is an operation and flags. */
@@ -30,6 +30,18 @@ CubinService routine_find_bit;
 /* The registers of A, B and C, and any metadata -> those of D, for a whole warp. The imm is a
  * TileProduct. */
 CubinService routine_multiply_tiles;
+
+typedef union RowRule {
+    uint64_t imm;
+    struct {
+        uint8_t lanes; /* the first so many have an address that counts */
+        uint8_t alignment, shared_alignment;
+    };
+} RowRule;
+
+/* The address of a matrix's first row, the bytes from one row to the next. Raises a fault unless
+ * all rows are aligned. The imm is a RowRule. */
+CubinService routine_aligned_rows;
 
 /* The 64 bits of an mbarrier: arrivals pending in this phase, those expected in each, bytes
  * still due (fewer than none, if a copy came before it was expected), and the phase's parity. */

@@ -30,14 +30,26 @@ static Fault blame(const CubinContext *context, FaultKind kind, uint32_t lanes)
                    .site = lanes ? context->site : 0};
 }
 
-void fault_raise(CubinContext *context, FaultKind kind, uint32_t lanes, const uint64_t *addresses)
+static Fault blame_address(const CubinContext *context, FaultKind kind, uint32_t lanes,
+                           const uint64_t *addresses)
+{
+    Fault fault = blame(context, kind, lanes);
+    fault.has_address = addresses && lanes;
+    if (fault.has_address)
+        fault.address = addresses[trailing_zeros(lanes)];
+    return fault;
+}
+
+static _Noreturn void escape(CubinContext *context, Fault fault)
 {
     Slot *slot = slot_of(context);
-    slot->fault = blame(context, kind, lanes);
-    slot->fault.has_address = addresses && lanes;
-    if (slot->fault.has_address)
-        slot->fault.address = addresses[trailing_zeros(lanes)];
+    slot->fault = fault;
     siglongjmp(slot->catcher.escape, 1);
+}
+
+void fault_raise(CubinContext *context, FaultKind kind, uint32_t lanes, const uint64_t *addresses)
+{
+    escape(context, blame_address(context, kind, lanes, addresses));
 }
 
 void service_fault(CubinContext *context, uint32_t mask, uint64_t imm, CubinLanes *values)
@@ -47,9 +59,13 @@ void service_fault(CubinContext *context, uint32_t mask, uint64_t imm, CubinLane
         [CUBIN_FAULT_MISALIGNED] = FAULT_MISALIGNED,
         [CUBIN_FAULT_STACK_OVERFLOW] = FAULT_STACK_OVERFLOW,
         [CUBIN_FAULT_BAD_CALL] = FAULT_BAD_CALL,
+        [CUBIN_FAULT_MISALIGNED_ROW] = FAULT_MISALIGNED_ROW,
     };
-    bool has_address = imm == CUBIN_FAULT_MISALIGNED || imm == CUBIN_FAULT_BAD_CALL;
-    fault_raise(context, causes[imm], mask, has_address ? values[0] : NULL);
+    bool has_address = imm != CUBIN_FAULT_TRAP && imm != CUBIN_FAULT_STACK_OVERFLOW;
+    Fault fault = blame_address(context, causes[imm], mask, has_address ? values[0] : NULL);
+    if (imm == CUBIN_FAULT_MISALIGNED_ROW)
+        fault.alignment = (uint32_t)values[1][trailing_zeros(mask)];
+    escape(context, fault);
 }
 
 static const char *string_at(uint64_t address)
@@ -143,6 +159,11 @@ static void describe(Arena *arena, const Grid *grid, const Fault *fault)
         text_printf(&line, ": 0x%" PRIx64, fault->address);
     if (fault->has_address && fault->kind == FAULT_ADDRESS)
         explain_address(&line, fault->address);
+    if (fault->kind == FAULT_MISALIGNED_ROW)
+        text_printf(&line,
+                    " starts a row of a matrix, which must be aligned to %u bytes; check the "
+                    "pointer, and the padding of the rows",
+                    fault->alignment);
     if (fault->kind == FAULT_STACK_OVERFLOW)
         text_puts(&line, ": raise cudaLimitStackSize with cudaDeviceSetLimit");
     if (fault->kind == FAULT_DEADLOCK)

@@ -11,6 +11,7 @@ struct Slot;
 #define FAULT_KINDS(X)                                                                      \
     X(ADDRESS, CUDA_ERROR_ILLEGAL_ADDRESS, "illegal address")                               \
     X(MISALIGNED, CUDA_ERROR_MISALIGNED_ADDRESS, "misaligned address")                      \
+    X(MISALIGNED_ROW, CUDA_ERROR_MISALIGNED_ADDRESS, "misaligned address")                  \
     X(TRAP, CUDA_ERROR_LAUNCH_FAILED, "trap")                                               \
     X(ASSERT, CUDA_ERROR_ASSERT, "failed assertion")                                        \
     X(STACK_OVERFLOW, CUDA_ERROR_ILLEGAL_ADDRESS, "stack overflow")                         \
@@ -32,7 +33,8 @@ typedef struct Fault {
     uint32_t thread; /* the first to fail: x + block.x * (y + block.y * z) */
     uint32_t lanes;  /* all those of its warp that failed */
     uint32_t site;
-    uint64_t address; /* a device address */
+    uint64_t address;   /* a device address */
+    uint32_t alignment; /* that a misaligned row lacks */
     struct {
         const char *expression, *file, *function;
         uint32_t line;

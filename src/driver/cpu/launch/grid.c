@@ -65,7 +65,7 @@ static uint64_t batch_size(const Grid *grid, const CubinKernel *kernel, uint64_t
     if (grid->shuffle || cpu_tool.block_began)
         return 1;
     uint64_t left = grid->block_count - min_u64(grid->next_block, grid->block_count);
-    uint64_t team = max_u32(kernel->team_size, 1), workers = grid->op.full_width;
+    uint64_t team = max_u32(kernel->coarsening, 1), workers = grid->op.full_width;
     uint64_t count = min_u64(batch, max_u64(left / (2 * workers), batch / SHORTEST_STEP_DIVISOR));
     /* So far the batch is a guess from another launch. */
     if (!grid->busy_ns)

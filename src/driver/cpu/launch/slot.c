@@ -64,7 +64,7 @@ static _Noreturn void give_up(Slot *slot, FaultKind kind)
 static void equip(Slot *slot, const CubinKernel *kernel)
 {
     const Grid *grid = slot->grid;
-    size_t team = max_u32(kernel->team_size, 1);
+    size_t team = max_u32(kernel->coarsening, 1);
     size_t groups = div_round_up(grid_block_threads(grid), kernel->group_size) * team;
     size_t shared = cubin_shared_stride(kernel, &grid->launch) * team;
     slot->kernel = slot->block.kernel = kernel;
@@ -170,12 +170,13 @@ static Fault place_fault(Slot *slot)
 {
     const Grid *grid = slot->grid;
     Fault rough = slot->fault;
-    bool is_of_memory = rough.kind == FAULT_ADDRESS || rough.kind == FAULT_MISALIGNED;
+    bool is_of_memory = rough.kind == FAULT_ADDRESS || rough.kind == FAULT_MISALIGNED ||
+                        rough.kind == FAULT_MISALIGNED_ROW;
     if (!slot->is_specialised || !is_of_memory || grid->context->error)
         return rough;
     CubinDim at = rough.block, extent = grid->launch.grid;
     uint64_t first = at.x + extent.x * (at.y + (uint64_t)extent.y * at.z);
-    uint64_t count = min_u64(max_u32(slot->kernel->team_size, 1), grid->block_count - first);
+    uint64_t count = min_u64(max_u32(slot->kernel->coarsening, 1), grid->block_count - first);
     slot->is_replay = true;
     Outcome outcome = attempt(slot, &(Task){TASK_RUN, grid->generic, first, count});
     slot->is_replay = false;

@@ -95,7 +95,7 @@ ALWAYS_INLINE void call_accessor(const Access *access, uint32_t lanes, size_t si
     }
     CubinAccess plain = {.site = context->site,
                          .lanes = WARP_SIZE,
-                         .run = 1,
+                         .segment = 1,
                          .kind = how.kind,
                          .atomic = how.atomic,
                          .element_bytes = (uint8_t)size,

@@ -30,7 +30,7 @@ void meters_attach(LaunchMeters *meters, Slot *slot)
         set = set->next;
     if (!set) {
         size_t head = align_up(sizeof *set + kernel->term_count * sizeof(TermCount), 16);
-        set = recorder_allocate(head + kernel->meter_bytes);
+        set = recorder_allocate(head + kernel->counter_bytes);
         *set = (MeterSet){meters->sets,
                           slot,
                           kernel,
@@ -41,7 +41,7 @@ void meters_attach(LaunchMeters *meters, Slot *slot)
             continue;
     }
     slot->note = set;
-    slot->context.meters = set->meters;
+    slot->context.counters = set->meters;
 }
 
 static void keep_sample(const MeterSet *set, TermCount *term, CubinEvent event,
