@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(Heddle VERSION 0.1.0 LANGUAGES C DESCRIPTION "An open CUDA toolkit for CPUs and NVIDIA GPUs")
+project(Heddle VERSION 0.2.0 LANGUAGES C DESCRIPTION "An open CUDA toolkit for CPUs and NVIDIA GPUs")
 
 set(HEDDLE_SANITIZE OFF CACHE STRING "ON for the address and undefined-behaviour sanitizers, or thread")
 option(HEDDLE_FUZZ "Build tests/fuzz with libFuzzer" OFF)

@@ -13,6 +13,8 @@ function(heddle_library name)
   target_link_options(heddle-${name} PRIVATE -Wl,-z,nodelete -Wl,-Bsymbolic-functions)
   set_target_properties(heddle-${name} PROPERTIES SOVERSION 1 LINKER_LANGUAGE C
                         LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+  # Where OpenBLAS is, if set-up kept a private copy.
+  set_target_properties(heddle-${name} PROPERTIES BUILD_RPATH "$ORIGIN/heddle/private")
   foreach(alias IN LISTS arg_AS)
     heddle_link_names(libheddle-${name}.so.1 lib${alias}.so lib${alias}_static.a)
   endforeach()
