@@ -60,6 +60,7 @@ bench: all
 	@scripts/setup.sh bench
 	$(COMPARE)
 	$(COMPARE) --dir bench/more
+	bench/compare --rounds 5 --dir bench/real --peers openmp --cuda '$(BUILD)/bin/heddle cc -O3 -arch=sm_80'
 
 install: all
 	cmake --install $(BUILD) --prefix "$(PREFIX)"
