@@ -18,8 +18,8 @@ expect_right "${busy[@]}"
 expect_equal "$(wc -l <assembled)" 1
 
 # The code may change in the middle of a launch; the order of its blocks may not.
-nvcc "$HERE/bands.cu" -o bands
-expect_equal "$(./bands long)" "0 wrong"
+nvcc "$HERE/swizzle.cu" -o swizzle
+expect_equal "$(./swizzle long)" "0 wrong"
 
 # An assembler that never answers holds up neither the program nor its end, and is not left behind.
 wrap_assembler "echo \$\$ >'$PWD/pid'; exec sleep 1000"

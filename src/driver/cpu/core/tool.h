@@ -30,8 +30,8 @@ typedef struct CpuTool {
     void (*began)(void *note);
     void (*ended)(void *note);
 
-    /* Before a slot runs some blocks, once it has its grid and its code. */
-    void (*equipped)(Slot *slot);
+    /* Before a block context runs some blocks, once it has its grid and its code. */
+    void (*equipped)(BlockContext *block);
     /* Around each block. Setting `block_began` makes blocks run one at a time on each worker. */
     void (*block_began)(Grid *grid, CubinContext *context);
     void (*block_ended)(Grid *grid, CubinContext *context);

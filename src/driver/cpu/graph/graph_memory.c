@@ -101,9 +101,9 @@ typedef struct Release {
     void *object;
 } Release;
 
-static OpStep release_step(Op *op, Seat *seat)
+static OpStep release_step(Op *op, WorkerToken *token)
 {
-    (void)seat;
+    (void)token;
     handle_release(((Release *)op)->object);
     return OP_DRAINED;
 }

@@ -26,7 +26,7 @@ static DeviceHeap *create(Context *context)
 static DeviceHeap *heap_of(const CubinContext *running)
 {
     static Lock creation;
-    Context *context = slot_of(running)->grid->context;
+    Context *context = block_context_of(running)->grid->context;
     if (!context->heap) {
         lock_acquire(&creation);
         if (!context->heap)

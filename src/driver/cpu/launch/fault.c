@@ -42,9 +42,9 @@ static Fault blame_address(const CubinContext *context, FaultKind kind, uint32_t
 
 static _Noreturn void escape(CubinContext *context, Fault fault)
 {
-    Slot *slot = slot_of(context);
-    slot->fault = fault;
-    siglongjmp(slot->catcher.escape, 1);
+    BlockContext *block = block_context_of(context);
+    block->fault = fault;
+    siglongjmp(block->catcher.escape, 1);
 }
 
 void fault_raise(CubinContext *context, FaultKind kind, uint32_t lanes, const uint64_t *addresses)
@@ -77,14 +77,14 @@ void service_assert(CubinContext *context, uint32_t mask, uint64_t imm, CubinLan
 {
     (void)imm;
     enum { EXPRESSION, FILE_NAME, LINE, FUNCTION };
-    Slot *slot = slot_of(context);
+    BlockContext *block = block_context_of(context);
     unsigned lane = trailing_zeros(mask);
-    slot->fault = blame(context, FAULT_ASSERT, mask);
-    slot->fault.assertion.expression = string_at(values[EXPRESSION][lane]);
-    slot->fault.assertion.file = string_at(values[FILE_NAME][lane]);
-    slot->fault.assertion.line = (uint32_t)values[LINE][lane];
-    slot->fault.assertion.function = string_at(values[FUNCTION][lane]);
-    siglongjmp(slot->catcher.escape, 1);
+    block->fault = blame(context, FAULT_ASSERT, mask);
+    block->fault.assertion.expression = string_at(values[EXPRESSION][lane]);
+    block->fault.assertion.file = string_at(values[FILE_NAME][lane]);
+    block->fault.assertion.line = (uint32_t)values[LINE][lane];
+    block->fault.assertion.function = string_at(values[FUNCTION][lane]);
+    siglongjmp(block->catcher.escape, 1);
 }
 
 static uint32_t lanes_at_fault(const CubinContext *context, const Catcher *catcher)
@@ -98,16 +98,17 @@ static uint32_t lanes_at_fault(const CubinContext *context, const Catcher *catch
     return unmapped ? unmapped : nearby;
 }
 
-void fault_from_signal(Slot *slot)
+void fault_from_signal(BlockContext *block)
 {
-    const CubinContext *context = &slot->context;
-    uint32_t lanes =
-        slot->is_specialised || slot->printed.lanes ? 0 : lanes_at_fault(context, &slot->catcher);
+    const CubinContext *context = &block->context;
+    uint32_t lanes = block->is_specialised || block->printed.lanes
+                         ? 0
+                         : lanes_at_fault(context, &block->catcher);
     uint64_t real =
-        lanes ? context->access_addresses[trailing_zeros(lanes)] : slot->catcher.real_address;
-    slot->fault = blame(context, FAULT_ADDRESS, lanes | slot->printed.lanes);
-    slot->fault.has_address = lanes || slot->catcher.has_address;
-    slot->fault.address = real - space.bias;
+        lanes ? context->access_addresses[trailing_zeros(lanes)] : block->catcher.real_address;
+    block->fault = blame(context, FAULT_ADDRESS, lanes | block->printed.lanes);
+    block->fault.has_address = lanes || block->catcher.has_address;
+    block->fault.address = real - space.bias;
 }
 
 static void explain_address(Text *line, uint64_t address)

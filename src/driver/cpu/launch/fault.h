@@ -5,7 +5,7 @@
 #include "format/cubin/cubin.h"
 
 typedef struct Grid Grid;
-struct Slot;
+struct BlockContext;
 
 /* id, the context's error, what happened */
 #define FAULT_KINDS(X)                                                                      \
@@ -46,8 +46,8 @@ typedef struct Fault {
 _Noreturn void fault_raise(CubinContext *context, FaultKind kind, uint32_t lanes,
                            const uint64_t *addresses);
 
-/* Fills in the fault of a slot whose code raised a signal. */
-void fault_from_signal(struct Slot *slot);
+/* Fills in the fault of a block context whose code raised a signal. */
+void fault_from_signal(struct BlockContext *block);
 
 /* Makes it the context's error and, if it is the first, says what happened. */
 void fault_report(Grid *grid, const Fault *fault);

@@ -1,9 +1,9 @@
 /* Which blocks run next.
  *
  * Most kernels wait for nothing outside a block. Workers take their blocks in ascending batches,
- * each of which grows until it takes about STEP_NS; or, if they read the same columns, in bands of
- * a few rows. The blocks of a kernel that polls are taken one at a time, and one that is waiting is
- * parked so that others can run. */
+ * each of which grows until it takes about STEP_NS; or, if they read the same columns, swizzled
+ * in groups of a few rows. The blocks of a kernel that polls are taken one at a time, and one that
+ * is waiting is parked so that others can run. */
 #include "driver/cpu/launch/grid.h"
 
 #include "base/random.h"
@@ -19,7 +19,7 @@ enum {
     TRIVIAL_NS = 1000,
     LONG_SHARE_NS = 50000,
     BATCH_GROWTH = 4,
-    ROWS_IN_BAND = 8, /* few, as what each row of blocks reads should stay cached too */
+    SWIZZLE_ROWS = 8, /* few, as what each row of blocks reads should stay cached too */
     POLLING_STEP_NS = 50000,
     /* Programs count on as many blocks being resident at once as the largest GPUs hold. */
     LARGEST_GPU_SMS = 192,
@@ -50,13 +50,13 @@ static void account(Grid *grid, const CubinKernel *kernel, uint64_t ns)
         code_charge(grid->shaped, ns);
 }
 
-static Slot *slot_for(Grid *grid, Seat *seat)
+static BlockContext *block_context_for(Grid *grid, WorkerToken *token)
 {
-    if (!seat->slot && !(seat->slot = slot_take()))
+    if (!token->block && !(token->block = block_context_take()))
         fault_report(grid, &(Fault){.kind = FAULT_NO_MEMORY});
     else
-        seat->slot->context.sm = seat->index;
-    return seat->slot;
+        token->block->context.sm = token->index;
+    return token->block;
 }
 
 /* Batches shrink towards the end, so that the workers finish together. */
@@ -65,49 +65,51 @@ static uint64_t batch_size(const Grid *grid, const CubinKernel *kernel, uint64_t
     if (grid->shuffle || cpu_tool.block_began)
         return 1;
     uint64_t left = grid->block_count - min_u64(grid->next_block, grid->block_count);
-    uint64_t team = max_u32(kernel->coarsening, 1), workers = grid->op.full_width;
+    uint64_t coarsening = max_u32(kernel->coarsening, 1), workers = grid->op.full_width;
     uint64_t count = min_u64(batch, max_u64(left / (2 * workers), batch / SHORTEST_STEP_DIVISOR));
-    /* So far the batch is a guess from another launch. */
+    /* So far the batch is an estimate from another launch. */
     if (!grid->busy_ns)
         count = min_u64(count, left / (2 * workers));
-    bool team_is_too_much = count < team && left < 2 * team * workers;
-    return team_is_too_much ? max_u64(count, 1) : align_up(max_u64(count, 1), team);
+    bool is_too_coarse = count < coarsening && left < 2 * coarsening * workers;
+    return is_too_coarse ? max_u64(count, 1) : align_up(max_u64(count, 1), coarsening);
 }
 
-/* The block that runs at this place, when each band of the grid's rows runs column by column. */
-static uint64_t index_in_bands(CubinDim extent, uint64_t place)
+/* The block that runs at this place, when each group of the grid's rows runs column by column. */
+static uint64_t swizzled_index(CubinDim extent, uint64_t place)
 {
-    uint64_t column = place % extent.x, y = place / extent.x % extent.y, row = y % ROWS_IN_BAND;
-    uint64_t rows = min_u64(ROWS_IN_BAND, extent.y - (y - row)), within = row * extent.x + column;
+    uint64_t column = place % extent.x, y = place / extent.x % extent.y, row = y % SWIZZLE_ROWS;
+    uint64_t rows = min_u64(SWIZZLE_ROWS, extent.y - (y - row)), within = row * extent.x + column;
     return place - within + within % rows * extent.x + within / rows;
 }
 
-static void run_places(Slot *slot, Grid *grid, const CubinKernel *kernel, uint64_t first,
+static void run_places(BlockContext *block, Grid *grid, const CubinKernel *kernel, uint64_t first,
                        uint64_t count)
 {
     if (grid->shuffle)
-        slot_run(slot, grid, kernel, shuffled_index(first, grid->block_count, grid->shuffle), 1);
-    else if (grid->runs_in_bands)
+        block_context_run(block, grid, kernel,
+                          shuffled_index(first, grid->block_count, grid->shuffle), 1);
+    else if (grid->is_swizzled)
         for (uint64_t place = first; place < first + count && !grid->context->error; place++)
-            slot_run(slot, grid, kernel, index_in_bands(grid->launch.grid, place), 1);
+            block_context_run(block, grid, kernel, swizzled_index(grid->launch.grid, place), 1);
     else
-        slot_run(slot, grid, kernel, first, count);
+        block_context_run(block, grid, kernel, first, count);
 }
 
-static OpStep run_batch(Op *op, Seat *seat)
+static OpStep run_batch(Op *op, WorkerToken *token)
 {
     Grid *grid = (Grid *)op;
     const CubinKernel *kernel = choose_code(grid);
     uint64_t batch = grid->batch, count = batch_size(grid, kernel, batch);
     uint64_t first = atomic_fetch_add(&grid->next_block, count);
-    Slot *slot = first >= grid->block_count || grid->context->error ? NULL : slot_for(grid, seat);
-    if (!slot)
+    BlockContext *block =
+        first >= grid->block_count || grid->context->error ? NULL : block_context_for(grid, token);
+    if (!block)
         return OP_DRAINED;
     count = min_u64(count, grid->block_count - first);
     if (first == 0)
         code_begin_grid(grid->shaped);
     uint64_t start = monotonic_ns();
-    run_places(slot, grid, kernel, first, count);
+    run_places(block, grid, kernel, first, count);
     uint64_t ns = monotonic_ns() - start;
     account(grid, kernel, ns);
     if (first + count == grid->block_count)
@@ -118,19 +120,19 @@ static OpStep run_batch(Op *op, Seat *seat)
     return OP_MORE;
 }
 
-static OpStep run_whole(Op *op, Seat *seat)
+static OpStep run_whole(Op *op, WorkerToken *token)
 {
     Grid *grid = (Grid *)op;
-    Slot *slot = grid->context->error ? NULL : slot_for(grid, seat);
-    if (slot)
-        slot_run(slot, grid, choose_code(grid), 0, grid->block_count);
+    BlockContext *block = grid->context->error ? NULL : block_context_for(grid, token);
+    if (block)
+        block_context_run(block, grid, choose_code(grid), 0, grid->block_count);
     return OP_DRAINED;
 }
 
-static Slot *unpark(Parking *parking)
+static BlockContext *unpark(Parking *parking)
 {
     Parked *parked = parking_take(parking);
-    return parked ? (Slot *)((char *)parked - offsetof(Slot, parked)) : NULL;
+    return parked ? (BlockContext *)((char *)parked - offsetof(BlockContext, parked)) : NULL;
 }
 
 /* The count of residents rises first, so that the grid never looks finished while it is not. */
@@ -147,36 +149,36 @@ static bool admit(Grid *grid, uint64_t *index)
 }
 
 /* Gives one block a turn: a new one if there is room, or else one that is parked. */
-static OpStep take_turn(Grid *grid, Seat *seat, const CubinKernel *kernel)
+static OpStep take_turn(Grid *grid, WorkerToken *token, const CubinKernel *kernel)
 {
     Parking *parking = &grid->parking;
-    Slot *slot = grid->context->error ? NULL : slot_for(grid, seat);
-    if (!slot)
+    BlockContext *block = grid->context->error ? NULL : block_context_for(grid, token);
+    if (!block)
         return OP_DRAINED;
     bool is_over;
-    if (admit(grid, &slot->parked.index)) {
-        if (slot->parked.index == 0)
+    if (admit(grid, &block->parked.index)) {
+        if (block->parked.index == 0)
             code_begin_grid(grid->shaped);
-        is_over = slot_begin(slot, grid, kernel, slot->parked.index);
-    } else if ((slot = unpark(parking))) {
-        is_over = slot_resume(slot);
+        is_over = block_context_begin(block, grid, kernel, block->parked.index);
+    } else if ((block = unpark(parking))) {
+        is_over = block_context_resume(block);
     } else {
         bool all_begun = grid->next_block >= grid->block_count;
         return all_begun && parking->resident == 0 ? OP_DRAINED : OP_IDLE;
     }
     if (!is_over) {
-        if (slot == seat->slot)
-            seat->slot = NULL;
-        parking_put(parking, &slot->parked);
+        if (block == token->block)
+            token->block = NULL;
+        parking_put(parking, &block->parked);
         return OP_POLLING;
     }
-    parking_leave(parking, &slot->parked);
-    if (slot != seat->slot)
-        slot_give_back(slot);
+    parking_leave(parking, &block->parked);
+    if (block != token->block)
+        block_context_give_back(block);
     return OP_MORE;
 }
 
-static OpStep take_turns(Op *op, Seat *seat)
+static OpStep take_turns(Op *op, WorkerToken *token)
 {
     Grid *grid = (Grid *)op;
     const CubinKernel *kernel = choose_code(grid);
@@ -184,7 +186,7 @@ static OpStep take_turns(Op *op, Seat *seat)
     bool any_ended = false;
     OpStep step;
     do {
-        step = take_turn(grid, seat, kernel);
+        step = take_turn(grid, token, kernel);
         any_ended |= step == OP_MORE;
         now = monotonic_ns();
     } while ((step == OP_MORE || step == OP_POLLING) && now - start < POLLING_STEP_NS);
@@ -197,10 +199,10 @@ static OpStep take_turns(Op *op, Seat *seat)
 static void finish(Op *op)
 {
     Grid *grid = (Grid *)op;
-    for (Slot *slot; grid->parking.oldest && (slot = unpark(&grid->parking));) {
-        slot_abandon(slot);
-        parking_leave(&grid->parking, &slot->parked);
-        slot_give_back(slot);
+    for (BlockContext *block; grid->parking.oldest && (block = unpark(&grid->parking));) {
+        block_context_abandon(block);
+        parking_leave(&grid->parking, &block->parked);
+        block_context_give_back(block);
     }
     if (grid->workspace)
         memory_free(grid->workspace);
@@ -243,8 +245,8 @@ void grid_prepare(Grid *grid)
         return;
     }
     grid->op.class = polls ? &in_turns : &in_batches;
-    grid->runs_in_bands = grid->launch.grid.y > 1 && !cpu_tool.block_began &&
-                          choose_code(grid)->flags & CUBIN_KERNEL_SHARES_COLUMNS;
+    grid->is_swizzled = grid->launch.grid.y > 1 && !cpu_tool.block_began &&
+                        choose_code(grid)->flags & CUBIN_KERNEL_SHARES_COLUMNS;
     grid->op.solo = grid->block_count == 1;
     grid->op.full_width = (uint32_t)min_u64(grid->block_count, settings.workers);
     atomic_init(&grid->op.width, width_for(grid, expected_ns));

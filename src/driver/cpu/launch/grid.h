@@ -1,4 +1,4 @@
-/* A launch in progress, and the slots in which its blocks run. */
+/* A launch in progress, and the block contexts in which its blocks run. */
 #pragma once
 
 #include "driver/cpu/launch/fault.h"
@@ -9,7 +9,7 @@
 #include "format/cubin/services.h"
 #include "kernel_rt/block.h"
 
-typedef struct Slot Slot;
+typedef struct BlockContext BlockContext;
 
 struct Grid {
     Op op; /* op.note is the tool's */
@@ -20,7 +20,7 @@ struct Grid {
     const CubinKernel *generic; /* what runs unless that has better */
     uint64_t block_count;
     bool cooperative;
-    bool runs_in_bands;     /* settled at the launch, as the code may change midway */
+    bool is_swizzled;       /* settled at the launch, as the code may change midway */
     CUdeviceptr workspace;  /* of grid synchronisation */
     uint64_t shuffle;       /* a seed for its order; 0 for ascending */
     char before_shared[64]; /* keeps what the workers write out of the lines that kernels read */
@@ -40,7 +40,7 @@ typedef struct Scratch {
 } Scratch;
 
 /* All that one block needs. */
-struct Slot {
+struct BlockContext {
     CubinContext context; /* context.owner points back here */
     Grid *grid;
     const CubinKernel *kernel; /* the code that is running */
@@ -58,12 +58,12 @@ struct Slot {
         uint32_t lanes; /* the one whose memory is being read, if any */
     } printed;          /* by the warp that is in printf */
     Parked parked;
-    Slot *next;
-    ExecBlock block;
+    BlockContext *next;
+    ExecBlock scheduler;
 };
 
 /* For a service. */
-static inline Slot *slot_of(const CubinContext *context)
+static inline BlockContext *block_context_of(const CubinContext *context)
 {
     return context->owner;
 }
@@ -87,18 +87,20 @@ static inline CubinDim dim_at(CubinDim extent, uint64_t index)
 void grid_prepare(Grid *grid);
 
 /* NULL if there is no memory. */
-Slot *slot_take(void);
-void slot_give_back(Slot *slot);
+BlockContext *block_context_take(void);
+void block_context_give_back(BlockContext *block);
 
 /* Each of these catches faults. After one, the context has its error and the blocks are over. */
 
 /* Runs blocks that wait for nothing outside themselves, to their end. */
-void slot_run(Slot *slot, Grid *grid, const CubinKernel *kernel, uint64_t first, uint64_t count);
+void block_context_run(BlockContext *block, Grid *grid, const CubinKernel *kernel, uint64_t first,
+                       uint64_t count);
 /* Starts a block that may, or goes on with it. True once it is over. */
-bool slot_begin(Slot *slot, Grid *grid, const CubinKernel *kernel, uint64_t index);
-bool slot_resume(Slot *slot);
+bool block_context_begin(BlockContext *block, Grid *grid, const CubinKernel *kernel,
+                         uint64_t index);
+bool block_context_resume(BlockContext *block);
 /* For a block that has begun, and will not be resumed. */
-void slot_abandon(Slot *slot);
+void block_context_abandon(BlockContext *block);
 
 /* False if there is no room. What it held is lost if it must grow. */
 bool scratch_reserve(Scratch *scratch, size_t size);

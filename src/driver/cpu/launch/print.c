@@ -51,34 +51,34 @@ static void hold(const char *text, size_t length)
 /* One thread's call. Its memory is read only by our own code, and with no lock held, because a wild
  * pointer leaves by a jump. */
 typedef struct Printer {
-    Slot *slot;
+    BlockContext *block;
     const char *format;
     uint64_t next_argument;
     int argument_count;
 } Printer;
 
-static char *make_room(Slot *slot, size_t size)
+static char *make_room(BlockContext *block, size_t size)
 {
     static atomic_flag said = ATOMIC_FLAG_INIT;
-    size_t needed = slot->printed.length + size;
-    if (needed > slot->printed.capacity) {
-        char *larger = realloc(slot->printed.bytes, 2 * needed);
+    size_t needed = block->printed.length + size;
+    if (needed > block->printed.capacity) {
+        char *larger = realloc(block->printed.bytes, 2 * needed);
         if (!larger && !atomic_flag_test_and_set(&said))
             driver_say("some of what kernels printed is lost, for want of memory");
         if (!larger)
             return NULL;
-        slot->printed.bytes = larger;
-        slot->printed.capacity = 2 * needed;
+        block->printed.bytes = larger;
+        block->printed.capacity = 2 * needed;
     }
-    return slot->printed.bytes + slot->printed.length;
+    return block->printed.bytes + block->printed.length;
 }
 
-static void append(Slot *slot, const char *text, size_t length)
+static void append(BlockContext *block, const char *text, size_t length)
 {
-    char *room = length ? make_room(slot, length) : NULL;
+    char *room = length ? make_room(block, length) : NULL;
     if (room) {
         memcpy(room, text, length);
-        slot->printed.length += length;
+        block->printed.length += length;
     }
 }
 
@@ -89,18 +89,18 @@ static void make_locale(void)
     plain_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
 }
 
-static void append_formatted(Slot *slot, const char *spec, ...)
+static void append_formatted(BlockContext *block, const char *spec, ...)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, make_locale);
     locale_t programs = uselocale(plain_locale);
-    for (size_t size = SPEC_BYTES; make_room(slot, size);) {
+    for (size_t size = SPEC_BYTES; make_room(block, size);) {
         va_list args;
         va_start(args, spec);
-        int length = vsnprintf(slot->printed.bytes + slot->printed.length, size, spec, args);
+        int length = vsnprintf(block->printed.bytes + block->printed.length, size, spec, args);
         va_end(args);
         if (length < 0 || (size_t)length < size) {
-            slot->printed.length += length < 0 ? 0 : (size_t)length;
+            block->printed.length += length < 0 ? 0 : (size_t)length;
             break;
         }
         size = (size_t)length + 1;
@@ -177,7 +177,7 @@ static void print_string(Printer *printer, Conversion *conversion)
     const char *string = address ? space_real(address) : "(null)";
     size_t length =
         strnlen(string, conversion->precision < 0 ? INT32_MAX : (size_t)conversion->precision);
-    append_formatted(printer->slot, spell(conversion, "*.*"), conversion->width, (int)length,
+    append_formatted(printer->block, spell(conversion, "*.*"), conversion->width, (int)length,
                      string);
 }
 
@@ -186,45 +186,45 @@ static void print_integer(Printer *printer, Conversion *conversion)
     uint64_t value = take_argument(printer, max_u64(conversion->size, sizeof(int32_t)));
     unsigned bits = (unsigned)conversion->size * 8;
     bool is_signed = conversion->letter == 'd' || conversion->letter == 'i';
-    append_formatted(printer->slot, spell(conversion, "*.*ll"), conversion->width,
+    append_formatted(printer->block, spell(conversion, "*.*ll"), conversion->width,
                      conversion->precision,
                      is_signed ? sign_extend(value, bits) : (int64_t)(value & low_bits(bits)));
 }
 
 static void print_conversion(Printer *printer)
 {
-    Slot *slot = printer->slot;
+    BlockContext *block = printer->block;
     const char *start = printer->format++;
     Conversion conversion = read_conversion(printer);
     char letter = conversion.letter;
     if (letter == '%')
-        append(slot, "%", 1);
+        append(block, "%", 1);
     else if (letter == 's')
         print_string(printer, &conversion);
     else if (letter == 'c')
-        append_formatted(slot, spell(&conversion, "*"), conversion.width,
+        append_formatted(block, spell(&conversion, "*"), conversion.width,
                          (int)take_argument(printer, sizeof(int32_t)));
     else if (letter == 'p')
-        append_formatted(slot, spell(&conversion, "*"), conversion.width,
+        append_formatted(block, spell(&conversion, "*"), conversion.width,
                          (void *)(uintptr_t)take_argument(printer, sizeof(void *)));
     else if (letter && strchr("diouxX", letter))
         print_integer(printer, &conversion);
     else if (letter && strchr("eEfFgGaA", letter))
-        append_formatted(slot, spell(&conversion, "*.*"), conversion.width, conversion.precision,
+        append_formatted(block, spell(&conversion, "*.*"), conversion.width, conversion.precision,
                          f64_from_bits(take_argument(printer, sizeof(double))));
     else
-        append(slot, start, (size_t)(printer->format - start));
+        append(block, start, (size_t)(printer->format - start));
 }
 
 /* As on a GPU, the result counts arguments, not characters. */
-static int print(Slot *slot, uint64_t format, uint64_t arguments)
+static int print(BlockContext *block, uint64_t format, uint64_t arguments)
 {
     if (!format)
         return -1;
-    Printer printer = {slot, space_real(format), .next_argument = arguments};
+    Printer printer = {block, space_real(format), .next_argument = arguments};
     while (*printer.format) {
         size_t plain = strcspn(printer.format, "%");
-        append(slot, printer.format, plain);
+        append(block, printer.format, plain);
         printer.format += plain;
         if (*printer.format)
             print_conversion(&printer);
@@ -235,14 +235,14 @@ static int print(Slot *slot, uint64_t format, uint64_t arguments)
 void service_printf(CubinContext *context, uint32_t mask, uint64_t imm, CubinLanes *values)
 {
     (void)imm;
-    Slot *slot = slot_of(context);
-    slot->printed.length = 0;
+    BlockContext *block = block_context_of(context);
+    block->printed.length = 0;
     FOR_EACH_LANE (lane, mask) {
-        slot->printed.lanes = 1U << lane;
+        block->printed.lanes = 1U << lane;
         atomic_signal_fence(memory_order_seq_cst);
-        values[0][lane] = (uint32_t)print(slot, values[0][lane], values[1][lane]);
+        values[0][lane] = (uint32_t)print(block, values[0][lane], values[1][lane]);
     }
-    slot->printed.lanes = 0;
-    if (slot->printed.length && !slot->is_replay)
-        hold(slot->printed.bytes, slot->printed.length);
+    block->printed.lanes = 0;
+    if (block->printed.length && !block->is_replay)
+        hold(block->printed.bytes, block->printed.length);
 }

@@ -222,9 +222,9 @@ typedef struct PlainFree {
     uint64_t id;
 } PlainFree;
 
-static OpStep free_plain(Op *op, Seat *seat)
+static OpStep free_plain(Op *op, WorkerToken *token)
 {
-    (void)seat;
+    (void)token;
     const PlainFree *plain = (PlainFree *)op;
     Allocation allocation;
     if (memory_find(plain->address, &allocation) && allocation.id == plain->id)

@@ -51,9 +51,9 @@ static void move(const Transfer *transfer, size_t first, size_t end)
     }
 }
 
-static OpStep step(Op *op, Seat *seat)
+static OpStep step(Op *op, WorkerToken *token)
 {
-    (void)seat;
+    (void)token;
     TransferOp *shared = (TransferOp *)op;
     size_t first = atomic_fetch_add(&shared->next, shared->share);
     if (first >= shared->total || shared->context->error)

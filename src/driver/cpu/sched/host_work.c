@@ -16,9 +16,9 @@ typedef struct HostCall {
     bool even_after_fault;
 } HostCall;
 
-static OpStep call_host(Op *op, Seat *seat)
+static OpStep call_host(Op *op, WorkerToken *token)
 {
-    (void)seat;
+    (void)token;
     const HostCall *call = (HostCall *)op;
     print_flush();
     if (call->even_after_fault || !call->context->error)
@@ -98,9 +98,9 @@ typedef struct LibraryOp {
     _Alignas(16) char args[];
 } LibraryOp;
 
-static OpStep run_library_call(Op *op, Seat *seat)
+static OpStep run_library_call(Op *op, WorkerToken *token)
 {
-    (void)seat;
+    (void)token;
     LibraryOp *library = (LibraryOp *)op;
     Context *context = library->context;
     if (library->is_wild && context_fail(context, CUDA_ERROR_ILLEGAL_ADDRESS))
@@ -159,9 +159,9 @@ typedef struct ValueOp {
     unsigned bytes, condition;
 } ValueOp;
 
-static OpStep write_value(Op *op, Seat *seat)
+static OpStep write_value(Op *op, WorkerToken *token)
 {
-    (void)seat;
+    (void)token;
     const ValueOp *write = (ValueOp *)op;
     if (write->context->error)
         return OP_DRAINED;
@@ -184,9 +184,9 @@ static bool is_satisfied(const ValueOp *wait)
     }
 }
 
-static OpStep await_value(Op *op, Seat *seat)
+static OpStep await_value(Op *op, WorkerToken *token)
 {
-    (void)seat;
+    (void)token;
     const ValueOp *wait = (ValueOp *)op;
     return wait->context->error || is_satisfied(wait) ? OP_DRAINED : OP_IDLE;
 }

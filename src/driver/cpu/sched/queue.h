@@ -9,11 +9,11 @@ typedef struct Queue Queue;
 
 /* The right to run operations, and the scratch memory that goes with it. There is one for each
  * core; a worker holds it, or a host thread that would otherwise only wait. */
-typedef struct Seat {
+typedef struct WorkerToken {
     uint32_t index;
-    struct Slot *slot;
-    struct Seat *next;
-} Seat;
+    struct BlockContext *block;
+    struct WorkerToken *next;
+} WorkerToken;
 
 typedef enum OpStep {
     OP_MORE,    /* did a share, and there is more */
@@ -25,11 +25,11 @@ typedef enum OpStep {
 typedef struct OpClass {
     /* Does a short share of the work. Unless the operation is `solo`, several threads may be here
      * at once. NULL for a mere marker, whose `finish` then runs under the scheduler's lock. */
-    OpStep (*step)(Op *op, Seat *seat);
+    OpStep (*step)(Op *op, WorkerToken *token);
     /* Called once, after the last step and before anything that waits for it. May be NULL. */
     void (*finish)(Op *op);
     bool runs_kernel;   /* needs stack, and its faults caught */
-    bool calls_program; /* may block, so it runs on the callback thread, with no seat */
+    bool calls_program; /* may block, so it runs on the callback thread, with no token */
 } OpClass;
 
 /* The moment when a queue has completed so many operations. A null queue is always reached. */

@@ -1,11 +1,11 @@
 /* Who runs the operations that are ready.
  *
- * There is a seat for each core, and whoever runs an operation holds one: a worker thread, or a
+ * There is a token for each core, and whoever runs an operation holds one: a worker thread, or a
  * host thread that is waiting for that operation anyway. So a small launch that is waited for never
- * leaves its thread, and a large one keeps every core busy and no more. Seated threads go round the
- * ready operations, a short step at a time. Where all seats are stuck in long steps while another
- * operation has had no turn, a watchdog adds a seat; it also widens an operation that was expected
- * to be brief. */
+ * leaves its thread, and a large one keeps every core busy and no more. Threads with a token go
+ * round the ready operations, a short step at a time. Where all tokens are stuck in long steps
+ * while another operation has had no turn, a watchdog adds a token; it also widens an operation
+ * that was expected to be brief. */
 #include <sched.h>
 #include <string.h>
 
@@ -33,14 +33,14 @@ typedef struct OpList {
 static struct {
     _Alignas(64) Lock lock;
     OpList ready;
-    Seat *free_seats;
-    unsigned running, extra_seats, seats_made;
+    WorkerToken *free_tokens;
+    unsigned running, extra_tokens, tokens_made;
     unsigned threads, spinning, sleeping, waking, wakes_owed;
     unsigned called; /* spinning workers for whom there is a call, taken or not */
     unsigned picks, offers;
     bool refused; /* the system will give no more threads */
 
-    _Atomic uint32_t wake_tokens;
+    _Atomic uint32_t wakeups;
     bool watchdog_exists, watchdog_wanted, callback_thread_exists;
     _Atomic uint32_t watchdog_armed, callbacks_offered;
     OpList callbacks;
@@ -58,10 +58,10 @@ bool queue_in_callback(void)
     return in_callback;
 }
 
-static unsigned free_seat_count(void)
+static unsigned free_token_count(void)
 {
-    unsigned seats = settings.workers + pool.extra_seats;
-    return seats - min_u32(seats, pool.running);
+    unsigned tokens = settings.workers + pool.extra_tokens;
+    return tokens - min_u32(tokens, pool.running);
 }
 
 void scheduler_lock(void)
@@ -75,7 +75,7 @@ void scheduler_unlock(void)
     pool.wakes_owed = 0;
     lock_release(&pool.lock);
     if (wakes)
-        futex_wake(&pool.wake_tokens, (int)wakes);
+        futex_wake(&pool.wakeups, (int)wakes);
 }
 
 static void list_append(OpList *list, Op *op)
@@ -130,10 +130,10 @@ static Op *first_vacant(Op *op)
     return op;
 }
 
-/* NULL if there is no work, or no seat to do it in. */
+/* NULL if there is no work, or no token to do it in. */
 static Op *pick(void)
 {
-    Op *best = free_seat_count() ? first_vacant(pool.ready.first) : NULL;
+    Op *best = free_token_count() ? first_vacant(pool.ready.first) : NULL;
     if (settings.shuffle) {
         uint64_t seen = 1;
         for (Op *op = best; op; op = first_vacant(op->next_ready), seen++)
@@ -147,28 +147,28 @@ static Op *pick(void)
     return best;
 }
 
-static Seat *take_seat(void)
+static WorkerToken *take_token(void)
 {
-    if (free_seat_count() == 0)
+    if (free_token_count() == 0)
         return NULL;
-    Seat *seat = pool.free_seats;
-    if (seat)
-        pool.free_seats = seat->next;
-    else if ((seat = calloc(1, sizeof *seat)))
-        seat->index = pool.seats_made++ % settings.workers;
-    if (seat)
+    WorkerToken *token = pool.free_tokens;
+    if (token)
+        pool.free_tokens = token->next;
+    else if ((token = calloc(1, sizeof *token)))
+        token->index = pool.tokens_made++ % settings.workers;
+    if (token)
         atomic_store_explicit(&usage->busy_workers, ++pool.running, memory_order_relaxed);
-    return seat;
+    return token;
 }
 
-static void give_up_seat(Seat *seat)
+static void give_up_token(WorkerToken *token)
 {
-    seat->next = pool.free_seats;
-    pool.free_seats = seat;
+    token->next = pool.free_tokens;
+    pool.free_tokens = token;
     atomic_store_explicit(&usage->busy_workers, --pool.running, memory_order_relaxed);
     if (!pool.ready.first)
-        pool.extra_seats =
-            min_u32(pool.extra_seats, pool.running - min_u32(pool.running, settings.workers));
+        pool.extra_tokens =
+            min_u32(pool.extra_tokens, pool.running - min_u32(pool.running, settings.workers));
 }
 
 static void begin(Op *op)
@@ -188,10 +188,10 @@ static void finish(Op *op)
 }
 
 /* Without the lock. Steps for as long as no other operation wants a turn. */
-static OpStep take_steps(Op *op, Seat *seat, uint32_t width)
+static OpStep take_steps(Op *op, WorkerToken *token, uint32_t width)
 {
     for (;;) {
-        OpStep step = op->class->step(op, seat);
+        OpStep step = op->class->step(op, token);
         if (step != OP_MORE || pool.ready_count > !op->solo)
             return step;
         if (op->width > width) {
@@ -203,7 +203,7 @@ static OpStep take_steps(Op *op, Seat *seat, uint32_t width)
     }
 }
 
-static OpStep visit(Op *op, Seat *seat)
+static OpStep visit(Op *op, WorkerToken *token)
 {
     set_listed(op, false);
     set_listed(op, !op->solo); /* at the back */
@@ -214,7 +214,7 @@ static OpStep visit(Op *op, Seat *seat)
     workers_recruit();
     scheduler_unlock();
 
-    OpStep step = take_steps(op, seat, width);
+    OpStep step = take_steps(op, token, width);
     bool finished = op->solo && step == OP_DRAINED;
     if (finished)
         finish(op);
@@ -231,7 +231,7 @@ static OpStep visit(Op *op, Seat *seat)
         }
         queue_complete(op);
     }
-    give_up_seat(seat);
+    give_up_token(token);
     return step;
 }
 
@@ -263,10 +263,10 @@ static void sleep_until_recruited(void)
     pool.sleeping++;
     do {
         scheduler_unlock();
-        futex_wait(&pool.wake_tokens, 0, FOREVER);
+        futex_wait(&pool.wakeups, 0, FOREVER);
         scheduler_lock();
-    } while (pool.wake_tokens == 0);
-    pool.wake_tokens--;
+    } while (pool.wakeups == 0);
+    pool.wakeups--;
     pool.waking--;
 }
 
@@ -320,14 +320,14 @@ static void *run_worker(void *unused)
         if (settings.shuffle && rested)
             unlocked_pause(1 + schedule_random() % SHUFFLE_DELAY_NS);
         Op *op = pick();
-        Seat *seat = op ? take_seat() : NULL;
-        rested = !seat;
-        if (!seat) {
+        WorkerToken *token = op ? take_token() : NULL;
+        rested = !token;
+        if (!token) {
             idle(&awake);
             continue;
         }
         awake.has_shared |= op->width > 1 || pool.running > 1;
-        OpStep step = visit(op, seat);
+        OpStep step = visit(op, token);
         fruitless = step == OP_IDLE ? fruitless + 1 : 0;
         /* What polls may await a thread that has no core; but on a busy machine a yield is dear. */
         bool is_crowded = pool.running >= settings.cores || settings.cores == 1 || pool.held;
@@ -357,8 +357,8 @@ static void *run_watchdog(void *unused)
         sleep_ns(WATCHDOG_NS);
         scheduler_lock();
         for (Op *op = pool.ready.first; op; op = op->next_ready) {
-            if (op->neglected && free_seat_count() == 0)
-                pool.extra_seats++;
+            if (op->neglected && free_token_count() == 0)
+                pool.extra_tokens++;
             op->neglected = op->visitors == 0;
             if (op->aged && op->width < op->full_width)
                 op->width = op->full_width;
@@ -388,9 +388,9 @@ static bool add_worker(void)
 {
     if (pool.sleeping > 0) {
         pool.sleeping--;
-        pool.wake_tokens++;
+        pool.wakeups++;
         pool.wakes_owed++;
-    } else if (pool.threads < settings.workers + pool.extra_seats &&
+    } else if (pool.threads < settings.workers + pool.extra_tokens &&
                start_thread("heddle-worker", run_worker)) {
         pool.threads++;
     } else {
@@ -402,14 +402,14 @@ static bool add_worker(void)
 
 void workers_recruit(void)
 {
-    unsigned wanted = 0, unvisited = 0, seats = free_seat_count();
+    unsigned wanted = 0, unvisited = 0, tokens = free_token_count();
     bool may_widen = false;
-    for (const Op *op = pool.ready.first; op && unvisited <= seats; op = op->next_ready) {
+    for (const Op *op = pool.ready.first; op && unvisited <= tokens; op = op->next_ready) {
         wanted += vacancies(op);
         unvisited += op->visitors == 0;
         may_widen |= op->width < op->full_width;
     }
-    wanted = min_u32(wanted, seats);
+    wanted = min_u32(wanted, tokens);
     unsigned to_call = min_u32(wanted, pool.spinning);
     if (pool.called < to_call) {
         pool.calls += to_call - pool.called;
@@ -419,7 +419,7 @@ void workers_recruit(void)
         pool.called--;
     while (pool.spinning + pool.waking < wanted && add_worker())
         continue;
-    if (unvisited > seats || may_widen)
+    if (unvisited > tokens || may_widen)
         arm_watchdog();
 }
 
@@ -492,11 +492,11 @@ bool workers_assist(Op *op)
     } else if (!op->listed || settings.shuffle || (op->class->runs_kernel && !signals_can_host())) {
         return false;
     }
-    Seat *seat = op ? take_seat() : NULL;
-    if (!seat)
+    WorkerToken *token = op ? take_token() : NULL;
+    if (!token)
         return false;
     FloatMode mode = float_mode_reset();
-    OpStep step = visit(op, seat);
+    OpStep step = visit(op, token);
     float_mode_restore(mode);
     return step == OP_MORE || step == OP_DRAINED;
 }

@@ -195,7 +195,7 @@ static void start_afresh(Block *block, CubinContext *context)
 void launch_begin_block(Grid *grid, CubinContext *context)
 {
     Launch *launch = ((Task *)grid->op.note)->launch;
-    Slot *slot = slot_of(context);
+    BlockContext *slot = block_context_of(context);
     lock_acquire(&launch->lock);
     Block *block = take_spare(launch, context);
     if (!block)

@@ -117,7 +117,7 @@ struct Block {
 
 static inline Block *block_of(const CubinContext *context)
 {
-    return slot_of(context)->note;
+    return block_context_of(context)->note;
 }
 
 static inline Warp *block_warp(Block *block)

@@ -128,7 +128,7 @@ static void add_waiting(Crowds *crowds, const ExecBlock *exec, uint32_t warp,
 
 static Crowds find_crowds(const Block *block)
 {
-    const ExecBlock *exec = &slot_of(block->context)->block;
+    const ExecBlock *exec = &block_context_of(block->context)->scheduler;
     Crowds crowds = {0};
     for (uint32_t i = 0; i < exec->warp_count; i++) {
         const Warp *warp = &block->warps[i];

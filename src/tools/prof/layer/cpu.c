@@ -92,7 +92,7 @@ static void ended(void *opaque)
     free(note);
 }
 
-static void equipped(Slot *slot)
+static void equipped(BlockContext *slot)
 {
     Note *note = slot->grid->op.note;
     meters_attach(&note->meters, slot);

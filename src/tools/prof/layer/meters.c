@@ -14,7 +14,7 @@ typedef struct TermCount {
 /* One thread at a time uses it. */
 struct MeterSet {
     MeterSet *next;
-    const Slot *slot;
+    const BlockContext *slot;
     const CubinKernel *kernel;
     const Module *module;
     uint32_t block_x;
@@ -22,7 +22,7 @@ struct MeterSet {
     TermCount terms[];
 };
 
-void meters_attach(LaunchMeters *meters, Slot *slot)
+void meters_attach(LaunchMeters *meters, BlockContext *slot)
 {
     const CubinKernel *kernel = slot->kernel;
     MeterSet *set = meters->sets;
@@ -94,7 +94,7 @@ static void empty_pattern(MeterSet *set, uint32_t first_term, uint32_t way)
 void meters_take_pattern(CubinContext *context, uint32_t mask, uint64_t imm, CubinLanes *values)
 {
     (void)values;
-    empty_pattern(slot_of(context)->note, (uint32_t)(imm >> 32), cubin_pattern_way(mask));
+    empty_pattern(block_context_of(context)->note, (uint32_t)(imm >> 32), cubin_pattern_way(mask));
 }
 
 static void read_meters(MeterSet *set, LaunchTotals *totals)

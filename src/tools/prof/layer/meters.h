@@ -12,7 +12,7 @@ typedef struct LaunchMeters {
 } LaunchMeters;
 
 /* Before the slot runs any blocks, on the thread that will run them. */
-void meters_attach(LaunchMeters *meters, Slot *slot);
+void meters_attach(LaunchMeters *meters, BlockContext *slot);
 CubinService meters_take_pattern;
 /* Adds the counts to the totals of the launch's kernel, unless `launch` is NULL, and frees them. */
 void meters_finish(LaunchMeters *meters, const Activity *launch);
