@@ -8,8 +8,8 @@
 
 #include <cublas_api.h>
 
-#include "libs/blas/element.h"
 #include "libs/common/device.h"
+#include "libs/common/element.h"
 #include "libs/common/openblas.h"
 
 extern NvidiaLibrary nvidia_cublas;
