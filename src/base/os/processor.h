@@ -6,6 +6,13 @@
 /* The highest level of the x86-64 psABI that can be used here, from 1 to 4; 0 on Arm. */
 unsigned processor_x86_level(void);
 
+/* Compiles a function for each width of vector, as our libraries must run on any x86-64. */
+#if defined(__x86_64__) && !defined(__SANITIZE_ADDRESS__)
+#define VECTORISED __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
+#else
+#define VECTORISED
+#endif
+
 /* One turn of a busy wait. */
 static inline void cpu_relax(void)
 {

@@ -1,10 +1,11 @@
-/* Reading and writing one element of any type that cuBLAS takes, through the widest of them. */
+/* Reading and writing one element of any type that the libraries take, through the widest of them.
+ */
 #pragma once
 
 #include <library_types.h>
 #include <math.h>
 
-#include "base/float_bits.h"
+#include "base/half.h"
 #include "base/util.h"
 
 typedef double _Complex Wide;
@@ -40,38 +41,13 @@ static inline size_t element_size(cudaDataType type)
     }
 }
 
-static inline float half_to_float(uint16_t half)
-{
-    uint32_t magnitude = (uint32_t)(half & 0x7fff) << 13;
-    float value = (half & 0x7c00) == 0x7c00 ? f32_from_bits(magnitude | 0x7f800000)
-                                            : f32_from_bits(magnitude) * 0x1p112f;
-    return half & 0x8000 ? -value : value;
-}
-
-static inline uint16_t float_to_half(float value)
-{
-    uint32_t sign = f32_bits(value) >> 16 & 0x8000, bits = f32_bits(fabsf(value));
-    if (isnan(value))
-        return 0x7fff;
-    /* A float just above 1/2 has the spacing of the subnormal halves. */
-    if (fabsf(value) < 0x1p-14f)
-        return sign | (f32_bits(fabsf(value) + 0.5f) - f32_bits(0.5f));
-    return sign | min_u32((bits - (112u << 23) + 0xfff + (bits >> 13 & 1)) >> 13, 0x7c00);
-}
-
-static inline uint16_t float_to_bfloat(float value)
-{
-    uint32_t bits = f32_bits(value);
-    return isnan(value) ? 0x7fff : (bits + 0x7fff + (bits >> 16 & 1)) >> 16;
-}
-
 ELEMENT_INLINE Wide element_load(cudaDataType type, const void *array, ptrdiff_t i)
 {
     switch (type) {
     case CUDA_R_8I: return ((const int8_t *)array)[i];
     case CUDA_R_32I: return ((const int32_t *)array)[i];
     case CUDA_R_16F: return half_to_float(((const uint16_t *)array)[i]);
-    case CUDA_R_16BF: return f32_from_bits((uint32_t)((const uint16_t *)array)[i] << 16);
+    case CUDA_R_16BF: return bfloat_to_float(((const uint16_t *)array)[i]);
     case CUDA_R_32F: return ((const float *)array)[i];
     case CUDA_R_64F: return ((const double *)array)[i];
     case CUDA_C_32F: return ((const float _Complex *)array)[i];

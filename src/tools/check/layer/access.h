@@ -3,16 +3,10 @@
 
 #include <string.h>
 
+#include "base/os/processor.h"
 #include "tools/check/layer/launch.h"
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
-
-/* For functions with loops across lanes: the library must run on any x86-64. */
-#if defined(__x86_64__) && !defined(__SANITIZE_ADDRESS__)
-#define VECTORISED __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
-#else
-#define VECTORISED
-#endif
 
 /* The part of an access that goes to one target, and is within its bounds. */
 typedef struct Access {
