@@ -17,6 +17,7 @@ function(heddle_test name)
       HEDDLE=${PROJECT_BINARY_DIR}/bin/heddle
       HEDDLE_BUILD=${PROJECT_BINARY_DIR}
       HEDDLE_SOURCE=${PROJECT_SOURCE_DIR}
+      HEDDLE_VERIFY=1
       HEDDLE_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/cache)
   add_test(NAME ${folder}/${name} COMMAND ${arg_COMMAND}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})

@@ -1,6 +1,7 @@
 /* Control-flow analysis on random graphs, against the definitions; and the verifier. */
 #include "assembler/ir/builder.h"
 #include "assembler/ir/cfg.h"
+#include "assembler/ir/verify.h"
 #include "assembler/opt/passes.h"
 #include "support/test.h"
 
@@ -56,7 +57,7 @@ TEST(a_dominator_lies_on_every_path)
     for (uint64_t seed = 0; seed < GRAPHS; seed++) {
         Arena arena = {0};
         IrFunc *fn = random_graph(&arena, seed);
-        ir_analyse_cfg(fn);
+        ir_require_cfg(fn);
         test_context(t, "seed %u", (unsigned)seed);
         IR_FOR_EACH_BLOCK (a, fn) {
             uint64_t reached = reached_avoiding(fn->blocks.items[0], a, 0);
@@ -71,14 +72,14 @@ TEST(passes_leave_valid_code_and_plain_loops)
 {
     for (uint64_t seed = 0; seed < GRAPHS; seed++) {
         Arena arena = {0};
-        Diag diag = {.text.arena = &arena};
         IrFunc *fn = random_graph(&arena, seed);
         test_context(t, "seed %u", (unsigned)seed);
         opt_build_ssa(fn);
-        CHECK(ir_verify(&diag, fn));
+        CHECK(!ir_verify(fn).message);
         opt_simplify(fn);
         opt_normalise_cfg(fn);
-        CHECK(ir_verify(&diag, fn));
+        CHECK(!ir_verify(fn).message);
+        CHECK(ir_cfg_is_normal(fn));
         for (uint32_t i = 0; !fn->is_irreducible && i < fn->loops.count; i++) {
             const IrLoop *loop = fn->loops.items[i];
             const IrBlock *latch = fn->blocks.items[loop->last];
@@ -92,7 +93,6 @@ TEST(passes_leave_valid_code_and_plain_loops)
 TEST(the_verifier_refuses_a_use_that_its_definition_does_not_dominate)
 {
     Arena arena = {0};
-    Diag diag = {.text.arena = &arena};
     IrFunc *fn = new_kernel(&arena, 3);
     IrBlock **blocks = fn->blocks.items;
     IrBuilder entry = {fn, blocks[0], NULL, 0}, side = {fn, blocks[1], NULL, 0};
@@ -103,9 +103,10 @@ TEST(the_verifier_refuses_a_use_that_its_definition_does_not_dominate)
     ir_jump(&side, blocks[2]);
     IrInst *use = ir_binary(&join, IR_ADD, thread, thread);
     ir_emit(&join, IR_EXIT, IR_VOID, 0, 0, NULL);
-    CHECK(ir_verify(&diag, fn));
+    CHECK(!ir_verify(fn).message);
     use->args[1] = sum;
-    CHECK(!ir_verify(&diag, fn));
-    CHECK_CONTAINS(text_string(&diag.text), "dominate");
+    IrFault fault = ir_verify(fn);
+    CHECK(fault.inst == use);
+    CHECK_CONTAINS(fault.message, "dominate");
     arena_free(&arena);
 }

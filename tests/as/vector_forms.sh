@@ -47,7 +47,7 @@ expect_lacks notes gather
 expect_lacks notes scatter
 grep -qE 'vfmadd[0-9]+ps.*ymm' tiled.s || fail "no vector fused multiply-add"
 "$assembler" matmul_tiled.ptx --block 16,16 --emit ir -o tiled.ir
-expect_contains tiled.ir "shares columns"
+expect_contains tiled.ir shares_columns
 
 # Arm reorders memory accesses, so a fence must be an instruction there.
 echo '__global__ void publish(int *p) { p[1] = 1; __threadfence(); p[0] = 1; }' >fence.cu

@@ -28,7 +28,7 @@ def cpus_here() -> list[str]:
 
 
 def call(command: list[str], limit_s: int, **settings: str) -> subprocess.CompletedProcess[str]:
-    environment = {"HEDDLE_DEVICE": "cpu", **os.environ, **settings}
+    environment = {"HEDDLE_DEVICE": "cpu", "HEDDLE_VERIFY": "1", **os.environ, **settings}
     command = ["timeout", "--verbose", str(limit_s), *command]
     return subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
 

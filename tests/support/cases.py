@@ -276,6 +276,7 @@ def main() -> int:
     args = parse_arguments()
     os.environ.update(HEDDLE=HEDDLE, HEDDLE_BUILD=str(BUILD), HEDDLE_SOURCE=str(SOURCE))
     os.environ.setdefault("HEDDLE_DEVICE", "cpu")
+    os.environ.setdefault("HEDDLE_VERIFY", "1")
     cases = find_cases(args.paths)
     if args.command == "replay":
         libraries = [str(Path(__file__).resolve().parent / "lib"), os.getenv("LD_LIBRARY_PATH")]

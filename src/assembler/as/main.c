@@ -1,6 +1,5 @@
 /* heddle-as: PTX to a CPU cubin, as ptxas is to a GPU's. */
 #include <errno.h>
-#include <getopt.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
@@ -9,100 +8,150 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "assembler/as/assemble.h"
 #include "assembler/as/link.h"
-#include "assembler/as/pipeline.h"
 #include "base/descriptor.h"
 #include "base/file.h"
+#include "base/options.h"
 #include "base/os/process.h"
 #include "format/cubin/cpu.h"
 #include "ptx/bounds.h"
-
-static const char usage[] =
-    "usage: heddle-as IN.ptx -o OUT [options]     '-' is standard input or output\n"
-    "  --cpu NAME       native, x86-64, x86-64-v2, x86-64-v3, x86-64-v4 or arm64\n"
-    "  --kernel NAME    generate code for this kernel alone\n"
-    "  --no-kernels     generate only the module's description\n"
-    "  --block X,Y,Z    specialise for this block shape\n"
-    "  --hooks KIND     instrument for 'check' or 'profile'\n"
-    "  --name NAME      call the input this, in messages and line tables\n"
-    "  --unordered      leave the order of warps to the driver\n"
-    "  -g               generate code for a debugger\n"
-    "  --explain        say how each kernel and each access is vectorised\n"
-    "  --emit FORM      write 'ir', 'llvm' or 'asm' in place of a cubin\n";
 
 typedef struct Job {
     Arena *arena;
     Diag diag;
     AsOptions options;
     const char *input, *name, *output;
+    bool lists_passes, shows_help;
     bool succeeded;
 } Job;
 
-static bool parse_block(const char *text, CubinDim *block)
+static bool set_cpu(const OptionUse *use)
 {
+    return cubin_cpu_parse(use->value, option_field(use)) ||
+           option_refuse_value(use, "native, x86-64, x86-64-v2, x86-64-v3, x86-64-v4 or arm64");
+}
+
+static bool set_block(const OptionUse *use)
+{
+    const char *text = use->value;
     uint32_t sizes[3] = {1, 1, 1};
     for (unsigned i = 0; i < 3 && *text; i++) {
         char *end = NULL;
         sizes[i] = (uint32_t)min_u64(strtoul(text, &end, 10), CUBIN_MAX_BLOCK_THREADS + 1);
         text = end + (*end == ',');
     }
-    *block = (CubinDim){sizes[0], sizes[1], sizes[2]};
-    uint32_t threads = block->x * block->y * block->z;
-    return !*text && threads >= 1 && threads <= CUBIN_MAX_BLOCK_THREADS;
+    *(CubinDim *)option_field(use) = (CubinDim){sizes[0], sizes[1], sizes[2]};
+    uint32_t threads = sizes[0] * sizes[1] * sizes[2];
+    bool is_block = !*text && threads >= 1 && threads <= CUBIN_MAX_BLOCK_THREADS;
+    return is_block || option_refuse_value(use, "up to three extents, of at most 1024 threads");
 }
 
-static bool parse_hooks(const char *text, CubinHooks *hooks)
+/* For an enumeration in which 0 means that the option was not given. */
+static bool set_choice_from_1(const OptionUse *use)
 {
-    *hooks = strcmp(text, "check") == 0 ? CUBIN_HOOKS_CHECK : CUBIN_HOOKS_PROFILE;
-    return *hooks == CUBIN_HOOKS_CHECK || strcmp(text, "profile") == 0;
+    int choice = option_choice(use);
+    *(int *)option_field(use) = choice + 1;
+    return choice >= 0;
 }
 
-static bool parse_form(const char *text, AsOptions *options)
+static const Pass *find_pass(Diag *diag, const char *name)
 {
-    options->print_ir = strcmp(text, "ir") == 0;
-    options->codegen.output = strcmp(text, "llvm") == 0 ? CODEGEN_LLVM : CODEGEN_ASSEMBLY;
-    return options->print_ir || options->codegen.output == CODEGEN_LLVM || strcmp(text, "asm") == 0;
+    const Pass *pass = pass_named(name);
+    if (!pass)
+        diag_error(diag, NOWHERE, "there is no pass '%s'; --list-passes names them", name);
+    return pass;
 }
 
-static bool take_option(Job *job, int letter, const char *value)
+static bool set_passes(const OptionUse *use)
 {
-    AsOptions *options = &job->options;
-    switch (letter) {
-    case 'o': job->output = value; return true;
-    case 'N': job->name = value; return true;
-    case 'k': options->kernel = value; return true;
-    case 'n': options->no_kernels = true; return true;
-    case 'g': options->codegen.debug = true; return true;
-    case 'u': options->codegen.unordered = true; return true;
-    case 'x': options->codegen.explanation = &job->diag; return true;
-    case 'c': return cubin_cpu_parse(value, &options->codegen.cpu);
-    case 'b': return parse_block(value, &options->codegen.block);
-    case 'h': return parse_hooks(value, &options->codegen.hooks);
-    case 'e': return parse_form(value, options);
-    default: return false;
-    }
-}
-
-static bool parse_command_line(Job *job, int count, char **words)
-{
-    static const struct option names[] = {
-        {"cpu", required_argument, NULL, 'c'},   {"kernel", required_argument, NULL, 'k'},
-        {"no-kernels", no_argument, NULL, 'n'},  {"block", required_argument, NULL, 'b'},
-        {"hooks", required_argument, NULL, 'h'}, {"explain", no_argument, NULL, 'x'},
-        {"emit", required_argument, NULL, 'e'},  {"unordered", no_argument, NULL, 'u'},
-
-        {"name", required_argument, NULL, 'N'},  {0},
-    };
-    job->options.codegen.cpu = cubin_host_cpu();
-    for (int letter, index = 0; (letter = getopt_long(count, words, "go:", names, &index)) != -1;) {
-        if (letter == '?')
+    Job *job = use->target;
+    PipelineOptions *pipeline = &job->options.pipeline;
+    pipeline->has_own_passes = true;
+    for (char *rest = *use->value ? arena_strdup(job->arena, use->value) : NULL; rest;) {
+        const Pass *pass = find_pass(use->diag, strsep(&rest, ","));
+        if (!pass)
             return false;
-        if (!take_option(job, letter, optarg))
-            return diag_error(&job->diag, NOWHERE, "--%s cannot be '%s'", names[index].name,
-                              optarg);
+        VEC_PUSH(job->arena, &pipeline->own_passes, pass);
     }
-    job->input = words[optind];
-    return optind == count - 1 && job->output;
+    return true;
+}
+
+static bool set_print_after(const OptionUse *use)
+{
+    Job *job = use->target;
+    bool is_all = strcmp(use->value, "all") == 0;
+    const Pass *pass = is_all ? NULL : find_pass(use->diag, use->value);
+    for (PassId id = 0; id < PASS_COUNT; id++)
+        job->options.pipeline.prints_after[id] |= is_all || pass == &passes[id];
+    return is_all || pass;
+}
+
+#define AT(member) offsetof(Job, member)
+static const Option rows[] = {
+    {"output", "o", "FILE", option_set_string, AT(output), "where to write the result"},
+    {"cpu", NULL, "NAME", set_cpu, AT(options.target.cpu),
+     "native, x86-64, x86-64-v2, x86-64-v3, x86-64-v4 or arm64"},
+    {"kernel", NULL, "NAME", option_set_string, AT(options.kernel),
+     "generate code for this kernel alone"},
+    {"no-kernels", NULL, NULL, option_set_flag, AT(options.no_kernels),
+     "generate only the module's description"},
+    {"block", NULL, "X,Y,Z", set_block, AT(options.target.block),
+     "specialise for this block shape"},
+    {"hooks", NULL, "check|profile", set_choice_from_1, AT(options.target.hooks),
+     "instrument for the checker or the profiler"},
+    {"name", NULL, "NAME", option_set_string, AT(name),
+     "call the input this, in messages and line tables"},
+    {"unordered", NULL, NULL, option_set_flag, AT(options.target.unordered),
+     "leave the order of warps to the driver"},
+    {"debug", "g", NULL, option_set_flag, AT(options.target.debug), "generate code for a debugger"},
+    {"explain", NULL, NULL, option_set_flag, AT(options.explains),
+     "say how each kernel and each access is vectorised"},
+    {"emit", NULL, "ir|llvm|asm", set_choice_from_1, AT(options.output),
+     "write this in place of a cubin"},
+    {"passes", NULL, "A,B,...", set_passes, 0, "run these passes, or none, in place of the usual"},
+    {"print-after", NULL, "PASS", set_print_after, 0,
+     "print the IR to standard error after this pass, or after 'all'"},
+    {"verify-each", NULL, NULL, option_set_flag, AT(options.pipeline.verifies_each),
+     "verify the IR after every pass, as HEDDLE_VERIFY=1 does"},
+    {"list-passes", NULL, NULL, option_set_flag, AT(lists_passes), "say what each pass does"},
+    {"help", "h", NULL, option_set_flag, AT(shows_help), "print this text"},
+};
+static const OptionTable table = {rows, ARRAY_LEN(rows), false};
+
+static void print_usage(FILE *out)
+{
+    fputs("usage: heddle-as IN -o OUT [options]\n"
+          "IN is PTX or IR, and '-' is standard input or output. --emit needs no -o.\n",
+          out);
+    option_print_table(out, &table);
+}
+
+static void print_information(Job *job)
+{
+    if (job->shows_help)
+        print_usage(stdout);
+    for (PassId id = 0; job->lists_passes && id < PASS_COUNT; id++)
+        printf("%-20s %s\n", passes[id].name, passes[id].summary);
+    job->succeeded = true;
+}
+
+static bool parse_command_line(Job *job, const char *const *words)
+{
+    const char *verify = getenv("HEDDLE_VERIFY");
+    job->options.pipeline.verifies_each = verify && strcmp(verify, "1") == 0;
+    while (*words && !job->diag.errors) {
+        if (option_take(&table, &words, job, &job->diag))
+            continue;
+        bool is_option = (*words)[0] == '-' && (*words)[1];
+        if (is_option || job->input)
+            return diag_error(&job->diag, NOWHERE, "unexpected '%s'", *words);
+        job->input = *words++;
+    }
+    if (!job->output && job->options.output != AS_OBJECT)
+        job->output = "-";
+    bool has_work = job->lists_passes || job->shows_help || (job->input && job->output);
+    return has_work && !job->diag.errors;
 }
 
 static bool write_output(const char *path, const Text *out)
@@ -126,7 +175,7 @@ static bool assemble(Job *job)
     const char *name = is_piped ? "<ptx>" : job->input;
     if (!as_assemble(diag, &job->options, job->name ? job->name : name, &ptx, &out))
         return false;
-    if (job->options.codegen.output == CODEGEN_OBJECT && !as_link(diag, &out))
+    if (job->options.output == AS_OBJECT && !as_link(diag, &out))
         return false;
     return write_output(job->output, &out) ||
            diag_error(diag, NOWHERE, "cannot write '%s': %s", job->output, strerror(errno));
@@ -160,11 +209,14 @@ int main(int count, char **words)
     (void)signal(SIGCHLD, SIG_DFL);
     Arena arena = {0};
     Job job = {.arena = &arena, .diag.text.arena = &arena};
-    if (parse_command_line(&job, count, words))
+    bool is_understood = parse_command_line(&job, (const char *const *)words + (count > 0));
+    if (is_understood && (job.lists_passes || job.shows_help))
+        print_information(&job);
+    else if (is_understood)
         run_on_large_stack(&job);
-    else
-        text_puts(&job.diag.text, usage);
     diag_flush(&job.diag);
+    if (!is_understood)
+        print_usage(stderr);
     arena_free(&arena);
     return job.succeeded ? 0 : 1;
 }

@@ -83,6 +83,20 @@ static const PtxSymbol *find_callee(Translator *t, const PtxOperand *target)
     return NULL;
 }
 
+/* The inliner needs a call's results to follow it directly. */
+static void gather_results(IrInst *call)
+{
+    IrInst *last = call;
+    for (IrInst *inst = call->next, *next = NULL; inst; inst = next) {
+        next = inst->next;
+        if (inst->op != IR_RESULT)
+            continue;
+        ir_remove(inst);
+        ir_insert(call->block, last->next, inst);
+        last = inst;
+    }
+}
+
 void expand_call(Translator *t)
 {
     Call call = read_call(t);
@@ -104,6 +118,7 @@ void expand_call(Translator *t)
     uint32_t result_words = 0;
     for (unsigned i = 0; i < call.results.count; i++)
         assign_words(t, &call.results.items[i], inst, &result_words);
+    gather_results(inst);
 
     const IrFunc *fn = callee ? t->module->funcs.items[callee->index] : NULL;
     if (fn && (words.count != (system ? system->arg_words : fn->arg_words) ||

@@ -1,1 +1,1 @@
-heddle_module(instrument DEPENDS ir opt)
+heddle_module(instrument DEPENDS ir)

@@ -4,7 +4,6 @@
 #include "assembler/instrument/definedness.h"
 #include "assembler/instrument/roles.h"
 #include "assembler/ir/cfg.h"
-#include "assembler/opt/passes.h"
 
 typedef struct Pass {
     IrFunc *fn;
@@ -194,8 +193,19 @@ static void mark_loops(IrFunc *fn)
     }
 }
 
-void instrument_for_check(IrFunc *fn)
+static bool is_announced(const IrFunc *fn)
 {
+    IR_FOR_EACH_INST (inst, fn->blocks.items[0])
+        if (inst->op == IR_SERVICE && inst->service == CUBIN_SERVICE_CHECK_BEGIN)
+            return true;
+    return false;
+}
+
+bool instrument_for_check(IrFunc *fn)
+{
+    if (is_announced(fn))
+        return false;
+    ir_require_cfg(fn);
     Arena scratch = {0};
     IrInsts own = {0}, phis = {0};
     IR_FOR_EACH_BLOCK (block, fn)
@@ -222,5 +232,5 @@ void instrument_for_check(IrFunc *fn)
             ir_remove(*inst);
     ir_apply_replacements(fn);
     arena_free(&scratch);
-    opt_simplify(fn);
+    return ir_pass_done(fn, true, ANALYSIS_CFG);
 }

@@ -3,6 +3,7 @@
 
 #include "assembler/ir/ir.h"
 
-/* Needs:      a kernel in SSA form, without calls, and a fresh CFG analysis.
- * Guarantees: the same, with every access of the program's own made by a hook. */
-void instrument_for_check(IrFunc *fn);
+/* Needs:      a kernel in SSA form, without calls.
+ * Guarantees: a hook makes each of the program's own accesses, and announces each synchronisation
+ *             point; the CFG is unchanged. A kernel that has its hooks is left alone. */
+bool instrument_for_check(IrFunc *fn);

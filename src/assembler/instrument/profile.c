@@ -150,8 +150,10 @@ static bool has_local_pointers(const IrFunc *fn)
     return false;
 }
 
-void instrument_for_profile(IrFunc *fn)
+bool instrument_for_profile(IrFunc *fn)
 {
+    if (fn->terms.count)
+        return false;
     Arena scratch = {0};
     Profiler p = {fn, &scratch, has_local_pointers(fn), fn->site, {0}, {0}};
     IR_FOR_EACH_BLOCK (block, fn) {
@@ -166,4 +168,5 @@ void instrument_for_profile(IrFunc *fn)
                 ir_remove(inst);
     }
     arena_free(&scratch);
+    return ir_pass_done(fn, fn->terms.count > 0, ANALYSIS_CFG);
 }

@@ -5,5 +5,6 @@
 /* Gives a kernel the meters of cubin/meters.h: a tally for each basic block, and a pattern for each
  * address that a block uses, at whatever offsets.
  * Needs:      SSA form, with the translator's marks.
- * Guarantees: no mark is left; fn->terms and fn->meter_bytes describe the meters. */
-void instrument_for_profile(IrFunc *fn);
+ * Guarantees: no mark is left; fn->terms and fn->meter_bytes describe the meters. A kernel that
+ *             has its meters is left alone. */
+bool instrument_for_profile(IrFunc *fn);

@@ -155,6 +155,7 @@ static void add_edge(IrBuilder *b, IrBlock *target)
 {
     b->block->succs[b->block->succ_count++] = target;
     VEC_PUSH(b->fn->module->arena, &target->preds, b->block);
+    ir_invalidate(b->fn, ANALYSIS_CFG);
 }
 
 void ir_jump(IrBuilder *b, IrBlock *target)

@@ -1,6 +1,8 @@
 /* Dominators are found as in Cooper, Harvey and Kennedy, "A Simple, Fast Dominance Algorithm". */
 #include "assembler/ir/cfg.h"
 
+#include <stdlib.h>
+
 #define UNREACHED UINT32_MAX
 
 static void visit_postorder(IrBlock *block, IrBlock **order, uint32_t *count)
@@ -186,13 +188,94 @@ static void sort_by_nesting(Arena *scratch, IrFunc *fn)
     place(fn, children, fn->blocks.items[0]);
 }
 
-void ir_analyse_cfg(IrFunc *fn)
+typedef struct Edge {
+    IrBlock *pred;
+    uint32_t old_index;
+} Edge;
+
+static int compare_edges(const void *a, const void *b)
 {
+    uint32_t x = ((const Edge *)a)->pred->id, y = ((const Edge *)b)->pred->id;
+    return (x > y) - (x < y);
+}
+
+static bool preds_are_sorted(const IrBlock *block)
+{
+    for (uint32_t i = 1; i < block->preds.count; i++)
+        if (block->preds.items[i - 1]->id > block->preds.items[i]->id)
+            return false;
+    return true;
+}
+
+static void sort_preds(Arena *scratch, IrBlock *block)
+{
+    uint32_t count = block->preds.count;
+    Edge *edges = ARENA_ARRAY(scratch, Edge, count);
+    IrInst **args = ARENA_ARRAY(scratch, IrInst *, count);
+    for (uint32_t i = 0; i < count; i++)
+        edges[i] = (Edge){block->preds.items[i], i};
+    qsort(edges, count, sizeof *edges, compare_edges);
+    for (uint32_t i = 0; i < count; i++)
+        block->preds.items[i] = edges[i].pred;
+    IR_FOR_EACH_PHI (phi, block) {
+        for (uint32_t i = 0; i < count; i++)
+            args[i] = phi->args[edges[i].old_index];
+        for (uint32_t i = 0; i < count; i++)
+            phi->args[i] = args[i];
+    }
+}
+
+static bool has_irreducible_cycle(const IrFunc *fn)
+{
+    IR_FOR_EACH_BLOCK (block, fn)
+        VEC_FOR_EACH (pred, &block->preds)
+            if (ir_is_irreducible_edge(*pred, block))
+                return true;
+    return false;
+}
+
+void ir_require_cfg(IrFunc *fn)
+{
+    if ((fn->valid_analyses & ANALYSIS_CFG) || !fn->blocks.count)
+        return;
     Arena scratch = {0};
     sort_in_reverse_postorder(&scratch, fn);
     find_dominators(fn);
     number_dominator_tree(&scratch, fn);
     find_loops(&scratch, fn);
     sort_by_nesting(&scratch, fn);
+    IR_FOR_EACH_BLOCK (block, fn)
+        if (!preds_are_sorted(block))
+            sort_preds(&scratch, block);
+    fn->is_irreducible = fn->has_subroutines || has_irreducible_cycle(fn);
+    fn->valid_analyses = ANALYSIS_CFG;
     arena_free(&scratch);
+}
+
+static bool loop_is_normal(const IrLoop *loop)
+{
+    const IrBlocks *preds = &loop->header->preds;
+    return preds->count == 2 && preds->items[0]->succ_count == 1 &&
+           preds->items[1]->succ_count == 1;
+}
+
+bool ir_cfg_is_normal(const IrFunc *fn)
+{
+    VEC_FOR_EACH (loop, &fn->loops)
+        if (!loop_is_normal(*loop))
+            return false;
+    return ir_has_one_end(fn);
+}
+
+bool ir_has_one_end(const IrFunc *fn)
+{
+    uint32_t ends = 0;
+    IR_FOR_EACH_BLOCK (block, fn) {
+        if (block->last->op != IR_EXIT)
+            continue;
+        if (block->first != block->last || block->id == 0)
+            return false;
+        ends++;
+    }
+    return ends <= 1;
 }

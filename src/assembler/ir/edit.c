@@ -21,8 +21,9 @@ static void remove_pred(IrBlock *block, uint32_t index)
         phi->args[index] = phi->args[--phi->arg_count];
 }
 
-void ir_keep_successor(IrBlock *block, uint32_t kept)
+void ir_keep_successor(IrFunc *fn, IrBlock *block, uint32_t kept)
 {
+    ir_invalidate(fn, ANALYSIS_CFG);
     IrBlock *dropped = block->succs[1 - kept];
     remove_pred(dropped, ir_pred_index(dropped, block));
     block->succs[0] = block->succs[kept];
@@ -51,12 +52,16 @@ IrBlock *ir_split_block(IrFunc *fn, IrInst *first)
     IrBlock *head = first->block, *tail = ir_new_block(fn);
     tail->rank = head->rank;
     move_tail(head, first, tail);
+    /* A constant may have come from anywhere, so its site says nothing. */
+    while (first->op == IR_CONST)
+        first = first->next;
     ir_jump(&(IrBuilder){fn, head, NULL, first->site}, tail);
     return tail;
 }
 
-void ir_merge_successor(IrBlock *block)
+void ir_merge_successor(IrFunc *fn, IrBlock *block)
 {
+    ir_invalidate(fn, ANALYSIS_CFG);
     IrBlock *succ = block->succs[0];
     ir_remove(block->last);
     succ->preds.count = 0;

@@ -2,13 +2,13 @@
 
 #include <string.h>
 
-#define AS_INFO(id, text, args, effects, lanes) [IR_##id] = {text, args, effects, lanes},
+#define AS_INFO(id, ...) [IR_##id] = {__VA_ARGS__},
 const IrOpInfo ir_op_info[IR_OP_COUNT] = {IR_OPS(AS_INFO)};
 
 IrModule *ir_new_module(Arena *arena, const char *ptx_name)
 {
     IrModule *module = ARENA_NEW(arena, IrModule);
-    module->arena = arena;
+    module->arena = module->callees.arena = arena;
     VEC_PUSH(arena, &module->sites, (CubinSite){0});
     VEC_PUSH(arena, &module->files, ptx_name);
     return module;
@@ -28,6 +28,7 @@ IrBlock *ir_new_block(IrFunc *fn)
     IrBlock *block = ARENA_NEW(fn->module->arena, IrBlock);
     block->id = fn->blocks.count;
     VEC_PUSH(fn->module->arena, &fn->blocks, block);
+    ir_invalidate(fn, ANALYSIS_CFG);
     return block;
 }
 
@@ -55,6 +56,7 @@ IrInst *ir_clone_inst(IrFunc *fn, const IrInst *inst)
     clone->access = inst->access;
     clone->service = inst->service;
     clone->imm = inst->imm;
+    clone->name = inst->name;
     for (uint32_t i = 0; i < inst->arg_count; i++)
         clone->args[i] = inst->args[i];
     return clone;
@@ -79,6 +81,7 @@ void ir_remove(IrInst *inst)
 void ir_replace(IrInst *inst, IrInst *value)
 {
     inst->replacement = value;
+    value->name = value->name ? value->name : inst->name;
     ir_remove(inst);
 }
 
@@ -112,6 +115,44 @@ IrInst *ir_first_non_phi(const IrBlock *block)
     return inst;
 }
 
+enum { FIRST_OPERAND = 2 }; /* in a signature */
+
+static IrType type_of_letter(const IrInst *inst, char letter)
+{
+    switch (letter) {
+    case 'p': return IR_I1;
+    case 'w': return IR_I32;
+    case 'l': return IR_I64;
+    case 'T': return inst->type;
+    case 'e': return (IrType)inst->access.element;
+    case '=': return inst->args[0]->type;
+    default: return IR_VOID;
+    }
+}
+
+bool ir_fixed_type(const IrInst *inst, IrType *type)
+{
+    char letter = ir_op_info[inst->op].signature[0];
+    if (inst->op == IR_SPECIAL)
+        letter = inst->imm == IR_GRID_ID ? 'l' : 'w';
+    *type = type_of_letter(inst, letter);
+    return letter != 'T';
+}
+
+bool ir_accepts_operand_count(IrOp op, uint32_t count)
+{
+    const char *operands = ir_op_info[op].signature + FIRST_OPERAND;
+    size_t letters = strcspn(operands, "*");
+    return operands[letters] ? count >= letters - 1 : count == letters;
+}
+
+IrType ir_operand_type(const IrInst *inst, uint32_t index)
+{
+    const char *operands = ir_op_info[inst->op].signature + FIRST_OPERAND;
+    size_t letters = strcspn(operands, "*");
+    return letters ? type_of_letter(inst, operands[min_u64(index, letters - 1)]) : IR_VOID;
+}
+
 unsigned ir_effects(const IrInst *inst)
 {
     unsigned effects = ir_op_info[inst->op].effects;
@@ -134,6 +175,15 @@ bool ir_is_pure(const IrInst *inst)
 bool ir_is_access(const IrInst *inst)
 {
     return inst->op == IR_LOAD || inst->op == IR_STORE || inst->op == IR_ATOMIC;
+}
+
+bool ir_has_calls(const IrFunc *fn)
+{
+    IR_FOR_EACH_BLOCK (block, fn)
+        IR_FOR_EACH_INST (inst, block)
+            if (inst->op == IR_CALL || inst->op == IR_CALL_INDIRECT)
+                return true;
+    return false;
 }
 
 SrcLoc ir_location(const IrModule *module, uint32_t site)

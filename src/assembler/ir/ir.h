@@ -1,8 +1,7 @@
 /* The assembler's intermediate representation: the program of one thread.
  *
- * The translator builds functions in register form, where PTX's registers are variables and
- * there are no phis; a value may be used wherever its definition dominates. Each
- * kernel then absorbs what it calls, and is put into SSA form. */
+ * A value may be used wherever its definition dominates. The translator keeps PTX's registers in
+ * variables; a function with no variables is in SSA form. docs/ir.md describes the text form. */
 #pragma once
 
 #include "assembler/ir/ops.h"
@@ -14,14 +13,14 @@
 
 typedef enum IrType { IR_VOID, IR_I1, IR_I8, IR_I16, IR_I32, IR_I64 } IrType;
 
-enum { IR_MAX_ELEMENTS = 8, IR_MOST_PURE_ARGS = 3 };
+enum { IR_MAX_ELEMENTS = 8, IR_MOST_PURE_ARGS = 3, IR_MOST_PARAM_BYTES = 32 << 10 };
 
 typedef struct IrAccess {
     uint8_t space;   /* an IrSpace */
     uint8_t element; /* an IrType */
     uint8_t count;   /* of elements: 1, 2, 4 or 8 */
     uint8_t order;   /* an IrOrder */
-    uint8_t scope;   /* an IrScope */
+    uint8_t scope;   /* an IrScope; it matters only for an order above VOLATILE */
     uint8_t atomic;  /* an IrAtomic */
     bool is_hidden;  /* our own, not the program's: hooks pass it by */
 } IrAccess;
@@ -46,6 +45,7 @@ struct IrInst {
     IrBlock *block;
     IrInst *prev, *next;
     IrInst *replacement; /* see ir_replace */
+    const char *name;    /* from a text that was written by hand; or NULL */
 };
 
 struct IrBlock {
@@ -54,6 +54,7 @@ struct IrBlock {
     IrBlock *succs[2];
     IrBlocks preds;
     IrInst *first, *last;
+    const char *name; /* from a text that was written by hand; or NULL */
 
     /* For the warp scheduler. */
     bool
@@ -62,7 +63,7 @@ struct IrBlock {
     CubinWait wait; /* before it may be entered */
     uint32_t rank;  /* lanes in a block of lower rank run first */
 
-    /* Filled in by ir_analyse_cfg. */
+    /* ANALYSIS_CFG. */
     IrBlock *dominator;
     IrBlock *parent;      /* the dominator; or if that is in a loop and this is not, its header */
     uint32_t subtree_end; /* one past the last block that descends from this by `parent` */
@@ -83,8 +84,19 @@ typedef struct IrObject {
     const char *name;
     uint32_t size, alignment;
     uint32_t offset;    /* the translator places parameters; locals are placed later */
-    uint32_t call_site; /* with IrModule.keeps_calls: of the call whose local it is, or 0 */
+    uint32_t call_site; /* see ir_keeps_calls: of the call whose local it is, or 0 */
 } IrObject;
+
+/* What can be computed of a function and kept until a pass changes it. Each rests on the CFG. */
+typedef enum IrAnalysis {
+    ANALYSIS_NONE = 0,
+    ANALYSIS_CFG = 1,    /* the order of blocks, dominators and loops: see cfg.h */
+    ANALYSIS_SHAPES = 2, /* these belong to the vectoriser: see vect_require */
+    ANALYSIS_LIKELY_SHAPES = 4,
+    ANALYSIS_SPILL_SLOTS = 8,
+    ANALYSIS_ADDRESSES = 16,
+    ANALYSIS_ALL = 31,
+} IrAnalysis;
 
 typedef struct IrFunc {
     IrModule *module;
@@ -92,9 +104,8 @@ typedef struct IrFunc {
     uint32_t index; /* in IrModule.funcs */
     uint32_t site;
     bool is_kernel;
-    bool is_ssa;
     bool uses_stack;
-    bool is_irreducible; /* irreducible, or holds functions that return to several places */
+    bool has_subroutines; /* copies of functions, which return to several places by jumps */
 
     VEC(IrObject) params; /* a kernel's */
     uint32_t param_bytes;
@@ -105,8 +116,11 @@ typedef struct IrFunc {
     VEC(IrObject) locals;
     VEC(IrType) vars;
     IrBlocks blocks; /* the first is the entry, which nothing may branch to; none if undefined */
-    VEC(IrLoop *) loops;
     uint32_t inst_count;
+
+    unsigned valid_analyses; /* IrAnalysis bits */
+    VEC(IrLoop *) loops;     /* ANALYSIS_CFG, as is the next */
+    bool is_irreducible;     /* a cycle has several entries, or there are subroutines */
 
     VEC(CubinTerm) terms; /* of a kernel that the profiler has instrumented */
     uint32_t meter_bytes;
@@ -131,17 +145,23 @@ typedef struct IrVariable {
     VEC(IrRelocation) relocations;
 } IrVariable;
 
+/* What a module is being compiled for. A zero leaves that choice open. */
+typedef struct IrOptions {
+    CubinCpu cpu;
+    CubinHooks hooks;
+    CubinDim block;
+    bool debug, unordered;
+} IrOptions;
+
 struct IrModule {
     Arena *arena;
     uint32_t target_sm;
+    IrOptions options;
     VEC(IrFunc *) funcs;
     VEC(IrVariable) variables;
     VEC(CubinSite) sites;    /* ir_new_module adds site 0, the unknown one */
     VEC(const char *) files; /* and file 0, the PTX text's own name */
-
-    /* For a debugger or the checker: each inlined call gets sites of its own. */
-    bool keeps_calls;
-    Map callees; /* by the site of the call */
+    Map callees;             /* by the site of an inlined call: see ir_keeps_calls */
 };
 
 #define IR_FOR_EACH_BLOCK(block, fn)                               \
@@ -176,14 +196,41 @@ void ir_update_args(IrInst *inst);
 void ir_apply_replacements(IrFunc *fn);
 IrInst *ir_first_non_phi(const IrBlock *block);
 
+/* Making a block or an edge invalidates every analysis by itself. */
+static inline void ir_invalidate(IrFunc *fn, unsigned analyses)
+{
+    fn->valid_analyses &= analyses & ANALYSIS_CFG ? ANALYSIS_NONE : ~analyses;
+}
+
+/* How a pass returns. If it changed anything, only the analyses in `kept` stay valid. */
+static inline bool ir_pass_done(IrFunc *fn, bool changed, unsigned kept)
+{
+    if (changed)
+        ir_invalidate(fn, ANALYSIS_ALL & ~kept);
+    return changed;
+}
+
+/* The type that the signature gives the result; false if each instruction has its own. */
+bool ir_fixed_type(const IrInst *inst, IrType *type);
+bool ir_accepts_operand_count(IrOp op, uint32_t count);
+/* The type that an operand must have; VOID if any will do. It may look at the first operand. */
+IrType ir_operand_type(const IrInst *inst, uint32_t index);
+
 /* The FX_ bits of this instruction: finer than its operation's. */
 unsigned ir_effects(const IrInst *inst);
 /* Whether it may be computed anywhere, any number of times. */
 bool ir_is_pure(const IrInst *inst);
 bool ir_is_access(const IrInst *inst);
+bool ir_has_calls(const IrFunc *fn);
 SrcLoc ir_location(const IrModule *module, uint32_t site);
 /* What FUNCTION gives. */
 uint64_t ir_function_address(uint32_t index);
+
+/* A debugger and the checker need each inlined call to have sites of its own. */
+static inline bool ir_keeps_calls(const IrModule *module)
+{
+    return module->options.debug || module->options.hooks == CUBIN_HOOKS_CHECK;
+}
 
 static inline unsigned ir_type_bits(IrType type)
 {
@@ -220,11 +267,3 @@ static inline bool ir_is_const(const IrInst *inst, uint64_t value)
 {
     return inst->op == IR_CONST && inst->imm == (value & low_bits(ir_type_bits(inst->type)));
 }
-
-/* These two leave the line open. */
-void ir_print_inst(Text *out, const IrModule *module, const IrInst *inst);
-void ir_print_label(Text *out, const IrBlock *block);
-void ir_print_func(Text *out, const IrFunc *fn);
-void ir_print_module(Text *out, const IrModule *module);
-/* Reports each broken rule, and then the function. */
-bool ir_verify(Diag *diag, IrFunc *fn);

@@ -22,146 +22,169 @@ enum {
 /* How a result varies across the lanes that run an operation together. */
 typedef enum IrLanes { LANES_FOLLOW_ARGS, LANES_AGREE, LANES_DIFFER } IrLanes;
 
-enum { IR_ANY_ARGS = -1 };
+/* What IrInst.imm holds, and so how the text spells it. */
+typedef enum IrImmediate {
+    IMM_NONE,
+    IMM_CONSTANT,
+    IMM_NUMBER,
+    IMM_OFFSET,   /* of an access */
+    IMM_SERVICE,  /* a number that IrInst.service interprets */
+    IMM_SYMBOL,   /* an index into IrModule.variables */
+    IMM_FUNCTION, /* an index into IrModule.funcs */
+    IMM_VARIABLE, /* an index into IrFunc.vars */
+    IMM_SPECIAL,  /* the rest are spelled as words */
+    IMM_SPACE,
+    IMM_ROUNDING,
+    IMM_RELATION,
+    IMM_OPERATION,
+    IMM_BARRIER,
+} IrImmediate;
 
+/* The columns are id, text, signature, immediate, effects and lanes. A signature is the result's
+ * type, a colon, and the operands' types:
+ *
+ *   p  I1     T  the instruction's own type     ?  any type
+ *   w  I32    e  the element of its access      =  the type of the first operand
+ *   l  I64    -  no result                      *  any number of the type before it */
 /* clang-format off */
-/* id, text, operands, effects, lanes */
 #define IR_OPS(X) \
-    X(CONST,    "const",    0, FX_NONE, LANES_FOLLOW_ARGS) /* imm, zero-extended */ \
-    X(SPECIAL,  "special",  0, FX_NONE, LANES_FOLLOW_ARGS) /* imm: an IrSpecial; I32 but for GRID_ID */ \
-    X(SYMBOL,   "symbol",   0, FX_NONE, LANES_FOLLOW_ARGS) /* I64 address, in its own space, of module variable imm */ \
-    X(LOCAL,    "local",    0, FX_NONE, LANES_FOLLOW_ARGS) /* I64 local-space address of the function's local imm */ \
-    X(FUNCTION, "function", 0, FX_NONE, LANES_FOLLOW_ARGS) /* I64 address of module function imm */ \
-    X(WINDOW,   "window",   0, FX_NONE, LANES_FOLLOW_ARGS) /* I64 generic address of byte 0 of IrSpace imm */ \
+    X(CONST,    "const",    "T:", IMM_CONSTANT, FX_NONE, LANES_FOLLOW_ARGS) /* imm, zero-extended */ \
+    X(SPECIAL,  "special",  "T:", IMM_SPECIAL,  FX_NONE, LANES_FOLLOW_ARGS) /* imm: an IrSpecial; I32 but for GRID_ID */ \
+    X(SYMBOL,   "symbol",   "l:", IMM_SYMBOL,   FX_NONE, LANES_FOLLOW_ARGS) /* address, in its own space, of module variable imm */ \
+    X(LOCAL,    "local",    "l:", IMM_NUMBER,   FX_NONE, LANES_FOLLOW_ARGS) /* local-space address of the function's local imm */ \
+    X(FUNCTION, "function", "l:", IMM_FUNCTION, FX_NONE, LANES_FOLLOW_ARGS) /* address of module function imm */ \
+    X(WINDOW,   "window",   "l:", IMM_SPACE,    FX_NONE, LANES_FOLLOW_ARGS) /* generic address of byte 0 of IrSpace imm */ \
     \
-    X(ADD,    "add",    2, FX_COMMUTES, LANES_FOLLOW_ARGS) \
-    X(SUB,    "sub",    2, FX_NONE,     LANES_FOLLOW_ARGS) \
-    X(MUL,    "mul",    2, FX_COMMUTES, LANES_FOLLOW_ARGS) \
-    X(UMULHI, "umulhi", 2, FX_COMMUTES, LANES_FOLLOW_ARGS) \
-    X(SMULHI, "smulhi", 2, FX_COMMUTES, LANES_FOLLOW_ARGS) \
-    X(UDIV,   "udiv",   2, FX_NONE,     LANES_FOLLOW_ARGS) /* all four: x by 0 gives all ones; */ \
-    X(SDIV,   "sdiv",   2, FX_NONE,     LANES_FOLLOW_ARGS) /* the minimum by -1 gives itself, remainder 0 */ \
-    X(UREM,   "urem",   2, FX_NONE,     LANES_FOLLOW_ARGS) \
-    X(SREM,   "srem",   2, FX_NONE,     LANES_FOLLOW_ARGS) \
-    X(AND,    "and",    2, FX_COMMUTES, LANES_FOLLOW_ARGS) /* these three take I1 too */ \
-    X(OR,     "or",     2, FX_COMMUTES, LANES_FOLLOW_ARGS) \
-    X(XOR,    "xor",    2, FX_COMMUTES, LANES_FOLLOW_ARGS) \
-    X(SHL,    "shl",    2, FX_NONE,     LANES_FOLLOW_ARGS) /* all three: the unsigned count clamps to the width */ \
-    X(LSHR,   "lshr",   2, FX_NONE,     LANES_FOLLOW_ARGS) \
-    X(ASHR,   "ashr",   2, FX_NONE,     LANES_FOLLOW_ARGS) \
-    X(UMIN,   "umin",   2, FX_COMMUTES, LANES_FOLLOW_ARGS) \
-    X(UMAX,   "umax",   2, FX_COMMUTES, LANES_FOLLOW_ARGS) \
-    X(SMIN,   "smin",   2, FX_COMMUTES, LANES_FOLLOW_ARGS) \
-    X(SMAX,   "smax",   2, FX_COMMUTES, LANES_FOLLOW_ARGS) \
-    X(POPC,   "popc",   1, FX_NONE,     LANES_FOLLOW_ARGS) \
-    X(CLZ,    "clz",    1, FX_NONE,     LANES_FOLLOW_ARGS) /* the width, for 0 */ \
-    X(BREV,   "brev",   1, FX_NONE,     LANES_FOLLOW_ARGS) \
-    X(EQ,     "eq",     2, FX_COMMUTES, LANES_FOLLOW_ARGS) /* comparisons give I1 */ \
-    X(NE,     "ne",     2, FX_COMMUTES, LANES_FOLLOW_ARGS) \
-    X(ULT,    "ult",    2, FX_NONE,     LANES_FOLLOW_ARGS) \
-    X(ULE,    "ule",    2, FX_NONE,     LANES_FOLLOW_ARGS) \
-    X(SLT,    "slt",    2, FX_NONE,     LANES_FOLLOW_ARGS) \
-    X(SLE,    "sle",    2, FX_NONE,     LANES_FOLLOW_ARGS) \
-    X(SELECT, "select", 3, FX_NONE,     LANES_FOLLOW_ARGS) /* I1 condition, if true, if false */ \
-    X(ZEXT,   "zext",   1, FX_NONE,     LANES_FOLLOW_ARGS) \
-    X(SEXT,   "sext",   1, FX_NONE,     LANES_FOLLOW_ARGS) \
-    X(TRUNC,  "trunc",  1, FX_NONE,     LANES_FOLLOW_ARGS) \
+    X(ADD,    "add",    "T:TT",  IMM_NONE, FX_COMMUTES, LANES_FOLLOW_ARGS) \
+    X(SUB,    "sub",    "T:TT",  IMM_NONE, FX_NONE,     LANES_FOLLOW_ARGS) \
+    X(MUL,    "mul",    "T:TT",  IMM_NONE, FX_COMMUTES, LANES_FOLLOW_ARGS) \
+    X(UMULHI, "umulhi", "T:TT",  IMM_NONE, FX_COMMUTES, LANES_FOLLOW_ARGS) \
+    X(SMULHI, "smulhi", "T:TT",  IMM_NONE, FX_COMMUTES, LANES_FOLLOW_ARGS) \
+    X(UDIV,   "udiv",   "T:TT",  IMM_NONE, FX_NONE,     LANES_FOLLOW_ARGS) /* all four: x by 0 gives all ones; */ \
+    X(SDIV,   "sdiv",   "T:TT",  IMM_NONE, FX_NONE,     LANES_FOLLOW_ARGS) /* the minimum by -1 gives itself, remainder 0 */ \
+    X(UREM,   "urem",   "T:TT",  IMM_NONE, FX_NONE,     LANES_FOLLOW_ARGS) \
+    X(SREM,   "srem",   "T:TT",  IMM_NONE, FX_NONE,     LANES_FOLLOW_ARGS) \
+    X(AND,    "and",    "T:TT",  IMM_NONE, FX_COMMUTES, LANES_FOLLOW_ARGS) /* these three take I1 too */ \
+    X(OR,     "or",     "T:TT",  IMM_NONE, FX_COMMUTES, LANES_FOLLOW_ARGS) \
+    X(XOR,    "xor",    "T:TT",  IMM_NONE, FX_COMMUTES, LANES_FOLLOW_ARGS) \
+    X(SHL,    "shl",    "T:TT",  IMM_NONE, FX_NONE,     LANES_FOLLOW_ARGS) /* all three: the unsigned count clamps to the width */ \
+    X(LSHR,   "lshr",   "T:TT",  IMM_NONE, FX_NONE,     LANES_FOLLOW_ARGS) \
+    X(ASHR,   "ashr",   "T:TT",  IMM_NONE, FX_NONE,     LANES_FOLLOW_ARGS) \
+    X(UMIN,   "umin",   "T:TT",  IMM_NONE, FX_COMMUTES, LANES_FOLLOW_ARGS) \
+    X(UMAX,   "umax",   "T:TT",  IMM_NONE, FX_COMMUTES, LANES_FOLLOW_ARGS) \
+    X(SMIN,   "smin",   "T:TT",  IMM_NONE, FX_COMMUTES, LANES_FOLLOW_ARGS) \
+    X(SMAX,   "smax",   "T:TT",  IMM_NONE, FX_COMMUTES, LANES_FOLLOW_ARGS) \
+    X(POPC,   "popc",   "T:T",   IMM_NONE, FX_NONE,     LANES_FOLLOW_ARGS) \
+    X(CLZ,    "clz",    "T:T",   IMM_NONE, FX_NONE,     LANES_FOLLOW_ARGS) /* the width, for 0 */ \
+    X(BREV,   "brev",   "T:T",   IMM_NONE, FX_NONE,     LANES_FOLLOW_ARGS) \
+    X(EQ,     "eq",     "p:?=",  IMM_NONE, FX_COMMUTES, LANES_FOLLOW_ARGS) \
+    X(NE,     "ne",     "p:?=",  IMM_NONE, FX_COMMUTES, LANES_FOLLOW_ARGS) \
+    X(ULT,    "ult",    "p:?=",  IMM_NONE, FX_NONE,     LANES_FOLLOW_ARGS) \
+    X(ULE,    "ule",    "p:?=",  IMM_NONE, FX_NONE,     LANES_FOLLOW_ARGS) \
+    X(SLT,    "slt",    "p:?=",  IMM_NONE, FX_NONE,     LANES_FOLLOW_ARGS) \
+    X(SLE,    "sle",    "p:?=",  IMM_NONE, FX_NONE,     LANES_FOLLOW_ARGS) \
+    X(SELECT, "select", "T:pTT", IMM_NONE, FX_NONE,     LANES_FOLLOW_ARGS) /* condition, if true, if false */ \
+    X(ZEXT,   "zext",   "T:?",   IMM_NONE, FX_NONE,     LANES_FOLLOW_ARGS) \
+    X(SEXT,   "sext",   "T:?",   IMM_NONE, FX_NONE,     LANES_FOLLOW_ARGS) \
+    X(TRUNC,  "trunc",  "T:?",   IMM_NONE, FX_NONE,     LANES_FOLLOW_ARGS) \
     \
-    X(FADD,   "fadd",   2, FX_FLOAT | FX_COMMUTES, LANES_FOLLOW_ARGS) \
-    X(FSUB,   "fsub",   2, FX_FLOAT,               LANES_FOLLOW_ARGS) \
-    X(FMUL,   "fmul",   2, FX_FLOAT | FX_COMMUTES, LANES_FOLLOW_ARGS) \
-    X(FDIV,   "fdiv",   2, FX_FLOAT,               LANES_FOLLOW_ARGS) \
-    X(FMA,    "fma",    3, FX_FLOAT,               LANES_FOLLOW_ARGS) \
-    X(FSQRT,  "fsqrt",  1, FX_FLOAT,               LANES_FOLLOW_ARGS) \
-    X(FRSQRT, "frsqrt", 1, FX_FLOAT,               LANES_FOLLOW_ARGS) /* within 2 ulp; right at 0, infinity, subnormals */ \
-    X(FNEG,   "fneg",   1, FX_FLOAT,               LANES_FOLLOW_ARGS) \
-    X(FABS,   "fabs",   1, FX_FLOAT,               LANES_FOLLOW_ARGS) \
-    X(FMIN,   "fmin",   2, FX_FLOAT | FX_COMMUTES, LANES_FOLLOW_ARGS) /* a number beats a NaN; -0 < +0 */ \
-    X(FMAX,   "fmax",   2, FX_FLOAT | FX_COMMUTES, LANES_FOLLOW_ARGS) \
-    X(FROUND, "fround", 1, FX_FLOAT,               LANES_FOLLOW_ARGS) /* to an integer; imm: an IrRounding */ \
-    X(FCMP,   "fcmp",   2, FX_FLOAT,               LANES_FOLLOW_ARGS) /* imm: the IrRelation bits that give true */ \
-    X(FCVT,   "fcvt",   1, FX_NONE,                LANES_FOLLOW_ARGS) /* between I32 and I16 (half), or I32 and I64 */ \
-    X(FTOS,   "ftos",   1, FX_FLOAT,               LANES_FOLLOW_ARGS) /* towards zero, saturating; NaN gives 0 */ \
-    X(FTOU,   "ftou",   1, FX_FLOAT,               LANES_FOLLOW_ARGS) \
-    X(STOF,   "stof",   1, FX_NONE,                LANES_FOLLOW_ARGS) \
-    X(UTOF,   "utof",   1, FX_NONE,                LANES_FOLLOW_ARGS) \
+    X(FADD,   "fadd",   "T:TT",  IMM_NONE,     FX_FLOAT | FX_COMMUTES, LANES_FOLLOW_ARGS) \
+    X(FSUB,   "fsub",   "T:TT",  IMM_NONE,     FX_FLOAT,               LANES_FOLLOW_ARGS) \
+    X(FMUL,   "fmul",   "T:TT",  IMM_NONE,     FX_FLOAT | FX_COMMUTES, LANES_FOLLOW_ARGS) \
+    X(FDIV,   "fdiv",   "T:TT",  IMM_NONE,     FX_FLOAT,               LANES_FOLLOW_ARGS) \
+    X(FMA,    "fma",    "T:TTT", IMM_NONE,     FX_FLOAT,               LANES_FOLLOW_ARGS) \
+    X(FSQRT,  "fsqrt",  "T:T",   IMM_NONE,     FX_FLOAT,               LANES_FOLLOW_ARGS) \
+    X(FRSQRT, "frsqrt", "T:T",   IMM_NONE,     FX_FLOAT,               LANES_FOLLOW_ARGS) /* within 2 ulp; right at 0, infinity, subnormals */ \
+    X(FNEG,   "fneg",   "T:T",   IMM_NONE,     FX_FLOAT,               LANES_FOLLOW_ARGS) \
+    X(FABS,   "fabs",   "T:T",   IMM_NONE,     FX_FLOAT,               LANES_FOLLOW_ARGS) \
+    X(FMIN,   "fmin",   "T:TT",  IMM_NONE,     FX_FLOAT | FX_COMMUTES, LANES_FOLLOW_ARGS) /* a number beats a NaN; -0 < +0 */ \
+    X(FMAX,   "fmax",   "T:TT",  IMM_NONE,     FX_FLOAT | FX_COMMUTES, LANES_FOLLOW_ARGS) \
+    X(FROUND, "fround", "T:T",   IMM_ROUNDING, FX_FLOAT,               LANES_FOLLOW_ARGS) /* to an integer; imm: an IrRounding */ \
+    X(FCMP,   "fcmp",   "p:?=",  IMM_RELATION, FX_FLOAT,               LANES_FOLLOW_ARGS) /* imm: the IrRelation bits that give true */ \
+    X(FCVT,   "fcvt",   "T:?",   IMM_NONE,     FX_NONE,                LANES_FOLLOW_ARGS) /* between I32 and I16 (half), or I32 and I64 */ \
+    X(FTOS,   "ftos",   "T:?",   IMM_NONE,     FX_FLOAT,               LANES_FOLLOW_ARGS) /* towards zero, saturating; NaN gives 0 */ \
+    X(FTOU,   "ftou",   "T:?",   IMM_NONE,     FX_FLOAT,               LANES_FOLLOW_ARGS) \
+    X(STOF,   "stof",   "T:?",   IMM_NONE,     FX_NONE,                LANES_FOLLOW_ARGS) \
+    X(UTOF,   "utof",   "T:?",   IMM_NONE,     FX_NONE,                LANES_FOLLOW_ARGS) \
     \
     /* The I64 address is operand 0, plus imm. `access` says the rest. A load of several elements has type VOID */ \
     /* and is read through RESULT. The whole access must be aligned to its size. */ \
-    X(LOAD,   "load",   1,           FX_READ,            LANES_FOLLOW_ARGS) \
-    X(STORE,  "store",  IR_ANY_ARGS, FX_WRITE,           LANES_FOLLOW_ARGS) /* address, elements */ \
-    X(ATOMIC, "atomic", IR_ANY_ARGS, FX_READ | FX_WRITE, LANES_DIFFER)      /* address, operand; or address, expected, new */ \
-    X(FENCE,  "fence",  0,           FX_READ | FX_WRITE, LANES_FOLLOW_ARGS) /* access.order and access.scope */ \
-    X(PAUSE,  "pause",  0,           FX_READ | FX_WRITE, LANES_FOLLOW_ARGS) /* nanosleep: a hint that a loop waits */ \
+    X(LOAD,   "load",   "T:l",   IMM_OFFSET, FX_READ,            LANES_FOLLOW_ARGS) \
+    X(STORE,  "store",  "-:le*", IMM_OFFSET, FX_WRITE,           LANES_FOLLOW_ARGS) /* address, elements */ \
+    X(ATOMIC, "atomic", "T:le*", IMM_OFFSET, FX_READ | FX_WRITE, LANES_DIFFER)      /* address, operand; or address, expected, new */ \
+    X(FENCE,  "fence",  "-:",    IMM_NONE,   FX_READ | FX_WRITE, LANES_FOLLOW_ARGS) /* access.order and access.scope */ \
+    X(PAUSE,  "pause",  "-:",    IMM_NONE,   FX_READ | FX_WRITE, LANES_FOLLOW_ARGS) /* nanosleep: a hint that a loop waits */ \
     \
     /* The last operand of a SYNC operation is the I32 mask of members. Lanes that have exited do not count. */ \
-    X(ACTIVE,    "active",    0, FX_WARP,                      LANES_AGREE)       /* I32 mask of the lanes here */ \
-    X(SHUFFLE,   "shuffle",   3, FX_WARP | FX_SYNC,            LANES_DIFFER)      /* I32 value, I32 source lane 0..31 */ \
-    X(BALLOT,    "ballot",    2, FX_WARP | FX_SYNC,            LANES_AGREE)       /* I1 -> I32 */ \
-    X(MATCH,     "match",     2, FX_WARP | FX_SYNC,            LANES_DIFFER)      /* value -> I32 members with an equal one */ \
-    X(REDUCE,    "reduce",    2, FX_WARP | FX_SYNC,            LANES_AGREE)       /* I32; imm: ADD, AND, OR, XOR or a MIN or MAX */ \
-    X(WARP_SYNC, "warp.sync", 1, FX_WARP | FX_SYNC | FX_WRITE, LANES_FOLLOW_ARGS) \
-    X(BARRIER,   "barrier",   2, FX_READ | FX_WRITE,           LANES_FOLLOW_ARGS) /* I32 number, I32 threads (0: all) */ \
-    X(ARRIVE,    "arrive",    2, FX_READ | FX_WRITE,           LANES_FOLLOW_ARGS) /* the same, without waiting */ \
+    X(ACTIVE,    "active",    "w:",    IMM_NONE,      FX_WARP,                      LANES_AGREE)       /* mask of the lanes here */ \
+    X(SHUFFLE,   "shuffle",   "w:www", IMM_NONE,      FX_WARP | FX_SYNC,            LANES_DIFFER)      /* value, source lane 0..31 */ \
+    X(BALLOT,    "ballot",    "w:pw",  IMM_NONE,      FX_WARP | FX_SYNC,            LANES_AGREE) \
+    X(MATCH,     "match",     "w:?w",  IMM_NONE,      FX_WARP | FX_SYNC,            LANES_DIFFER)      /* the members that have an equal value */ \
+    X(REDUCE,    "reduce",    "w:ww",  IMM_OPERATION, FX_WARP | FX_SYNC,            LANES_AGREE)       /* imm: ADD, AND, OR, XOR or a MIN or MAX */ \
+    X(WARP_SYNC, "warp.sync", "-:w",   IMM_NONE,      FX_WARP | FX_SYNC | FX_WRITE, LANES_FOLLOW_ARGS) \
+    X(BARRIER,   "barrier",   "-:ww",  IMM_BARRIER,   FX_READ | FX_WRITE,           LANES_FOLLOW_ARGS) /* number, threads (0: all) */ \
+    X(ARRIVE,    "arrive",    "-:ww",  IMM_BARRIER,   FX_READ | FX_WRITE,           LANES_FOLLOW_ARGS) /* the same, without waiting */ \
     \
     /* These three have type VOID and are read through RESULT. Calls pass and return I64 words. */ \
-    X(SERVICE,       "service",       IR_ANY_ARGS, FX_READ | FX_WRITE | FX_WARP, LANES_DIFFER) /* `service`, imm */ \
-    X(CALL,          "call",          IR_ANY_ARGS, FX_READ | FX_WRITE, LANES_DIFFER)           /* module function imm */ \
-    X(CALL_INDIRECT, "call.indirect", IR_ANY_ARGS, FX_READ | FX_WRITE, LANES_DIFFER)           /* address, words */ \
-    X(RESULT,        "result",        1,           FX_PINNED, LANES_FOLLOW_ARGS)               /* number imm of its operand */ \
-    X(ARG,           "arg",           0,           FX_PINNED, LANES_DIFFER)                    /* I64 word imm; entry block only */ \
+    X(SERVICE,       "service",       "-:?*",  IMM_SERVICE,  FX_READ | FX_WRITE | FX_WARP, LANES_DIFFER)      /* `service`, imm */ \
+    X(CALL,          "call",          "-:l*",  IMM_FUNCTION, FX_READ | FX_WRITE,           LANES_DIFFER)      /* module function imm */ \
+    X(CALL_INDIRECT, "call.indirect", "-:ll*", IMM_NONE,     FX_READ | FX_WRITE,           LANES_DIFFER)      /* address, words */ \
+    X(RESULT,        "result",        "T:?",   IMM_NUMBER,   FX_PINNED,                    LANES_FOLLOW_ARGS) /* number imm of its operand */ \
+    X(ARG,           "arg",           "l:",    IMM_NUMBER,   FX_PINNED,                    LANES_DIFFER)      /* word imm; entry block only */ \
     \
-    X(VAR_GET, "var.get", 0,           FX_PINNED,            LANES_DIFFER) /* register form only; imm: the variable */ \
-    X(VAR_SET, "var.set", 1,           FX_PINNED | FX_WRITE, LANES_DIFFER) \
-    X(PHI,     "phi",     IR_ANY_ARGS, FX_PINNED,            LANES_FOLLOW_ARGS) /* SSA form only; one operand a predecessor */ \
+    X(VAR_GET, "var.get", "T:",   IMM_VARIABLE, FX_PINNED,            LANES_DIFFER)      /* imm: the variable */ \
+    X(VAR_SET, "var.set", "-:?",  IMM_VARIABLE, FX_PINNED | FX_WRITE, LANES_DIFFER) \
+    X(PHI,     "phi",     "T:T*", IMM_NONE,     FX_PINNED,            LANES_FOLLOW_ARGS) /* an operand for each predecessor */ \
     \
     /* Lanes that meet from different branches hand their operands over through the warp's frame. */ \
-    X(PUBLISH,   "publish",   1, FX_PINNED | FX_WRITE, LANES_DIFFER) \
-    X(PUBLISHED, "published", 0, FX_PINNED | FX_READ,  LANES_DIFFER) /* of every lane, running or not */ \
+    X(PUBLISH,   "publish",   "-:?", IMM_NONE, FX_PINNED | FX_WRITE, LANES_DIFFER) \
+    X(PUBLISHED, "published", "T:",  IMM_NONE, FX_PINNED | FX_READ,  LANES_DIFFER) /* of every lane, running or not */ \
     \
-    X(JUMP,   "jump",   0,           FX_TERMINATOR, LANES_FOLLOW_ARGS) \
-    X(BRANCH, "branch", 1,           FX_TERMINATOR, LANES_FOLLOW_ARGS) /* to the first successor if true */ \
-    X(RETURN, "return", IR_ANY_ARGS, FX_TERMINATOR, LANES_FOLLOW_ARGS) /* I64 words */ \
-    X(EXIT,   "exit",   0,           FX_TERMINATOR, LANES_FOLLOW_ARGS) /* ends the thread */
+    X(JUMP,   "jump",   "-:",   IMM_NONE, FX_TERMINATOR, LANES_FOLLOW_ARGS) \
+    X(BRANCH, "branch", "-:p",  IMM_NONE, FX_TERMINATOR, LANES_FOLLOW_ARGS) /* to the first successor if true */ \
+    X(RETURN, "return", "-:l*", IMM_NONE, FX_TERMINATOR, LANES_FOLLOW_ARGS) /* words */ \
+    X(EXIT,   "exit",   "-:",   IMM_NONE, FX_TERMINATOR, LANES_FOLLOW_ARGS) /* ends the thread */
 /* clang-format on */
 
-#define AS_OP(id, text, args, effects, lanes) IR_##id,
+#define AS_OP(id, ...) IR_##id,
 typedef enum IrOp { IR_OPS(AS_OP) IR_OP_COUNT } IrOp;
 #undef AS_OP
 
 typedef struct IrOpInfo {
-    const char *text;
-    int args;
+    const char *text, *signature;
+    IrImmediate immediate;
     unsigned effects;
     IrLanes lanes;
 } IrOpInfo;
 
 extern const IrOpInfo ir_op_info[IR_OP_COUNT];
 
-typedef enum IrSpecial {
-    IR_TID_X,
-    IR_TID_Y,
-    IR_TID_Z,
-    IR_NTID_X,
-    IR_NTID_Y,
-    IR_NTID_Z,
-    IR_CTAID_X,
-    IR_CTAID_Y,
-    IR_CTAID_Z,
-    IR_NCTAID_X,
-    IR_NCTAID_Y,
-    IR_NCTAID_Z,
-    IR_THREAD, /* x + ntid.x * (y + ntid.y * z): derive the lane and the warp from this */
-    IR_SM_ID,
-    IR_SM_COUNT,
-    IR_GRID_ID,
-    IR_ENV_1,
-    IR_ENV_2,
-    IR_STATIC_SHARED_BYTES,
-    IR_DYNAMIC_SHARED_BYTES,
-    IR_LOCAL_BYTES,
-    IR_SPECIAL_COUNT,
-} IrSpecial;
+#define IR_SPECIALS(X)                                                                     \
+    X(TID_X, "tid.x")                                                                      \
+    X(TID_Y, "tid.y")                                                                      \
+    X(TID_Z, "tid.z")                                                                      \
+    X(NTID_X, "ntid.x")                                                                    \
+    X(NTID_Y, "ntid.y")                                                                    \
+    X(NTID_Z, "ntid.z")                                                                    \
+    X(CTAID_X, "ctaid.x")                                                                  \
+    X(CTAID_Y, "ctaid.y")                                                                  \
+    X(CTAID_Z, "ctaid.z")                                                                  \
+    X(NCTAID_X, "nctaid.x")                                                                \
+    X(NCTAID_Y, "nctaid.y")                                                                \
+    X(NCTAID_Z, "nctaid.z")                                                                \
+    X(THREAD, "thread") /* x + ntid.x * (y + ntid.y * z), which gives the lane and warp */ \
+    X(SM_ID, "sm_id")                                                                      \
+    X(SM_COUNT, "sm_count")                                                                \
+    X(GRID_ID, "grid_id")                                                                  \
+    X(ENV_1, "env1")                                                                       \
+    X(ENV_2, "env2")                                                                       \
+    X(STATIC_SHARED_BYTES, "static_shared_bytes")                                          \
+    X(DYNAMIC_SHARED_BYTES, "dynamic_shared_bytes")                                        \
+    X(LOCAL_BYTES, "local_bytes")
+
+#define AS_SPECIAL(id, text) IR_##id,
+typedef enum IrSpecial { IR_SPECIALS(AS_SPECIAL) IR_SPECIAL_COUNT } IrSpecial;
+#undef AS_SPECIAL
 
 /* The imm of a barrier at which threads may meet from different places in the code. */
 enum { IR_MAY_DIVERGE = 1 };

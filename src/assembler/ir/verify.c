@@ -1,125 +1,290 @@
-/* Checks the rules that passes rely on. A failure is a bug of ours, not of the user's. */
-#include "assembler/ir/cfg.h"
+#include "assembler/ir/verify.h"
 
-static bool all_args_have(const IrInst *inst, uint32_t first, IrType type)
+#include <string.h>
+
+#include "assembler/ir/cfg.h"
+#include "assembler/ir/words.h"
+
+enum { MOST_SERVICE_RESULTS = 256, MOST_CALL_RESULTS = 1 << 20 };
+
+/* ---- Blocks and edges, which the CFG analysis takes on trust ---- */
+
+static bool has_block(const IrFunc *fn, const IrBlock *block)
 {
-    for (uint32_t i = first; i < inst->arg_count; i++)
-        if (inst->args[i]->type != type)
-            return false;
-    return true;
+    return block && block->id < fn->blocks.count && fn->blocks.items[block->id] == block;
 }
+
+static bool leads_to(const IrBlock *from, const IrBlock *to)
+{
+    return (from->succ_count > 0 && from->succs[0] == to) ||
+           (from->succ_count > 1 && from->succs[1] == to);
+}
+
+static const char *find_edge_fault(const IrFunc *fn, const IrBlock *block, uint32_t edges_in)
+{
+    if (block->id == 0 && edges_in)
+        return "nothing may branch to the first block";
+    if (block->succ_count == 2 && block->succs[0] == block->succs[1])
+        return "the two targets of this block's branch must differ";
+    bool preds_agree = block->preds.count == edges_in;
+    VEC_FOR_EACH (pred, &block->preds)
+        preds_agree &= has_block(fn, *pred) && leads_to(*pred, block);
+    return preds_agree ? NULL : "this block's predecessors are not the blocks that lead to it";
+}
+
+static const char *find_placement_fault(const IrBlock *block, const IrInst *inst)
+{
+    bool is_terminator = ir_op_info[inst->op].effects & FX_TERMINATOR;
+    uint32_t targets = inst->op == IR_BRANCH ? 2 : inst->op == IR_JUMP;
+    if (inst->block != block)
+        return "this instruction belongs to another block";
+    if (is_terminator != (inst == block->last))
+        return is_terminator ? "this instruction must end its block"
+                             : "a block must end with jump, branch, return or exit";
+    if (is_terminator && block->succ_count != targets)
+        return "this instruction disagrees with the block's successors";
+    if (inst->op == IR_PHI && inst->prev && inst->prev->op != IR_PHI)
+        return "a phi must come before the other instructions of its block";
+    if (inst->op == IR_PHI && (inst->arg_count != block->preds.count || !inst->arg_count))
+        return "a phi needs an operand for each predecessor";
+    return NULL;
+}
+
+static IrFault find_structure_fault(Arena *scratch, const IrFunc *fn)
+{
+    uint32_t *edges_in = ARENA_ARRAY(scratch, uint32_t, fn->blocks.count);
+    IR_FOR_EACH_BLOCK (block, fn) {
+        for (uint32_t i = 0; i < block->succ_count; i++) {
+            if (!has_block(fn, block->succs[i]))
+                return (IrFault){"this block leads to a removed block", block, NULL};
+            edges_in[block->succs[i]->id]++;
+        }
+    }
+    IR_FOR_EACH_BLOCK (block, fn) {
+        bool is_unused = block->id && !edges_in[block->id] && !block->succ_count;
+        const char *message = find_edge_fault(fn, block, edges_in[block->id]);
+        if (message || (!block->first && !is_unused))
+            return (IrFault){message ? message : "this block is empty", block, NULL};
+        IR_FOR_EACH_INST (inst, block)
+            if ((message = find_placement_fault(block, inst)))
+                return (IrFault){message, block, inst};
+    }
+    return (IrFault){0};
+}
+
+/* ---- The CFG analysis, against a fresh one ---- */
+
+static bool same_loop(const IrLoop *a, const IrLoop *b)
+{
+    if (!a || !b)
+        return a == b;
+    return a->header == b->header && a->last == b->last && a->depth == b->depth;
+}
+
+static bool same_place(const IrBlock *a, const IrBlock *b)
+{
+    return a->id == b->id && a->dominator == b->dominator && a->parent == b->parent &&
+           same_loop(a->loop, b->loop);
+}
+
+/* The old IrLoops are put back, since other analyses may point to them. */
+static bool cfg_is_current(Arena *scratch, IrFunc *fn)
+{
+    IrFunc before = *fn;
+    IrBlock **order = ARENA_ARRAY(scratch, IrBlock *, fn->blocks.count);
+    IrBlock *copies = ARENA_ARRAY(scratch, IrBlock, fn->blocks.count);
+    IR_FOR_EACH_BLOCK (block, fn) {
+        order[block->id] = block;
+        copies[block->id] = *block;
+    }
+    memset(&fn->loops, 0, sizeof fn->loops);
+    ir_invalidate(fn, ANALYSIS_CFG);
+    ir_require_cfg(fn);
+    for (uint32_t id = 0; id < before.blocks.count; id++)
+        if (!same_place(order[id], &copies[id]))
+            return false;
+    IR_FOR_EACH_BLOCK (block, fn)
+        block->loop = copies[block->id].loop;
+    bool is_current = fn->is_irreducible == before.is_irreducible;
+    *fn = before;
+    return is_current;
+}
+
+/* ---- Instructions ---- */
 
 static bool is_float_width(IrType type)
 {
     return type == IR_I32 || type == IR_I64;
 }
 
-static bool access_types_agree(const IrInst *inst)
+static bool access_is_sound(const IrInst *inst)
 {
     IrAccess access = inst->access;
-    if (!inst->arg_count || inst->args[0]->type != IR_I64 || access.element < IR_I8 ||
-        !is_power_of_two(access.count) || access.count > IR_MAX_ELEMENTS ||
-        !all_args_have(inst, 1, (IrType)access.element))
+    bool has_known_size = access.element >= IR_I8 && access.element <= IR_I64 &&
+                          is_power_of_two(access.count) && access.count <= IR_MAX_ELEMENTS;
+    if (!has_known_size)
         return false;
     if (inst->op == IR_STORE)
         return inst->arg_count == 1U + access.count;
-    if (inst->op == IR_ATOMIC && inst->arg_count != (access.atomic == IR_ATOMIC_CAS ? 3 : 2))
-        return false;
-    return inst->type == (access.count == 1 ? access.element : IR_VOID);
+    if (inst->op == IR_LOAD)
+        return inst->type == (access.count == 1 ? access.element : IR_VOID);
+    return access.count == 1 && inst->type == access.element &&
+           inst->arg_count == (access.atomic == IR_ATOMIC_CAS ? 3 : 2);
 }
 
-static bool types_agree(const IrFunc *fn, const IrInst *inst)
+/* The rules on types that a signature cannot express. */
+static bool widths_agree(const IrFunc *fn, const IrInst *inst)
 {
     IrType type = inst->type, first = inst->arg_count ? inst->args[0]->type : IR_VOID;
-    if (ir_is_access(inst))
-        return access_types_agree(inst);
-    if (ir_is_comparison(inst->op))
-        return type == IR_I1 && all_args_have(inst, 0, first);
-    if (ir_op_info[inst->op].effects & FX_SYNC)
-        return inst->args[inst->arg_count - 1]->type == IR_I32 &&
-               (inst->op != IR_SHUFFLE || all_args_have(inst, 0, type));
     switch (inst->op) {
-    case IR_SELECT: return first == IR_I1 && all_args_have(inst, 1, type);
     case IR_ZEXT:
     case IR_SEXT: return type > first;
     case IR_TRUNC: return type < first;
-    case IR_FCMP: return type == IR_I1 && is_float_width(first) && all_args_have(inst, 0, first);
-    case IR_FCVT:
-        return type != first && (type == IR_I32 || first == IR_I32) && type >= IR_I16 &&
-               first >= IR_I16;
+    case IR_FCVT: return type >= IR_I16 && first >= IR_I16 && (type == IR_I32) != (first == IR_I32);
+    case IR_FCMP:
     case IR_FTOS:
     case IR_FTOU: return is_float_width(first);
     case IR_STOF:
     case IR_UTOF: return is_float_width(type);
-    case IR_BRANCH: return first == IR_I1;
-    case IR_BARRIER:
-    case IR_ARRIVE: return all_args_have(inst, 0, IR_I32);
-    case IR_CALL:
-    case IR_CALL_INDIRECT:
-    case IR_RETURN: return all_args_have(inst, 0, IR_I64);
-    case IR_VAR_GET: return inst->imm < fn->vars.count && fn->vars.items[inst->imm] == type;
-    case IR_VAR_SET: return inst->imm < fn->vars.count && fn->vars.items[inst->imm] == first;
-    case IR_RESULT: return first == IR_VOID && inst->args[0]->block == inst->block;
-    case IR_SERVICE:
-    case IR_PUBLISH: return true;
-    default:
-        return all_args_have(inst, 0, type) &&
-               (!(ir_op_info[inst->op].effects & FX_FLOAT) || is_float_width(type));
+    case IR_VAR_GET: return fn->vars.items[inst->imm] == type;
+    case IR_VAR_SET: return fn->vars.items[inst->imm] == first;
+    default: return !(ir_op_info[inst->op].effects & FX_FLOAT) || is_float_width(type);
     }
+}
+
+static const char *find_type_fault(const IrFunc *fn, const IrInst *inst)
+{
+    IrType fixed = IR_VOID;
+    if (ir_is_access(inst) && !access_is_sound(inst))
+        return "this access disagrees with its operands or its type";
+    if (ir_fixed_type(inst, &fixed) ? inst->type != fixed : !inst->type && inst->op != IR_LOAD)
+        return "this instruction has the wrong type";
+    for (uint32_t i = 0; i < inst->arg_count; i++) {
+        IrType wanted = ir_operand_type(inst, i), type = inst->args[i]->type;
+        if (wanted ? type != wanted : (type == IR_VOID) != (inst->op == IR_RESULT))
+            return "an operand of this instruction has the wrong type";
+    }
+    return widths_agree(fn, inst) ? NULL : "this operation does not take these types";
+}
+
+static bool immediate_is_sound(const IrFunc *fn, const IrInst *inst)
+{
+    IrImmediate kind = ir_op_info[inst->op].immediate;
+    switch (kind) {
+    case IMM_NONE: return inst->imm == 0;
+    case IMM_CONSTANT: return inst->imm <= low_bits(ir_type_bits(inst->type));
+    case IMM_OFFSET: return true;
+    case IMM_NUMBER:
+        return inst->op == IR_RESULT ||
+               inst->imm < (inst->op == IR_ARG ? fn->arg_words : fn->locals.count);
+    case IMM_SERVICE: return inst->service < CUBIN_SERVICE_COUNT;
+    case IMM_SYMBOL: return inst->imm < fn->module->variables.count;
+    case IMM_FUNCTION: return inst->imm < fn->module->funcs.count;
+    case IMM_VARIABLE: return inst->imm < fn->vars.count;
+    default: return ir_word(ir_immediate_words(kind), inst->imm) != NULL;
+    }
+}
+
+static const IrFunc *callee_of(const IrFunc *fn, const IrInst *call)
+{
+    return fn->module->funcs.items[call->imm];
+}
+
+static uint32_t most_results(const IrFunc *fn, const IrInst *source)
+{
+    switch (source->op) {
+    case IR_LOAD: return source->access.count;
+    case IR_SERVICE: return MOST_SERVICE_RESULTS;
+    case IR_CALL: return callee_of(fn, source)->result_words;
+    case IR_CALL_INDIRECT: return MOST_CALL_RESULTS;
+    default: return 0;
+    }
+}
+
+static const char *find_result_fault(const IrFunc *fn, const IrInst *result)
+{
+    const IrInst *source = result->args[0], *previous = result->prev;
+    if (source->block != result->block)
+        return "a result must be in the block of the instruction that gives it";
+    if (result->imm >= most_results(fn, source))
+        return "the operand has no result of this number";
+    if (source->op == IR_SERVICE)
+        return NULL;
+    if (result->type != (source->op == IR_LOAD ? source->access.element : IR_I64))
+        return "this result has the wrong type";
+    bool follows = previous == source || (previous->op == IR_RESULT && previous->args[0] == source);
+    return follows || source->op == IR_LOAD ? NULL : "a call's results must directly follow it";
+}
+
+static const char *find_call_fault(const IrFunc *fn, const IrInst *inst)
+{
+    const IrFunc *callee = inst->op == IR_CALL ? callee_of(fn, inst) : NULL;
+    if (callee && (callee->is_kernel || !callee->blocks.count))
+        return "only a device function with a body can be called";
+    if (callee && inst->arg_count != callee->arg_words)
+        return "this call has the wrong number of arguments";
+    if (inst->op == IR_RETURN && fn->is_kernel)
+        return "a kernel ends with exit, not return";
+    if (inst->op == IR_RETURN && inst->arg_count != fn->result_words)
+        return "this function has another number of results";
+    if (inst->op == IR_ARG && inst->block->id != 0)
+        return "arguments are read in the first block";
+    return inst->op == IR_RESULT ? find_result_fault(fn, inst) : NULL;
 }
 
 /* `seen` marks the instructions before this one in block order. */
-static const char *find_fault(const IrFunc *fn, const IrInst *inst, const bool *seen)
+static const char *find_operand_fault(const IrFunc *fn, const IrInst *inst, const bool *seen)
 {
-    const IrOpInfo *info = &ir_op_info[inst->op];
-    const IrBlock *block = inst->block;
-    bool is_phi = inst->op == IR_PHI;
-    if (info->args != IR_ANY_ARGS && (uint32_t)info->args != inst->arg_count)
-        return "has the wrong number of operands";
-    if (((info->effects & FX_TERMINATOR) != 0) != (inst == block->last))
-        return "breaks the rule that a terminator, and nothing else, ends a block";
-    if (inst == block->last &&
-        block->succ_count != (inst->op == IR_BRANCH ? 2U : inst->op == IR_JUMP))
-        return "disagrees with the block's successors";
-    if (is_phi &&
-        (inst->arg_count != block->preds.count || (inst->prev && inst->prev->op != IR_PHI)))
-        return "is a misplaced phi, or lacks an operand for a predecessor";
-    if (fn->is_ssa ? inst->op == IR_VAR_GET || inst->op == IR_VAR_SET : is_phi)
-        return "does not belong to this form";
+    if (!ir_accepts_operand_count(inst->op, inst->arg_count))
+        return "this instruction has the wrong number of operands";
     for (uint32_t i = 0; i < inst->arg_count; i++) {
         const IrInst *arg = inst->args[i];
-        if (!arg || !arg->block)
-            return "uses a removed value";
-        if (!ir_dominates(arg->block, is_phi ? block->preds.items[i] : block) ||
-            (!is_phi && !seen[arg->id]))
-            return "uses a value that does not dominate it";
+        if (!arg || !has_block(fn, arg->block))
+            return "an operand of this instruction is removed or unreachable";
+        bool is_at_hand = inst->op == IR_PHI
+                              ? ir_dominates(arg->block, inst->block->preds.items[i])
+                              : ir_dominates(arg->block, inst->block) && seen[arg->id];
+        if (!is_at_hand)
+            return "an operand's definition does not dominate this instruction";
     }
-    return types_agree(fn, inst) ? NULL : "has operands of the wrong type";
+    return NULL;
 }
 
-bool ir_verify(Diag *diag, IrFunc *fn)
+static const char *find_inst_fault(const IrFunc *fn, const IrInst *inst, const bool *seen)
 {
-    if (!fn->blocks.count)
-        return true;
-    ir_analyse_cfg(fn);
-    Arena scratch = {0};
-    bool *seen = ARENA_ARRAY(&scratch, bool, fn->inst_count);
-    bool sound = true;
+    if (inst->site >= fn->module->sites.count)
+        return "this instruction's site does not exist";
+    if (!immediate_is_sound(fn, inst))
+        return "this instruction's number refers to nothing";
+    const char *message = find_operand_fault(fn, inst, seen);
+    message = message ? message : find_type_fault(fn, inst);
+    return message ? message : find_call_fault(fn, inst);
+}
+
+static IrFault find_fault(Arena *scratch, IrFunc *fn)
+{
+    IrFault fault = find_structure_fault(scratch, fn);
+    if (fault.message)
+        return fault;
+    if ((fn->valid_analyses & ANALYSIS_CFG) && !cfg_is_current(scratch, fn))
+        return (IrFault){"the analysis 'cfg' was kept, but no longer holds", NULL, NULL};
+    ir_require_cfg(fn);
+    bool *seen = ARENA_ARRAY(scratch, bool, fn->inst_count);
     IR_FOR_EACH_BLOCK (block, fn) {
-        if (!block->last || (block->id == 0 && block->preds.count))
-            sound = diag_error(diag, NOWHERE, "internal: block b%u is empty, or a re-entered entry",
-                               block->id);
         IR_FOR_EACH_INST (inst, block) {
-            const char *fault = find_fault(fn, inst, seen);
-            if (fault)
-                sound =
-                    diag_error(diag, ir_location(fn->module, inst->site), "internal: %%%u (%s) %s",
-                               inst->id, ir_op_info[inst->op].text, fault);
+            const char *message = find_inst_fault(fn, inst, seen);
+            if (message)
+                return (IrFault){message, block, inst};
             seen[inst->id] = true;
         }
     }
+    return (IrFault){0};
+}
+
+IrFault ir_verify(IrFunc *fn)
+{
+    Arena scratch = {0};
+    IrFault fault = fn->blocks.count ? find_fault(&scratch, fn) : (IrFault){0};
     arena_free(&scratch);
-    if (!sound)
-        ir_print_func(&diag->text, fn);
-    return sound;
+    return fault;
 }

@@ -1,4 +1,4 @@
-/* Which functions a kernel can reach, and how each is to be absorbed. */
+/* Which functions a kernel can reach, and whether each is to be inlined. */
 #pragma once
 
 #include "assembler/ir/ir.h"
@@ -8,7 +8,7 @@ typedef struct CallNode {
     VEC(struct CallNode *) callees; /* one entry for each call, or possible target of one */
     uint32_t callers;
     uint32_t component; /* functions that can call each other have the same; callees' are lower */
-    uint64_t size;      /* instructions, once it has absorbed what it inlines */
+    uint64_t size;      /* instructions, with those of the functions that it inlines */
     bool is_recursive;
     bool is_outlined; /* has one copy in the kernel, not one for each call */
 

@@ -21,23 +21,30 @@ typedef struct Joiner {
     uint32_t stack_pointer;
 } Joiner;
 
+/* A copy of `value` at the cursor. `homes` has, by IrInst.id, 1 + the variable that holds it. */
+static IrInst *fetch(IrBuilder *b, uint32_t *homes, IrInst *value)
+{
+    if (value->op == IR_CONST)
+        return ir_const(b, value->type, value->imm);
+    if (!homes[value->id]) {
+        homes[value->id] = ir_new_var(b->fn, value->type) + 1;
+        IrBuilder after = ir_after(b->fn, value);
+        ir_set(&after, homes[value->id] - 1, value);
+    }
+    return ir_get(b, homes[value->id] - 1);
+}
+
 /* Returning by a jump breaks dominance, so values must cross blocks in variables. */
 static void demote_crossing_values(Arena *scratch, IrFunc *fn)
 {
-    uint32_t *homes = ARENA_ARRAY(scratch, uint32_t, fn->inst_count); /* a variable, plus 1 */
+    uint32_t *homes = ARENA_ARRAY(scratch, uint32_t, fn->inst_count);
     IR_FOR_EACH_BLOCK (block, fn) {
         IR_FOR_EACH_INST (inst, block) {
             for (uint32_t i = 0; i < inst->arg_count; i++) {
-                IrInst *value = inst->args[i];
-                if (value->block == block)
-                    continue;
-                if (!homes[value->id]) {
-                    homes[value->id] = ir_new_var(fn, value->type) + 1;
-                    IrBuilder after = ir_after(fn, value);
-                    ir_set(&after, homes[value->id] - 1, value);
-                }
-                IrBuilder before = ir_before(fn, inst);
-                inst->args[i] = ir_get(&before, homes[value->id] - 1);
+                IrInst *user = inst->op == IR_PHI ? block->preds.items[i]->last : inst;
+                IrBuilder before = ir_before(fn, user);
+                if (inst->args[i]->block != user->block)
+                    inst->args[i] = fetch(&before, homes, inst->args[i]);
             }
         }
     }
@@ -61,7 +68,7 @@ static IrFunc *copy_for_joining(const CallGraph *graph, const IrFunc *source)
     demote_crossing_values(graph->arena, fn);
     /* Room for what a call must do on entry. */
     ir_split_block(fn, fn->blocks.items[0]->first);
-    ir_analyse_cfg(fn);
+    ir_require_cfg(fn);
     return fn;
 }
 
@@ -160,7 +167,7 @@ static void jump_back(IrFunc *fn, const Outlined *outlined)
     }
 }
 
-static IrFunc *join_outlined(const CallGraph *graph, const IrFunc *kernel, uint32_t *local_bytes)
+static IrFunc *join_outlined(const CallGraph *graph, const IrFunc *kernel)
 {
     uint32_t func_count = kernel->module->funcs.count;
     IrFunc *fn = copy_for_joining(graph, kernel);
@@ -175,30 +182,40 @@ static IrFunc *join_outlined(const CallGraph *graph, const IrFunc *kernel, uint3
             jump_to_callee(&joiner, block->last);
     for (uint32_t i = 0; i < func_count; i++)
         jump_back(fn, &joiner.outlined[i]);
-    *local_bytes = opt_place_locals(fn, 0, 0);
     IrBuilder b = ir_before(fn, fn->blocks.items[0]->first);
-    ir_set(&b, joiner.stack_pointer, ir_const(&b, IR_I64, *local_bytes));
+    ir_set(&b, joiner.stack_pointer, ir_const(&b, IR_I64, opt_place_locals(fn, 0, 0)));
     ir_apply_replacements(fn);
-    fn->is_irreducible = true;
+    fn->has_subroutines = true;
+    ir_invalidate(fn, ANALYSIS_CFG);
     return fn;
 }
 
-IrFunc *opt_inline_calls(const IrFunc *kernel, uint32_t *local_bytes)
+static void inline_into(IrFunc *kernel)
 {
     Arena scratch = {0};
     CallGraph graph = callgraph_build(&scratch, kernel);
     bool any_outlined = false;
     for (uint32_t i = 0; i < kernel->module->funcs.count; i++)
         any_outlined |= graph.nodes[i].is_outlined;
-    IrFunc *fn = any_outlined ? join_outlined(&graph, kernel, local_bytes)
-                              : opt_copy_inlining(&graph, kernel);
-    *local_bytes = opt_place_locals(fn, 0, 0);
-    IR_FOR_EACH_BLOCK (block, fn) {
-        if (block->last->op == IR_RETURN) {
-            block->last->op = IR_EXIT;
-            block->last->arg_count = 0;
+    *kernel = *(any_outlined ? join_outlined(&graph, kernel) : opt_copy_inlining(&graph, kernel));
+    arena_free(&scratch);
+}
+
+bool opt_inline_calls(IrModule *module)
+{
+    bool changed = false;
+    VEC_FOR_EACH (fn, &module->funcs) {
+        if ((*fn)->is_kernel && ir_has_calls(*fn)) {
+            inline_into(*fn);
+            changed = true;
         }
     }
-    arena_free(&scratch);
-    return fn;
+    VEC_FOR_EACH (each, &module->funcs) {
+        IrFunc *fn = *each;
+        if (!fn->is_kernel && fn->blocks.count) {
+            fn->blocks.count = fn->loops.count = 0;
+            changed = true;
+        }
+    }
+    return changed;
 }

@@ -15,10 +15,10 @@ static void copy_edges(IrFunc *fn, const IrBlock *original, IrBlock *const *copi
 {
     IrBlock *copy = copies[original->id];
     copy->succ_count = original->succ_count;
-    for (uint32_t i = 0; i < original->succ_count; i++) {
+    for (uint32_t i = 0; i < original->succ_count; i++)
         copy->succs[i] = copies[original->succs[i]->id];
-        VEC_PUSH(fn->module->arena, &copy->succs[i]->preds, copy);
-    }
+    VEC_FOR_EACH (pred, &original->preds)
+        VEC_PUSH(fn->module->arena, &copy->preds, copies[(*pred)->id]);
 }
 
 Transplant opt_transplant(Arena *scratch, IrFunc *fn, const IrFunc *source)
@@ -31,6 +31,7 @@ Transplant opt_transplant(Arena *scratch, IrFunc *fn, const IrFunc *source)
     IrInst **copies = ARENA_ARRAY(scratch, IrInst *, source->inst_count);
     IR_FOR_EACH_BLOCK (block, source) {
         VEC_PUSH(scratch, &made.blocks, ir_new_block(fn));
+        VEC_LAST(&made.blocks)->name = block->name;
         IR_FOR_EACH_INST (inst, block) {
             IrInst *copy = copies[inst->id] = ir_clone_inst(fn, inst);
             if (inst->op == IR_VAR_GET || inst->op == IR_VAR_SET)
@@ -134,7 +135,6 @@ static void keep_call(Arena *scratch, IrFunc *fn, uint32_t site, const IrFunc *c
     IrModule *module = fn->module;
     uint32_t call_site = copy_site(module, site, module->sites.items[site].inlined_at);
     Map copies = {.arena = scratch};
-    module->callees.arena = module->arena;
     map_put(&module->callees, &call_site, sizeof call_site, (void *)callee);
     for (uint32_t i = body->first_local; i < fn->locals.count; i++)
         fn->locals.items[i].call_site = call_site;
@@ -156,7 +156,7 @@ static void inline_call(Arena *scratch, IrFunc *fn, IrInst *call, const IrFunc *
     IrBuilder b = {fn, call->block, NULL, call->site};
     opt_pass_operands(fn, call, args);
     Transplant body = opt_transplant(scratch, fn, callee);
-    if (fn->module->keeps_calls)
+    if (ir_keeps_calls(fn->module))
         keep_call(scratch, fn, b.site, callee, &body);
     bind_args(body.blocks.items[0], args);
     ir_jump(&b, body.blocks.items[0]);
@@ -195,6 +195,6 @@ IrFunc *opt_copy_inlining(const CallGraph *graph, const IrFunc *source)
         else if (call)
             inline_call(graph->arena, fn, call, graph->nodes[call->imm].fn);
     }
-    ir_analyse_cfg(fn);
+    ir_require_cfg(fn);
     return fn;
 }

@@ -1,5 +1,5 @@
-/* LLVM lets nested branches meet in one block. If only the inner one parts a warp, a phi that
- * follows from the outer would still seem to vary; so the inner gets a meeting place of its own. */
+/* LLVM lets nested branches meet in one block. If only the inner one diverges, a phi that
+ * follows from the outer would still seem to vary; so the inner gets a join of its own. */
 #include "assembler/ir/cfg.h"
 #include "assembler/opt/passes.h"
 
@@ -47,8 +47,9 @@ static Preds widest_agreement(const IrBlock *join, const IrBlock *pred)
     return widest;
 }
 
-void opt_separate_joins(IrFunc *fn)
+bool opt_separate_joins(IrFunc *fn)
 {
+    ir_require_cfg(fn);
     uint32_t count = (uint32_t)fn->blocks.count;
     for (uint32_t id = 0; id < count; id++) {
         IrBlock *join = fn->blocks.items[id];
@@ -61,4 +62,5 @@ void opt_separate_joins(IrFunc *fn)
                 ir_funnel_preds(fn, join, group.items, group.count);
         }
     }
+    return ir_pass_done(fn, fn->blocks.count > count, ANALYSIS_NONE);
 }

@@ -88,7 +88,7 @@ static bool sees_bits(const IrInst *inst)
     return !only_chooses(inst) && !(ir_op_info[inst->op].effects & FX_FLOAT);
 }
 
-void opt_canonicalise_nans(IrFunc *fn)
+bool opt_canonicalise_nans(IrFunc *fn)
 {
     Arena scratch = {0};
     uint32_t count = fn->inst_count;
@@ -101,4 +101,5 @@ void opt_canonicalise_nans(IrFunc *fn)
                  inst->id < mender.original_count && sees_bits(inst) && i < inst->arg_count; i++)
                 mend_operand(&mender, inst, i);
     arena_free(&scratch);
+    return ir_pass_done(fn, fn->inst_count > count, ANALYSIS_CFG);
 }

@@ -23,13 +23,11 @@ static void funnel_if_needed(IrFunc *fn, IrBlock *header, const IrBlocks *preds)
         ir_funnel_preds(fn, header, preds->items, preds->count);
 }
 
-void opt_normalise_cfg(IrFunc *fn)
+bool opt_normalise_cfg(IrFunc *fn)
 {
     Arena scratch = {0};
-    ir_analyse_cfg(fn);
-    IR_FOR_EACH_BLOCK (block, fn)
-        VEC_FOR_EACH (pred, &block->preds)
-            fn->is_irreducible |= (*pred)->id >= block->id && !ir_dominates(block, *pred);
+    ir_require_cfg(fn);
+    uint32_t count = fn->blocks.count;
     VEC_FOR_EACH (loop, &fn->loops) {
         IrBlock *header = (*loop)->header;
         IrBlocks entering = {0}, repeating = {0};
@@ -40,7 +38,8 @@ void opt_normalise_cfg(IrFunc *fn)
         funnel_if_needed(fn, header, &entering);
         funnel_if_needed(fn, header, &repeating);
     }
-    merge_exits(fn);
-    ir_analyse_cfg(fn);
+    if (!ir_has_one_end(fn))
+        merge_exits(fn);
     arena_free(&scratch);
+    return ir_pass_done(fn, fn->blocks.count > count, ANALYSIS_NONE);
 }

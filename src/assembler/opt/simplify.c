@@ -12,7 +12,7 @@ typedef struct ValueKey {
 } ValueKey;
 
 /* An equal value that is already at hand, or NULL. */
-static IrInst *find_equal(Map *known, IrFunc *fn, IrInst *inst)
+static IrInst *find_equal(Map *known, IrInst *inst)
 {
     ValueKey key = {inst->imm, inst->op, inst->type, inst->access.space, {0}};
     for (uint32_t i = 0; i < inst->arg_count; i++)
@@ -21,12 +21,18 @@ static IrInst *find_equal(Map *known, IrFunc *fn, IrInst *inst)
     if (earlier && earlier != inst && earlier->block && ir_dominates(earlier->block, inst->block))
         return earlier;
     map_put(known, &key, sizeof key, inst);
-    IrBlock *entry = fn->blocks.items[0];
-    if (inst->arg_count == 0 && inst->block != entry) {
-        ir_remove(inst);
-        ir_insert(entry, entry->last, inst);
-    }
     return NULL;
+}
+
+/* In the first block, a constant or a special register serves every other use of it. */
+static bool hoist_if_leaf(IrFunc *fn, IrInst *inst)
+{
+    IrBlock *entry = fn->blocks.items[0];
+    if (inst->arg_count || !ir_is_pure(inst) || inst->block == entry)
+        return false;
+    ir_remove(inst);
+    ir_insert(entry, entry->last, inst);
+    return true;
 }
 
 static bool is_same_computation(const IrInst *x, const IrInst *y, unsigned depth)
@@ -66,7 +72,7 @@ static IrInst *merge_equal_operands(IrFunc *fn, IrInst *phi)
     return compute_again(&b, phi->args[0]);
 }
 
-static bool simplify_block(Map *known, IrFunc *fn, IrBlock *block)
+static bool simplify_block(Map *known, IrFunc *fn, IrBlock *block, bool *has_tidied)
 {
     bool changed = false;
     for (IrInst *inst = block->first, *next = NULL; inst; inst = next) {
@@ -76,10 +82,11 @@ static bool simplify_block(Map *known, IrFunc *fn, IrBlock *block)
         ir_update_args(inst);
         IrInst *better = opt_fold(&b, inst);
         if (!better)
-            better =
-                ir_is_pure(inst) ? find_equal(known, fn, inst) : merge_equal_operands(fn, inst);
-        if (!better)
+            better = ir_is_pure(inst) ? find_equal(known, inst) : merge_equal_operands(fn, inst);
+        if (!better) {
+            *has_tidied |= hoist_if_leaf(fn, inst);
             continue;
+        }
         if (better != inst)
             ir_replace(inst, better);
         changed = true;
@@ -89,13 +96,13 @@ static bool simplify_block(Map *known, IrFunc *fn, IrBlock *block)
     return changed;
 }
 
-static bool simplify_branch(IrBlock *block)
+static bool simplify_branch(IrFunc *fn, IrBlock *block)
 {
     if (!block->last || block->last->op != IR_BRANCH)
         return false;
     IrInst *condition = block->last->args[0];
     if (condition->op == IR_CONST) {
-        ir_keep_successor(block, condition->imm ? 0 : 1);
+        ir_keep_successor(fn, block, condition->imm ? 0 : 1);
         return true;
     }
     if (condition->op != IR_XOR || !ir_is_const(condition->args[1], 1))
@@ -104,10 +111,11 @@ static bool simplify_branch(IrBlock *block)
     block->succs[0] = block->succs[1];
     block->succs[1] = first;
     block->last->args[0] = condition->args[0];
+    ir_invalidate(fn, ANALYSIS_CFG);
     return true;
 }
 
-static bool merge_chain(IrBlock *block)
+static bool merge_chain(IrFunc *fn, IrBlock *block)
 {
     bool changed = false;
     while (block->succ_count == 1) {
@@ -115,13 +123,13 @@ static bool merge_chain(IrBlock *block)
         if (succ == block || succ->preds.count != 1 || succ->starts_region ||
             succ->first->op == IR_PHI)
             break;
-        ir_merge_successor(block);
+        ir_merge_successor(fn, block);
         changed = true;
     }
     return changed;
 }
 
-void opt_remove_dead_code(IrFunc *fn)
+static bool remove_dead_code(IrFunc *fn)
 {
     Arena scratch = {0};
     bool *needed = ARENA_ARRAY(&scratch, bool, fn->inst_count);
@@ -138,30 +146,45 @@ void opt_remove_dead_code(IrFunc *fn)
         for (uint32_t i = 0; i < inst->arg_count; i++)
             VEC_PUSH(&scratch, &work, inst->args[i]);
     }
-    IR_FOR_EACH_BLOCK (block, fn)
-        IR_FOR_EACH_INST (inst, block)
-            if (!needed[inst->id])
+    bool changed = false;
+    IR_FOR_EACH_BLOCK (block, fn) {
+        IR_FOR_EACH_INST (inst, block) {
+            if (!needed[inst->id]) {
                 ir_remove(inst);
+                changed = true;
+            }
+        }
+    }
     arena_free(&scratch);
+    return changed;
 }
 
-void opt_simplify(IrFunc *fn)
+/* Returns whether a rule applied, so that another round may find more. `has_tidied` is set by the
+ * changes that open up nothing new. */
+static bool simplify_once(IrFunc *fn, bool *has_tidied)
 {
-    ir_analyse_cfg(fn);
-    bool changed = true;
-    for (unsigned round = 0; changed && round < MOST_ROUNDS; round++) {
-        Arena scratch = {0};
-        Map known = {.arena = &scratch};
-        changed = false;
-        IR_FOR_EACH_BLOCK (block, fn)
-            changed |= simplify_block(&known, fn, block);
-        arena_free(&scratch);
-        ir_apply_replacements(fn);
-        IR_FOR_EACH_BLOCK (block, fn)
-            changed |= simplify_branch(block);
-        IR_FOR_EACH_BLOCK (block, fn)
-            changed |= merge_chain(block);
-        ir_analyse_cfg(fn);
-        opt_remove_dead_code(fn);
-    }
+    Arena scratch = {0};
+    Map known = {.arena = &scratch};
+    bool changed = false;
+    IR_FOR_EACH_BLOCK (block, fn)
+        changed |= simplify_block(&known, fn, block, has_tidied);
+    arena_free(&scratch);
+    ir_apply_replacements(fn);
+    IR_FOR_EACH_BLOCK (block, fn)
+        changed |= simplify_branch(fn, block);
+    IR_FOR_EACH_BLOCK (block, fn)
+        changed |= merge_chain(fn, block);
+    ir_require_cfg(fn);
+    *has_tidied |= remove_dead_code(fn);
+    return changed;
+}
+
+bool opt_simplify(IrFunc *fn)
+{
+    ir_require_cfg(fn);
+    bool has_tidied = false;
+    unsigned rounds = 0;
+    while (rounds < MOST_ROUNDS && simplify_once(fn, &has_tidied))
+        rounds++;
+    return ir_pass_done(fn, rounds > 0 || has_tidied, ANALYSIS_CFG);
 }

@@ -1,5 +1,4 @@
-/* After Braun et al., "Simple and Efficient Construction of Static Single Assignment Form".
- * Needless phis are left for opt_simplify. */
+/* After Braun et al., "Simple and Efficient Construction of Static Single Assignment Form". */
 #include "assembler/ir/builder.h"
 #include "assembler/ir/cfg.h"
 #include "assembler/opt/passes.h"
@@ -91,12 +90,14 @@ static void resolve_across_blocks(Ssa *ssa)
     }
 }
 
-void opt_build_ssa(IrFunc *fn)
+bool opt_build_ssa(IrFunc *fn)
 {
+    if (!fn->vars.count)
+        return false;
     Arena scratch = {0};
     Ssa ssa = {fn, &scratch, ARENA_ARRAY(&scratch, Var, fn->vars.count), .at_end.arena = &scratch,
                .at_start.arena = &scratch};
-    ir_analyse_cfg(fn);
+    ir_require_cfg(fn);
     resolve_within_blocks(&ssa);
     resolve_across_blocks(&ssa);
     IR_FOR_EACH_BLOCK (block, fn)
@@ -105,6 +106,6 @@ void opt_build_ssa(IrFunc *fn)
                 ir_remove(inst);
     ir_apply_replacements(fn);
     fn->vars.count = 0;
-    fn->is_ssa = true;
     arena_free(&scratch);
+    return ir_pass_done(fn, true, ANALYSIS_CFG);
 }

@@ -18,7 +18,7 @@ uint32_t opt_place_locals(IrFunc *fn, uint32_t first, uint32_t offset)
     for (uint32_t i = first; i < fn->locals.count; i++) {
         IrObject *local = &fn->locals.items[i];
         local->offset = (uint32_t)align_up(offset, max_u32(local->alignment, 1));
-        offset = local->offset + local->size;
+        offset = min_u32(local->offset + local->size, INT32_MAX);
     }
     return (uint32_t)align_up(offset, FRAME_ALIGNMENT);
 }

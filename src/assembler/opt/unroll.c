@@ -66,7 +66,7 @@ static bool survey(const IrFunc *fn, const IrLoop *loop, Candidate *found)
     for (uint32_t id = loop->header->id; id <= loop->last; id++) {
         IrBlock *block = fn->blocks.items[id];
         IR_FOR_EACH_INST (inst, block) {
-            found->size++;
+            found->size += inst->op != IR_CONST;
             waits |= inst->op == IR_BARRIER || (ir_effects(inst) & FX_SYNC);
         }
         for (uint32_t i = 0; i < block->succ_count; i++) {
@@ -163,6 +163,7 @@ static void peel(IrFunc *fn, const Copy *copy, const Candidate *found)
 /* The loop itself becomes the last trip, so nothing that follows it need change. */
 static bool unroll_outermost(IrFunc *fn, uint32_t *budget)
 {
+    ir_require_cfg(fn);
     Arena scratch = {0};
     Counter counter = {NULL, ARENA_ARRAY(&scratch, bool, fn->inst_count),
                        ARENA_ARRAY(&scratch, uint64_t, fn->inst_count)};
@@ -181,7 +182,7 @@ static bool unroll_outermost(IrFunc *fn, uint32_t *budget)
         *budget -= (trips - 1) * found.size;
         while (--trips)
             peel(fn, &copy, &found);
-        ir_keep_successor(found.exiting, 1 - found.staying);
+        ir_keep_successor(fn, found.exiting, 1 - found.staying);
         id = found.loop->last;
         any = true;
     }
@@ -189,10 +190,13 @@ static bool unroll_outermost(IrFunc *fn, uint32_t *budget)
     return any;
 }
 
-void opt_unroll_waiting_loops(IrFunc *fn)
+bool opt_unroll_waiting_loops(IrFunc *fn)
 {
-    for (uint32_t budget = MOST_GROWTH; unroll_outermost(fn, &budget);) {
+    bool changed = false;
+    /* An inner loop's trip count may be constant only in the simplified copies. */
+    for (uint32_t budget = MOST_GROWTH; unroll_outermost(fn, &budget); changed = true) {
         opt_simplify(fn);
         opt_normalise_cfg(fn);
     }
+    return ir_pass_done(fn, changed, ANALYSIS_NONE);
 }

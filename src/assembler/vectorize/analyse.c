@@ -273,9 +273,11 @@ static bool update_likely_shape(const VectKernel *kernel, const IrInst *inst)
     return changed;
 }
 
-void vect_find_likely_shapes(const VectKernel *kernel)
+void vect_find_likely_shapes(VectKernel *kernel)
 {
-    for (bool changed = true; changed;) {
+    for (uint32_t id = 0; id < kernel->value_count; id++)
+        kernel->values[id].likely = (Shape){0};
+    for (bool changed = vect_is_specialised(kernel); changed;) {
         changed = false;
         IR_FOR_EACH_BLOCK (block, kernel->fn)
             IR_FOR_EACH_INST (inst, block)
@@ -292,12 +294,14 @@ static void find_regions(VectKernel *kernel)
                                                : kernel->blocks[block->dominator->id].region;
 }
 
-void vect_analyse(VectKernel *kernel)
+void vect_find_shapes(VectKernel *kernel)
 {
     const IrFunc *fn = kernel->fn;
     kernel->blocks = ARENA_ARRAY(kernel->arena, BlockFacts, fn->blocks.count);
     kernel->values = ARENA_ARRAY(kernel->arena, ValueFacts, fn->inst_count);
     kernel->loop_exits = ARENA_ARRAY(kernel->arena, uint8_t, fn->loops.count);
+    kernel->value_count = fn->inst_count;
+    kernel->has_rows_of_blocks = false;
     find_regions(kernel);
     for (uint32_t i = 0; i < kernel->regions.count; i++)
         kernel->blocks[kernel->regions.items[i]->id].region_number = i;

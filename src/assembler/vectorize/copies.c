@@ -14,21 +14,23 @@ static bool tells_copies_apart(const IrInst *inst)
            (ir_is_access(inst) && inst->access.order != IR_PLAIN);
 }
 
-void vect_find_ignored_axes(VectKernel *kernel)
+bool vect_find_ignored_axes(VectKernel *kernel)
 {
     if (kernel->options.is_observed || kernel->fn->required_block.x)
-        return;
+        return false;
     bool ignores_y = true, ignores_z = true;
     IR_FOR_EACH_BLOCK (block, kernel->fn) {
         IR_FOR_EACH_INST (inst, block) {
             if (tells_copies_apart(inst))
-                return;
+                return false;
             if (inst->op == IR_SPECIAL) {
                 ignores_y &= inst->imm != IR_TID_Y && inst->imm != IR_NTID_Y;
                 ignores_z &= inst->imm != IR_TID_Z && inst->imm != IR_NTID_Z;
             }
         }
     }
+    bool changed = ignores_y != kernel->ignores_y || ignores_z != kernel->ignores_z;
     kernel->ignores_y = ignores_y;
     kernel->ignores_z = ignores_z;
+    return ir_pass_done(kernel->fn, changed, ANALYSIS_ALL);
 }

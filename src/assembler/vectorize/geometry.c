@@ -5,6 +5,7 @@
 enum {
     WIDEST_GROUP = 256,
     MOST_SEGMENTS = 8,
+    MOST_VECTORS = 8, /* native ones, in a group */
     DEEPEST_ADDRESS = 8,
     MOST_VISITS = 64,               /* on the way there, as a phi may have hundreds of operands */
     ACCESS_INSTRUCTIONS = 6,        /* what its tests and its fallback add */
@@ -24,6 +25,7 @@ static void set_lanes(VectKernel *kernel, uint32_t lanes)
     kernel->geometry.lanes = lanes;
     kernel->geometry.shortest_segment = lanes / MOST_SEGMENTS;
     kernel->geometry.threads = (uint32_t)align_up(threads, lanes);
+    ir_invalidate(kernel->fn, ANALYSIS_SHAPES);
 }
 
 typedef struct Survey {
@@ -115,7 +117,7 @@ static uint32_t widest_worthwhile(const VectKernel *kernel, const Survey *found)
     const VectOptions *options = &kernel->options;
     uint32_t lanes = options->vector_lanes * options->vector_registers / vector_pressure(kernel);
     lanes = min_u32(lanes, MOST_LANE_INSTRUCTIONS / max_u32(found->instructions, 1));
-    lanes = min_u32(lanes, options->vector_lanes * (found->has_divergent_loop ? 4 : 8));
+    lanes = min_u32(lanes, options->vector_lanes * (MOST_VECTORS >> found->has_divergent_loop));
     if (gains_from_long_rows(kernel, found) && !kernel->fn->loops.count)
         lanes = min_u32(lanes, MOST_STREAMING_ROWS * options->block.x);
     return found->needs_warps ? WARP_SIZE : min_u32(lanes, WIDEST_GROUP);
@@ -129,7 +131,7 @@ static void choose_lanes(VectKernel *kernel, const Survey *narrow)
         if (lanes > widest || threads % lanes)
             continue;
         set_lanes(kernel, lanes);
-        vect_analyse(kernel);
+        vect_require(kernel, ANALYSIS_SHAPES);
         if (survey(kernel).irregular_accesses <= narrow->irregular_accesses)
             return;
     }
@@ -229,32 +231,58 @@ static bool shares_columns(const VectKernel *kernel)
     return false;
 }
 
-void vect_begin_geometry(VectKernel *kernel)
+/* In a grid no wider than this, a global thread index is a positive int, so dividing it keeps its
+ * shape. */
+static uint32_t widest_grid(uint32_t block_x)
 {
-    kernel->geometry.coarsening = 1;
-    kernel->geometry.max_grid_x = INT32_MAX;
-    /* Then a global thread index is a positive int, and dividing it keeps its shape. */
-    if (kernel->options.block.x > 1)
-        kernel->geometry.max_grid_x =
-            (1U << 31) >> (32 - __builtin_clz(kernel->options.block.x - 1));
-    set_lanes(kernel, WARP_SIZE);
+    return block_x > 1 ? (1U << 31) >> (32 - __builtin_clz(block_x - 1)) : INT32_MAX;
 }
 
-void vect_tune_geometry(VectKernel *kernel)
+void vect_complete_geometry(VectKernel *kernel)
 {
-    bool interchanges = mark_interchanged_loops(kernel);
-    vect_serialise_row_writers(kernel);
-    Survey narrow = survey(kernel);
-    choose_lanes(kernel, &narrow);
-    if (narrow.runs_alone)
-        return;
+    Geometry *geometry = &kernel->geometry;
+    geometry->coarsening = max_u32(geometry->coarsening, 1);
+    if (!geometry->max_grid_x)
+        geometry->max_grid_x = widest_grid(kernel->options.block.x);
+    set_lanes(kernel, geometry->lanes ? geometry->lanes : WARP_SIZE);
+}
+
+bool vect_geometry_is_possible(const VectKernel *kernel)
+{
+    const Geometry *geometry = &kernel->geometry;
+    if (geometry->lanes == WARP_SIZE && geometry->coarsening == 1)
+        return true;
+    uint32_t widest = min_u32(kernel->options.vector_lanes * MOST_VECTORS, WIDEST_GROUP);
+    return vect_is_specialised(kernel) && !kernel->is_independent && geometry->lanes >= WARP_SIZE &&
+           geometry->lanes <= widest;
+}
+
+static void coarsen(VectKernel *kernel, const Survey *narrow, bool interchanges)
+{
+    Geometry *geometry = &kernel->geometry;
+    uint32_t blocks_that_fit = MOST_COARSE_SHARED_BYTES / max_u32(kernel->shared_bytes, 1);
     if (interchanges)
-        kernel->geometry.coarsening =
-            max_u32(1, min_u32(INTERCHANGED_THREADS / kernel->geometry.threads,
-                               MOST_COARSE_SHARED_BYTES / max_u32(kernel->shared_bytes, 1)));
+        geometry->coarsening =
+            max_u32(1, min_u32(INTERCHANGED_THREADS / geometry->threads, blocks_that_fit));
     else if (shares_columns(kernel))
         kernel->shares_columns = true;
-    else if (gains_from_long_rows(kernel, &narrow))
-        kernel->geometry.coarsening =
-            narrow.has_divergent_loop ? COARSENING_FOR_UNEVEN_ROWS : COARSENING_FOR_ROWS;
+    else if (gains_from_long_rows(kernel, narrow))
+        geometry->coarsening =
+            narrow->has_divergent_loop ? COARSENING_FOR_UNEVEN_ROWS : COARSENING_FOR_ROWS;
+}
+
+bool vect_tune_geometry(VectKernel *kernel)
+{
+    vect_require(kernel, ANALYSIS_SHAPES);
+    VectKernel before = *kernel;
+    bool interchanges = mark_interchanged_loops(kernel);
+    bool serialises = vect_serialise_row_writers(kernel);
+    Survey narrow = survey(kernel);
+    choose_lanes(kernel, &narrow);
+    if (!narrow.runs_alone)
+        coarsen(kernel, &narrow, interchanges);
+    bool changed = interchanges || serialises || kernel->geometry.lanes != before.geometry.lanes ||
+                   kernel->geometry.coarsening != before.geometry.coarsening ||
+                   kernel->shares_columns != before.shares_columns;
+    return ir_pass_done(kernel->fn, changed, ANALYSIS_CFG);
 }

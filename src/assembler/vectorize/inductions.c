@@ -94,9 +94,10 @@ static bool test_for_last_trip(IrFunc *fn, const IrLoop *loop)
     return true;
 }
 
-bool vect_rewrite_inductions(const VectKernel *kernel)
+bool vect_rewrite_inductions(VectKernel *kernel)
 {
     IrFunc *fn = kernel->fn;
+    vect_require(kernel, ANALYSIS_SHAPES);
     /* First, as new instructions have no facts. */
     bool *is_scalar = ARENA_ARRAY(kernel->arena, bool, fn->loops.count), changed = false;
     VEC_FOR_EACH (loop, &fn->loops)
@@ -106,5 +107,5 @@ bool vect_rewrite_inductions(const VectKernel *kernel)
     VEC_FOR_EACH (loop, &fn->loops)
         changed |= !is_scalar[(*loop)->id] && split_varying_phis(kernel, *loop);
     ir_apply_replacements(fn);
-    return changed;
+    return ir_pass_done(fn, changed, ANALYSIS_CFG);
 }

@@ -1,7 +1,14 @@
 #include "assembler/ir/builder.h"
+#include "assembler/opt/stack.h"
 #include "assembler/vectorize/steps.h"
 
 enum { DYNAMIC_SHARED_ALIGNMENT = 16, RECIPROCAL_BITS = 20 };
+
+CubinObject vect_shared_object(const IrVariable *variable, uint32_t offset)
+{
+    uint64_t size = variable->is_dynamic ? 0 : min_u64(variable->size, INT32_MAX);
+    return (CubinObject){variable->name, offset, (uint32_t)size};
+}
 
 static void place_shared(VectKernel *kernel, const bool *used, bool dynamic)
 {
@@ -12,19 +19,16 @@ static void place_shared(VectKernel *kernel, const bool *used, bool dynamic)
             continue;
         uint32_t alignment = max_u32(variable->alignment, dynamic ? DYNAMIC_SHARED_ALIGNMENT : 1);
         uint32_t offset = (uint32_t)align_up(kernel->shared_bytes, alignment);
-        uint32_t size = dynamic ? 0 : (uint32_t)min_u64(variable->size, INT32_MAX);
-        VEC_PUSH(kernel->arena, &kernel->shared_objects,
-                 (CubinObject){variable->name, offset, size});
-        kernel->shared_bytes = min_u32(offset + size, INT32_MAX);
+        CubinObject object = vect_shared_object(variable, offset);
+        VEC_PUSH(kernel->arena, &kernel->shared_objects, object);
+        kernel->shared_bytes = min_u32(offset + object.size, INT32_MAX);
     }
 }
 
-VectKernel *vect_begin(Arena *arena, IrFunc *fn, uint32_t local_bytes, VectOptions options)
+bool vect_place_memory(VectKernel *kernel)
 {
-    VectKernel *kernel = ARENA_NEW(arena, VectKernel);
-    *kernel =
-        (VectKernel){.arena = arena, .fn = fn, .options = options, .local_bytes = local_bytes};
-    bool *used = ARENA_ARRAY(arena, bool, fn->module->variables.count);
+    IrFunc *fn = kernel->fn;
+    bool *used = ARENA_ARRAY(kernel->arena, bool, fn->module->variables.count);
     IR_FOR_EACH_BLOCK (block, fn)
         IR_FOR_EACH_INST (inst, block)
             if (inst->op == IR_SYMBOL &&
@@ -35,7 +39,9 @@ VectKernel *vect_begin(Arena *arena, IrFunc *fn, uint32_t local_bytes, VectOptio
     /* Dynamic arrays all begin at one place. */
     VEC_FOR_EACH (object, &kernel->shared_objects)
         object->offset = object->size ? object->offset : kernel->shared_bytes;
-    return kernel;
+    kernel->local_bytes = opt_place_locals(fn, 0, 0);
+    kernel->stage = STAGE_PLACED;
+    return ir_pass_done(fn, true, ANALYSIS_CFG);
 }
 
 static IrInst *block_extent(const VectKernel *kernel, IrBuilder *b, IrSpecial which)
@@ -183,8 +189,7 @@ static IrInst *lowered_value(const VectKernel *kernel, IrBuilder *b, const IrIns
     }
 }
 
-/* From here on, local addresses count from the start of the whole block's local memory. */
-void vect_lower(VectKernel *kernel)
+bool vect_lower(VectKernel *kernel)
 {
     unsigned granule = local_granule(kernel);
     IR_FOR_EACH_BLOCK (block, kernel->fn) {
@@ -203,4 +208,7 @@ void vect_lower(VectKernel *kernel)
         }
     }
     ir_apply_replacements(kernel->fn);
+    vect_complete_geometry(kernel);
+    kernel->stage = STAGE_LOWERED;
+    return ir_pass_done(kernel->fn, true, ANALYSIS_CFG);
 }

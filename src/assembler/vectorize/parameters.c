@@ -16,12 +16,23 @@ static void note(Arena *scratch, Search *search, IrInst *value, unsigned bytes)
     VEC_PUSH(scratch, &search->work, value);
 }
 
-void vect_assume_aligned_parameters(VectKernel *kernel)
+static bool assume_aligned(VectKernel *kernel, uint64_t offset, unsigned bytes)
 {
-    const IrFunc *fn = kernel->fn;
+    uint8_t known = kernel->zero_bits ? kernel->zero_bits[offset] : 0;
+    if (known == bytes - 1)
+        return false;
+    if (!kernel->zero_bits)
+        kernel->zero_bits = ARENA_ARRAY(kernel->arena, uint8_t, kernel->fn->param_bytes);
+    kernel->zero_bits[offset] = (uint8_t)(bytes - 1);
+    return true;
+}
+
+bool vect_assume_aligned_parameters(VectKernel *kernel)
+{
+    IrFunc *fn = kernel->fn;
     Arena scratch = {0};
     Search search = {ARENA_ARRAY(&scratch, uint8_t, fn->inst_count), {0}};
-    kernel->zero_bits = ARENA_ARRAY(kernel->arena, uint8_t, fn->param_bytes);
+    bool changed = false;
     IR_FOR_EACH_BLOCK (block, fn)
         IR_FOR_EACH_INST (inst, block)
             if (ir_is_access(inst) && inst->access.space <= IR_SPACE_GLOBAL)
@@ -33,9 +44,10 @@ void vect_assume_aligned_parameters(VectKernel *kernel)
         for (uint32_t i = 0; passes_on && i < value->arg_count; i++)
             note(&scratch, &search, value->args[i], bytes);
         if (vect_parameter_offset(kernel, value) < fn->param_bytes)
-            kernel->zero_bits[vect_parameter_offset(kernel, value)] = (uint8_t)(bytes - 1);
+            changed |= assume_aligned(kernel, vect_parameter_offset(kernel, value), bytes);
     }
     arena_free(&scratch);
+    return ir_pass_done(fn, changed, ANALYSIS_CFG);
 }
 
 uint64_t vect_parameter_offset(const VectKernel *kernel, const IrInst *value)

@@ -12,6 +12,7 @@
  *                branches. */
 #pragma once
 
+#include "assembler/ir/verify.h"
 #include "assembler/vectorize/shape.h"
 
 enum { VECT_LINE_BYTES = 64 }; /* of a CPU's cache */
@@ -61,35 +62,57 @@ typedef struct ValueFacts {
     SpillSlot *held;       /* for each lane, its value when that lane last made it */
 } ValueFacts;
 
+/* How far a kernel has come. One pass takes it to each stage, and cannot be repeated. */
+typedef enum VectStage {
+    STAGE_SOURCE,
+    STAGE_PLACED,    /* it has no calls, and its shared and local memory are laid out */
+    STAGE_LOWERED,   /* thread indices and those addresses are arithmetic on THREAD */
+    STAGE_SCHEDULED, /* it is known to run in lockstep or independently */
+    STAGE_REGIONS,
+} VectStage;
+
+/* A decision that is added here needs a field in text.c, so that it is printed and read back. */
 typedef struct VectKernel {
     Arena *arena;
     IrFunc *fn;
     VectOptions options;
+    VectStage stage;
     Geometry geometry;
     bool is_independent, polls;
+    bool waits_converge;       /* lockstep would satisfy every barrier and warp operation */
     bool ignores_y, ignores_z; /* of its threads' places in the block */
-    bool has_rows_of_blocks;   /* it reads blockIdx.y */
     bool shares_columns;       /* see CUBIN_KERNEL_SHARES_COLUMNS */
     bool has_region_functions; /* so nothing stays in a register from one region to the next */
 
     VEC(CubinObject) shared_objects;
-    uint32_t shared_bytes, local_bytes, frame_bytes;
+    uint32_t shared_bytes, local_bytes;
     uint8_t *zero_bits; /* see CubinKernel; or NULL */
+    IrBlocks regions;   /* their first blocks, in the order in which they should run */
 
-    IrBlocks regions;    /* their first blocks, in the order in which they should run */
+    /* ANALYSIS_SHAPES. The two analyses that rest on it fill in more of each value's facts. */
     BlockFacts *blocks;  /* by IrBlock.id */
     ValueFacts *values;  /* by IrInst.id */
     uint8_t *loop_exits; /* by IrLoop.id, a Divergence: who may leave at different times */
-    uint32_t slot_count;
+    uint32_t value_count;
+    bool has_rows_of_blocks; /* it reads blockIdx.y */
+
+    /* ANALYSIS_SPILL_SLOTS */
+    uint32_t slot_count, frame_bytes;
     uint32_t *pending_masks; /* lockstep, by IrBlock.id: where the frame holds a region's lanes */
     uint32_t exchange;       /* independent: where the frame holds published values */
 } VectKernel;
 
-/* Places shared variables. This is all that a kernel's descriptor needs without its code. */
-VectKernel *vect_begin(Arena *arena, IrFunc *fn, uint32_t local_bytes, VectOptions options);
-/* Needs a kernel in SSA form, without calls. Rewrites it. */
-void vect_plan(VectKernel *kernel);
-void vect_print(Text *out, const VectKernel *kernel);
+VectKernel *vect_new_kernel(IrFunc *fn);
+/* Must come before any pass or analysis, and after the kernel's text has been read. */
+void vect_configure(VectKernel *kernel, VectOptions options);
+
+/* Computes those of the analyses that are not valid. Shapes need vect_can_find_shapes. */
+void vect_require(VectKernel *kernel, unsigned analyses);
+/* Needs ANALYSIS_CFG. */
+bool vect_can_find_shapes(const VectKernel *kernel);
+/* Checks the IR, the rules of the kernel's stage, and every analysis that is said to be valid. */
+IrFault vect_verify(VectKernel *kernel);
+
 /* A note that tells the user how the kernel is scheduled. */
 void vect_explain(Diag *diag, const VectKernel *kernel);
 

@@ -14,7 +14,7 @@ static IrBlock *cut_after(IrFunc *fn, IrInst *inst, CubinWait wait)
 
 /* Lanes publish their operand and wait; once all are there, each reads what the others left.
  * That reading is a region to itself and runs first, before any lane can publish again. */
-static void meet_through_frame(IrFunc *fn, IrInst *inst)
+static void exchange_through_frame(IrFunc *fn, IrInst *inst)
 {
     IrBuilder b = ir_before(fn, inst);
     ir_emit(&b, IR_PUBLISH, IR_VOID, 0, 1, inst->args);
@@ -37,7 +37,7 @@ static void cut_at_waits(const VectKernel *kernel, IrBlock *block, const bool *n
         else if (inst->op == IR_WARP_SYNC)
             cut_after(kernel->fn, inst, CUBIN_WAIT_WARP);
         else if (ir_op_info[inst->op].effects & FX_SYNC)
-            meet_through_frame(kernel->fn, inst);
+            exchange_through_frame(kernel->fn, inst);
     }
 }
 
@@ -63,7 +63,8 @@ static uint32_t cut_for_length(IrFunc *fn, IrBlock *block, uint32_t length, bool
     IrInst *awaited = NULL; /* its RESULTs, further down, must stay in its block */
     for (IrInst *inst = block->last->prev, *previous = NULL; inst; inst = previous) {
         previous = inst->prev;
-        if (may_cut && length >= LONGEST_REGION && !awaited && ir_is_pure(inst)) {
+        bool suits_cut = !awaited && ir_is_pure(inst) && inst->op != IR_CONST;
+        if (may_cut && length >= LONGEST_REGION && suits_cut) {
             cut_after(fn, inst, CUBIN_WAIT_NONE);
             length = 0;
         }
@@ -89,7 +90,6 @@ static bool cut_long_stretches(const VectKernel *kernel)
             !loop || before[loop->last + 1] - before[loop->header->id] > LONGEST_WHOLE_KERNEL;
         length = cut_for_length(fn, fn->blocks.items[id], length, may_cut);
     }
-    ir_analyse_cfg(fn);
     return true;
 }
 
@@ -100,7 +100,7 @@ static void cut_around_cycles(IrFunc *fn)
 {
     IR_FOR_EACH_BLOCK (block, fn)
         VEC_FOR_EACH (pred, &block->preds)
-            block->starts_region |= (*pred)->id >= block->id && !ir_dominates(block, *pred);
+            block->starts_region |= ir_is_irreducible_edge(*pred, block);
     IR_FOR_EACH_BLOCK (block, fn)
         for (IrLoop *loop = block->loop; loop && block->starts_region; loop = loop->parent)
             loop->header->starts_region = true;
@@ -135,21 +135,49 @@ static int compare_priority(const void *a, const void *b)
     return (x > y) - (x < y);
 }
 
-void vect_cut_regions(VectKernel *kernel, const bool *needless_waits)
+void vect_list_regions(VectKernel *kernel)
 {
-    IrFunc *fn = kernel->fn;
-    for (uint32_t id = 0, count = fn->blocks.count; id < count; id++)
-        cut_at_waits(kernel, fn->blocks.items[id], needless_waits);
-    ir_analyse_cfg(fn);
-    bool is_long = cut_long_stretches(kernel);
-    cut_around_cycles(fn);
-    cut_at_joins(kernel);
-    IR_FOR_EACH_BLOCK (block, fn)
+    IR_FOR_EACH_BLOCK (block, kernel->fn)
         if (block->starts_region && !vect_is_end(block))
             VEC_PUSH(kernel->arena, &kernel->regions, block);
-    kernel->has_region_functions =
-        kernel->is_independent || is_long || kernel->regions.count > MOST_REGIONS_IN_A_FUNCTION;
-    if (kernel->is_independent)
+    if (kernel->is_independent && kernel->regions.count)
         qsort((void *)kernel->regions.items, kernel->regions.count, sizeof(IrBlock *),
               compare_priority);
+}
+
+/* Makes the cuts again, sees whether any is new, and takes those back. */
+const IrBlock *vect_find_missing_cut(const VectKernel *kernel)
+{
+    bool *was_cut = ARENA_ARRAY(kernel->arena, bool, kernel->fn->blocks.count);
+    const IrBlock *missing = NULL;
+    IR_FOR_EACH_BLOCK (block, kernel->fn)
+        was_cut[block->id] = block->starts_region;
+    cut_around_cycles(kernel->fn);
+    cut_at_joins(kernel);
+    IR_FOR_EACH_BLOCK (block, kernel->fn) {
+        if (!missing && block->starts_region != was_cut[block->id])
+            missing = block;
+        block->starts_region = was_cut[block->id];
+    }
+    return missing;
+}
+
+bool vect_cut_regions(VectKernel *kernel)
+{
+    IrFunc *fn = kernel->fn;
+    vect_require(kernel, ANALYSIS_CFG);
+    bool only_polls = kernel->polls && kernel->waits_converge && !kernel->options.is_observed;
+    const bool *needless_waits = only_polls ? vect_find_needless_waits(kernel) : NULL;
+    for (uint32_t id = 0, count = fn->blocks.count; id < count; id++)
+        cut_at_waits(kernel, fn->blocks.items[id], needless_waits);
+    vect_require(kernel, ANALYSIS_CFG);
+    bool is_long = cut_long_stretches(kernel);
+    vect_require(kernel, ANALYSIS_CFG);
+    cut_around_cycles(fn);
+    cut_at_joins(kernel);
+    vect_list_regions(kernel);
+    kernel->has_region_functions =
+        kernel->is_independent || is_long || kernel->regions.count > MOST_REGIONS_IN_A_FUNCTION;
+    kernel->stage = STAGE_REGIONS;
+    return ir_pass_done(fn, true, ANALYSIS_CFG);
 }

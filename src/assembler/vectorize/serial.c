@@ -123,9 +123,11 @@ static bool fills_own_row(const VectKernel *kernel, const IrLoop *loop)
     return writes;
 }
 
-void vect_serialise_row_writers(const VectKernel *kernel)
+bool vect_serialise_row_writers(const VectKernel *kernel)
 {
+    bool any = false;
     VEC_FOR_EACH (loop, &kernel->fn->loops)
-        (*loop)->header->forces_divergence =
-            fills_own_row(kernel, *loop) && is_quicker_as_scalars(kernel, *loop);
+        if (fills_own_row(kernel, *loop) && is_quicker_as_scalars(kernel, *loop))
+            any = (*loop)->header->forces_divergence = true;
+    return any;
 }

@@ -93,6 +93,9 @@ static void lay_out_frame(VectKernel *kernel)
 
 void vect_place_spill_slots(VectKernel *kernel)
 {
+    kernel->slot_count = kernel->frame_bytes = 0;
+    for (ValueFacts *facts = kernel->values; facts < kernel->values + kernel->value_count; facts++)
+        facts->incoming = facts->kept = facts->held = NULL;
     IR_FOR_EACH_BLOCK (block, kernel->fn)
         IR_FOR_EACH_PHI (phi, block)
             place_phi(kernel, phi);

@@ -89,11 +89,10 @@ static bool mark_every_cycle(IrFunc *fn)
             any = true;
         }
     }
-    ir_analyse_cfg(fn);
     return any;
 }
 
-bool vect_mark_polling(VectKernel *kernel)
+static bool mark_waiting_loops(const VectKernel *kernel)
 {
     IrFunc *fn = kernel->fn;
     bool *used = ARENA_ARRAY(kernel->arena, bool, fn->inst_count);
@@ -115,6 +114,14 @@ bool vect_mark_polling(VectKernel *kernel)
         }
     }
     return any;
+}
+
+bool vect_mark_polling(VectKernel *kernel)
+{
+    vect_require(kernel, ANALYSIS_CFG);
+    bool any = mark_waiting_loops(kernel);
+    kernel->polls |= any;
+    return ir_pass_done(kernel->fn, any, ANALYSIS_CFG);
 }
 
 /* ---- Barriers and warp operations ---- */
@@ -168,7 +175,7 @@ static bool is_named_barrier(const IrInst *inst)
 
 /* Threads that have diverged may pass a wait on one side if the other side leads to none: those
  * threads will just finish, and the finished are not waited for. */
-bool vect_waits_converge(const VectKernel *kernel)
+static bool waits_converge(const VectKernel *kernel)
 {
     const IrFunc *fn = kernel->fn;
     Waits waits = {ARENA_ARRAY(kernel->arena, uint8_t, fn->blocks.count),
@@ -190,6 +197,34 @@ bool vect_waits_converge(const VectKernel *kernel)
             return false;
     }
     return true;
+}
+
+static bool waits_only_as_whole_block(const VectKernel *kernel)
+{
+    IR_FOR_EACH_BLOCK (block, kernel->fn)
+        IR_FOR_EACH_INST (inst, block)
+            if ((ir_op_info[inst->op].effects & FX_SYNC) ||
+                (inst->op == IR_BARRIER && kernel->blocks[block->id].absent != DIVERGE_NONE))
+                return false;
+    return true;
+}
+
+static bool lockstep_satisfies_waits(VectKernel *kernel)
+{
+    const VectOptions *options = &kernel->options;
+    if (kernel->fn->is_irreducible || (options->is_observed && !options->follows_whole_barriers))
+        return false;
+    vect_require(kernel, ANALYSIS_SHAPES);
+    return waits_converge(kernel) && (!options->is_observed || waits_only_as_whole_block(kernel));
+}
+
+bool vect_choose_schedule(VectKernel *kernel)
+{
+    vect_require(kernel, ANALYSIS_CFG);
+    kernel->waits_converge = lockstep_satisfies_waits(kernel);
+    kernel->is_independent = kernel->polls || !kernel->waits_converge;
+    kernel->stage = STAGE_SCHEDULED;
+    return ir_pass_done(kernel->fn, true, kernel->is_independent ? ANALYSIS_CFG : ANALYSIS_ALL);
 }
 
 /* ---- Warp operations in a kernel that polls ---- */

@@ -17,7 +17,7 @@
 enum { MAX_WORDS = 20, CANNOT_EXECUTE = 127 };
 
 /* All else is withheld: a preloaded library, say, is meant for the program. */
-static const char *const inherited[] = {"PATH", "LD_LIBRARY_PATH", "TMPDIR"};
+static const char *const inherited[] = {"PATH", "LD_LIBRARY_PATH", "TMPDIR", "HEDDLE_VERIFY"};
 
 static struct {
     char path[PATH_MAX + 64];

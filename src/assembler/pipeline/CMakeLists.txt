@@ -1,0 +1,1 @@
+heddle_module(pipeline DEPENDS from-ptx instrument vectorize)

@@ -1,0 +1,92 @@
+#include "assembler/pipeline/program.h"
+
+#include "assembler/from_ptx/translate.h"
+#include "assembler/ir/cfg.h"
+#include "assembler/vectorize/text.h"
+#include "ptx/parser.h"
+
+/* Makes the plan of a kernel when the first of its lines is read. */
+static VectKernel *plan_of(Map *plans, IrFunc *fn)
+{
+    VectKernel *plan = map_get(plans, &fn->index, sizeof fn->index);
+    if (!plan) {
+        plan = vect_new_kernel(fn);
+        map_put(plans, &fn->index, sizeof fn->index, plan);
+    }
+    return plan;
+}
+
+static bool read_plan_line(IrParser *parser, void *plans, IrFunc *fn)
+{
+    return fn->is_kernel && vect_read_line(parser, plan_of(plans, fn));
+}
+
+static IrModule *read_module(Diag *diag, const char *name, const Text *text, CubinHooks hooks,
+                             Map *plans)
+{
+    Arena *arena = text->arena;
+    if (ir_is_text(text_string(text), text->length))
+        return ir_parse(arena, diag, name, text_string(text), text->length,
+                        &(IrExtension){read_plan_line, plans});
+    PtxModule *ptx = ptx_parse(arena, diag, name, text_string(text), text->length);
+    return ptx ? translate_module(arena, diag, ptx, hooks) : NULL;
+}
+
+Program *program_read(Diag *diag, const char *name, const Text *text, CubinHooks hooks)
+{
+    Map plans = {.arena = text->arena};
+    Program *program = ARENA_NEW(text->arena, Program);
+    program->module = read_module(diag, name, text, hooks, &plans);
+    if (!program->module)
+        return NULL;
+    VEC_FOR_EACH (each, &program->module->funcs) {
+        IrFunc *fn = *each;
+        ir_require_cfg(fn);
+        if (fn->is_kernel)
+            VEC_PUSH(text->arena, &program->kernels,
+                     (ProgramKernel){plan_of(&plans, fn), fn->blocks.count > 0});
+    }
+    return program;
+}
+
+bool program_configure(Diag *diag, Program *program, VectOptions options)
+{
+    VEC_FOR_EACH (kernel, &program->kernels) {
+        vect_configure(kernel->plan, options);
+        bool has_plan = kernel->plan->stage != STAGE_SOURCE;
+        if (has_plan && !program_verify_kernel(diag, kernel->plan, "the text's plan is wrong"))
+            return false;
+    }
+    return true;
+}
+
+void program_print(Text *out, const Program *program)
+{
+    IrPrinter printer = ir_printer_new(out, program->module);
+    const ProgramKernel *kernel = program->kernels.items;
+    ir_print_head(&printer);
+    VEC_FOR_EACH (fn, &program->module->funcs) {
+        if (!(*fn)->is_kernel) {
+            ir_print_func(&printer, *fn, &(IrAnnotations){0});
+            continue;
+        }
+        bool needs_body = kernel->wants_code || kernel->plan->stage < STAGE_PLACED;
+        vect_print(&printer, kernel->plan, needs_body ? DETAIL_ANALYSES : DETAIL_PLAN, NULL);
+        kernel++;
+    }
+    ir_print_sites(&printer);
+    ir_printer_free(&printer);
+}
+
+bool program_verify_kernel(Diag *diag, VectKernel *kernel, const char *context)
+{
+    IrFault fault = vect_verify(kernel);
+    if (!fault.message)
+        return true;
+    const IrFunc *fn = kernel->fn;
+    diag_error(diag, ir_location(fn->module, fn->site), "%s: %s", context, fault.message);
+    IrPrinter printer = ir_printer_new(&diag->text, fn->module);
+    vect_print(&printer, kernel, DETAIL_CODE, &fault);
+    ir_printer_free(&printer);
+    return false;
+}

@@ -1,0 +1,24 @@
+/* A module with its kernels' plans: what passes work on, and what the text holds. */
+#pragma once
+
+#include "assembler/vectorize/plan.h"
+
+typedef struct ProgramKernel {
+    VectKernel *plan;
+    bool wants_code; /* or only a descriptor */
+} ProgramKernel;
+
+typedef struct Program {
+    IrModule *module;
+    VEC(ProgramKernel) kernels; /* in the module's order */
+} Program;
+
+/* Reads PTX or IR, whichever the text is, into its arena. `hooks` is for PTX, in which the profiler
+ * counts instructions. Reports errors, and returns NULL. */
+Program *program_read(Diag *diag, const char *name, const Text *text, CubinHooks hooks);
+/* Must come before any pass. It checks the plans that the text brought with it. */
+bool program_configure(Diag *diag, Program *program, VectOptions options);
+
+void program_print(Text *out, const Program *program);
+/* Verifies a kernel. It reports a fault as "`context`: ...", and shows it inside the IR. */
+bool program_verify_kernel(Diag *diag, VectKernel *kernel, const char *context);

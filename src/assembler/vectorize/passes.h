@@ -1,0 +1,58 @@
+/* The vectoriser's passes. Each returns whether it changed the kernel or its plan. The stages at
+ * which each may run are in pipeline/passes.def. */
+#pragma once
+
+#include "assembler/vectorize/plan.h"
+
+/* Gives each shared variable that the kernel uses, and each local, its offset. This is all that a
+ * kernel's descriptor needs.
+ * Needs:      no calls.
+ * Guarantees: STAGE_PLACED; the code is unchanged. */
+bool vect_place_memory(VectKernel *kernel);
+
+/* Notes the axes of a block along which all threads do the same, so that one may do for all.
+ * Needs:      thread indices that have not been lowered.
+ * Guarantees: the code is unchanged. */
+bool vect_find_ignored_axes(VectKernel *kernel);
+
+/* Replaces thread indices, shared variables and local addresses by arithmetic on THREAD.
+ * Needs:      SSA form.
+ * Guarantees: STAGE_LOWERED, with one warp to a group. Local addresses count from the start of the
+ *             whole block's local memory. */
+bool vect_lower(VectKernel *kernel);
+
+/* Takes each pointer parameter to be aligned for the accesses that are made through it.
+ * Guarantees: `zero_bits` says what a launch must satisfy; the code is unchanged. */
+bool vect_assume_aligned_parameters(VectKernel *kernel);
+
+/* Folds what follows from the block's shape: the signs and ranges of indices, and thread numbers.
+ * Needs:      shapes.
+ * Guarantees: every thread computes the same values; the CFG is unchanged. */
+bool vect_fold_by_shape(VectKernel *kernel);
+
+/* Takes what differs between threads out of vector loops' counters, and makes scalar loops count
+ * their trips down.
+ * Needs:      shapes.
+ * Guarantees: each loop makes the same trips; the CFG is unchanged. */
+bool vect_rewrite_inductions(VectKernel *kernel);
+
+/* Finds the loops that may be waiting for another thread.
+ * Needs:      a normal CFG.
+ * Guarantees: each such loop gives way to other threads on its back edge, and `polls` is set. */
+bool vect_mark_polling(VectKernel *kernel);
+
+/* Chooses lockstep if that satisfies every wait, and otherwise independent scheduling.
+ * Needs:      a normal CFG, with polling loops marked.
+ * Guarantees: STAGE_SCHEDULED; the code is unchanged. */
+bool vect_choose_schedule(VectKernel *kernel);
+
+/* Widens groups, coarsens blocks, and interchanges loops with the loop over groups, so that memory
+ * is walked in order.
+ * Needs:      shapes; specialised code that runs in lockstep.
+ * Guarantees: only speed changes. */
+bool vect_tune_geometry(VectKernel *kernel);
+
+/* Starts a region after each wait, and wherever else one must start for each to have one entry.
+ * Needs:      a normal CFG.
+ * Guarantees: STAGE_REGIONS; `regions` lists them. */
+bool vect_cut_regions(VectKernel *kernel);
