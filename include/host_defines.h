@@ -16,7 +16,14 @@
 #define __device__ __attribute__((__device__))
 #define __global__ __attribute__((__global__))
 #define __shared__ __attribute__((__shared__))
+/* Annotations tell ptxgen what Clang does not. */
+#ifdef __CUDA_ARCH__
+#define __constant__ __attribute__((__constant__, __annotate__("heddle.constant")))
+#define __maxnreg__(...) __attribute__((__annotate__("heddle.maxnreg", __VA_ARGS__)))
+#else
 #define __constant__ __attribute__((__constant__))
+#define __maxnreg__(...)
+#endif
 /* Clang has no managed variables in CUDA: the compiler driver finds them by their section. */
 #define __managed__ __device__ __attribute__((__section__(".heddle_managed")))
 #define __grid_constant__ __attribute__((__grid_constant__))
@@ -39,12 +46,12 @@
 #define __managed__
 #define __grid_constant__
 #define __launch_bounds__(...)
+#define __maxnreg__(...)
 #define __cluster_dims__(...)
 
 #endif
 
 /* Hints to NVIDIA's own compiler, which change no result. */
-#define __maxnreg__(__count)
 #define __inline_hint__
 #define __nv_pure__
 #define __device_builtin__

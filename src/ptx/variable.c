@@ -138,7 +138,7 @@ static uint64_t measure(const Shape *shape)
 
 static bool check_size(Parser *p, PtxWord space, uint64_t size)
 {
-    switch (space) {
+    switch (p->is_for_linking ? PTX_GLOBAL : space) {
     case PTX_PARAM: return parse_within(p, size, PTX_MAX_PARAM_BYTES, "bytes in a parameter");
     case PTX_CONST: return parse_within(p, size, PTX_MAX_CONST_BYTES, "bytes of constant memory");
     case PTX_SHARED: return parse_within(p, size, PTX_MAX_SHARED_BYTES, "bytes of shared memory");

@@ -152,6 +152,8 @@ static Product plan_host_code(Unit *unit)
     COMMAND_ADD(build, mended.step, build->tools.ptxgen, "host", ir.path, mended.path);
     if (unit->module->relocatable)
         COMMAND_ADD(build, mended.step, "--id", unit->module->id);
+    else if (build->options->static_template_stubs != SETTING_OFF)
+        COMMAND_ADD(build, mended.step, "--static-template-stubs");
 
     Product object = {build_scratch(build, ".o"), plan_add(build, mended.step)};
     COMMAND_ADD(build, object.step, build->tools.clang, "-Qunused-arguments", build->cross_target);

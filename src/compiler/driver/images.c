@@ -55,6 +55,8 @@ static bool prepare_assembly(Build *build, Step *step)
     Text ptx;
     if (!build_read(build, assembly->ptx, &ptx))
         return false;
+    if (options->phase == PHASE_CUBIN && !resources_check(build, assembly->module->name, &ptx))
+        return false;
     bool asked =
         options->cpus.count || options->explain || options->phase == PHASE_CUBIN || assembly->block;
     bool wanted = asked || (ptx.length <= LARGEST_PTX_ASSEMBLED_AHEAD &&
@@ -82,6 +84,10 @@ static void review_assembly(Build *build, Step *step)
     Text ptx;
     if (step->state != STEP_FAILED || !build_read(build, assembly->ptx, &ptx))
         return;
+    if (!resources_check(build, assembly->module->name, &ptx)) {
+        step->messages.count = 0;
+        return;
+    }
     ptx_origin_note(build, &step->messages, ptx.bytes);
     diag_help(build->diag, NOWHERE,
               "this code cannot run on the CPU; '--cpu none' builds it for GPUs alone");
@@ -160,6 +166,14 @@ typedef struct {
     const char *path;
 } Packing;
 
+/* The limits apply once code is linked, and NVRTC leaves mere PTX for the driver to judge. */
+static bool has_limits(const Options *options, const FatbinImage *image)
+{
+    bool is_only_ptx =
+        options->is_for_nvrtc && !(options->arch && options->targets.items[0].real.count);
+    return image->kind == FATBIN_PTX && !image->relocatable && !is_only_ptx;
+}
+
 static bool pack(Build *build, Step *step)
 {
     const Packing *packing = step->context;
@@ -169,6 +183,9 @@ static bool pack(Build *build, Step *step)
         if (!planned->product.path)
             continue;
         if (!build_read(build, planned->product.path, &contents))
+            return false;
+        if (has_limits(build->options, &planned->image) &&
+            !resources_check(build, packing->module->name, &contents))
             return false;
         VEC_PUSH(build->arena, &images, planned->image);
         VEC_LAST(&images).data = contents.bytes;

@@ -310,6 +310,7 @@ static const Option rows[] = {
 
     HEADING("Device code"),
     {"relocatable-device-code", "rdc", "true|false", FIELD(SETTING, relocatable), "let device code be linked across files"},
+    {"static-global-template-stub", "static-global-template-stub", "true|false", FIELD(SETTING, static_template_stubs), "without -rdc, each file keeps its own kernel templates (true)"},
     {"no-device-link", "nodlink", NULL, FIELD(FLAG, no_device_link), "skip the device link"},
     {"device-debug", "G", NULL, FIELD(FLAG, device_debug), "unoptimised, for a debugger"},
     {"use_fast_math", "use_fast_math", NULL, FIELD(FLAG, fast_math), "approximate functions, division and square roots; -ftz=true"},
@@ -391,7 +392,6 @@ static const Option rows[] = {
     {"compress-mode", "compress-mode", "MODE", IGNORED},
     {"objdir-as-tempdir", "objtemp", NULL, IGNORED},
     {"ftemplate-backtrace-limit", "ftemplate-backtrace-limit", "N", IGNORED},
-    {"static-global-template-stub", "static-global-template-stub", "BOOL", IGNORED},
     {"device-entity-has-hidden-visibility", "device-entity-has-hidden-visibility", "BOOL", IGNORED},
     {"target-directory", "target-dir", "NAME", IGNORED},
     {"brief-diagnostics", "brief-diag", "BOOL", IGNORED},

@@ -83,6 +83,7 @@ typedef struct {
     VEC(Target) targets; /* from those three, in ascending order */
 
     Setting relocatable, flush_to_zero, precise_division, precise_root, fused_multiply_add;
+    Setting static_template_stubs;
     bool device_debug, fast_math, extended_lambda, relaxed_constexpr, resource_usage, explain;
     unsigned max_registers;
     const char *ptxas;

@@ -77,6 +77,8 @@ void ptx_origin_note(Build *build, Messages *messages, const char *ptx);
 
 /* resources.c */
 
+/* Refuses PTX that needs more shared, constant or parameter memory than a GPU allows. */
+bool resources_check(Build *build, const char *name, const Text *ptx);
 void resources_plan(Build *build, Product ptx);
 
 /* compile.c */

@@ -6,11 +6,6 @@
 
 #include "compiler/ptxgen/ptxgen.h"
 
-static unsigned byval_kind(void)
-{
-    return LLVMGetEnumAttributeKindForName("byval", 5);
-}
-
 /* C++ makes a temporary for each such argument, which thunks and constructors may hand on. */
 static bool is_made_for_call(LLVMValueRef argument)
 {
@@ -37,12 +32,12 @@ static LLVMValueRef copy_before(Unit *unit, LLVMValueRef call, unsigned index, L
 static void pass_addresses(Unit *unit, LLVMValueRef call)
 {
     for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
-        LLVMAttributeRef byval = LLVMGetCallSiteEnumAttribute(call, i + 1, byval_kind());
+        LLVMAttributeRef byval = LLVMGetCallSiteEnumAttribute(call, i + 1, attribute_kind("byval"));
         if (!byval)
             continue;
         if (!is_made_for_call(LLVMGetOperand(call, i)))
             LLVMSetOperand(call, i, copy_before(unit, call, i, LLVMGetTypeAttributeValue(byval)));
-        LLVMRemoveCallSiteEnumAttribute(call, i + 1, byval_kind());
+        LLVMRemoveCallSiteEnumAttribute(call, i + 1, attribute_kind("byval"));
         LLVMSetTailCall(call, false);
     }
 }
@@ -51,7 +46,7 @@ void arguments_keep_identity(Unit *unit)
 {
     FOR_EACH_FUNCTION (function, unit->module) {
         for (unsigned i = 0; !is_kernel(function) && i < LLVMCountParams(function); i++)
-            LLVMRemoveEnumAttributeAtIndex(function, i + 1, byval_kind());
+            LLVMRemoveEnumAttributeAtIndex(function, i + 1, attribute_kind("byval"));
         Values instructions = function_instructions(unit->arena, function);
         VEC_FOR_EACH (call, &instructions)
             if (LLVMIsACallInst(*call) &&

@@ -1,7 +1,6 @@
 /* threadIdx and its kin are real uint3 and dim3 variables to C++, so that they copy, bind and
  * choose overloads as nvcc's do. They have no storage: here their uses become special registers. */
 #include <llvm-c/Target.h>
-#include <string.h>
 
 #include "compiler/ptxgen/ptxgen.h"
 
@@ -52,7 +51,8 @@ static void find_uses(Unit *unit, LLVMValueRef address, uint64_t offset, Uses *u
         LLVMValueRef user = LLVMGetUser(use);
         if (LLVMIsAInstruction(user))
             VEC_PUSH(unit->arena, uses, ((Use){user, address, offset}));
-        else if (LLVMIsAConstantExpr(user) && LLVMGetConstOpcode(user) != LLVMPtrToInt)
+        else if (LLVMIsAConstantExpr(user) &&
+                 LLVMGetTypeKind(LLVMTypeOf(user)) == LLVMPointerTypeKind)
             find_uses(unit, user, offset + displacement(unit, user), uses);
     }
 }
@@ -61,9 +61,7 @@ static LLVMValueRef read_axis(Unit *unit, const Coordinates *coordinates, uint64
 {
     const char *name = arena_printf(unit->arena, "llvm.nvvm.read.ptx.sreg.%s.%c",
                                     coordinates->special_register, "xyz"[axis]);
-    unsigned id = LLVMLookupIntrinsicID(name, strlen(name));
-    LLVMValueRef reader = LLVMGetIntrinsicDeclaration(unit->module, id, NULL, 0);
-    return LLVMBuildCall2(unit->builder, LLVMGlobalGetValueType(reader), reader, NULL, 0, "");
+    return intrinsic_call(unit, name, NULL, NULL, 0);
 }
 
 static LLVMValueRef at_offset(Unit *unit, LLVMValueRef base, uint64_t offset)
@@ -98,8 +96,7 @@ static void lower_use(Unit *unit, const Coordinates *coordinates, const Use *use
 {
     if (loads_an_axis(unit, use->inst, use->offset)) {
         LLVMPositionBuilderBefore(unit->builder, use->inst);
-        LLVMReplaceAllUsesWith(use->inst, read_axis(unit, coordinates, use->offset / AXIS_BYTES));
-        LLVMInstructionEraseFromParent(use->inst);
+        instruction_replace(use->inst, read_axis(unit, coordinates, use->offset / AXIS_BYTES));
         return;
     }
     LLVMValueRef address = address_in_copy(unit, coordinates, use->inst, use->offset);
@@ -109,8 +106,40 @@ static void lower_use(Unit *unit, const Coordinates *coordinates, const Use *use
     }
 }
 
-void coordinates_lower(Unit *unit)
+/* The copy lies in the frame of the function that takes the address, so one that stores or returns
+ * the address must share its caller's frame. */
+static void inline_function_of(Unit *unit, LLVMValueRef inst)
 {
+    LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(inst));
+    if (is_kernel(function))
+        return;
+    LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                                   attribute_kind("noinline"));
+    function_add_flag(unit, function, "alwaysinline");
+}
+
+void coordinates_lower_reads(Unit *unit)
+{
+    for (size_t i = 0; i < ARRAY_LEN(all_coordinates); i++) {
+        LLVMValueRef variable = variable_of(unit, &all_coordinates[i]);
+        if (!variable)
+            continue;
+        /* So that every pointer into the variable has the type of a pointer into its copy. */
+        variable = global_move(unit, variable, ADDRESS_SPACE_GENERIC);
+        Uses uses = {0};
+        find_uses(unit, variable, 0, &uses);
+        VEC_FOR_EACH (use, &uses) {
+            if (LLVMIsALoadInst(use->inst) || LLVMIsAMemCpyInst(use->inst))
+                lower_use(unit, &all_coordinates[i], use);
+            else if (LLVMIsAStoreInst(use->inst) || LLVMIsAReturnInst(use->inst))
+                inline_function_of(unit, use->inst);
+        }
+    }
+}
+
+bool coordinates_lower_addresses(Unit *unit)
+{
+    bool found = false;
     for (size_t i = 0; i < ARRAY_LEN(all_coordinates); i++) {
         LLVMValueRef variable = variable_of(unit, &all_coordinates[i]);
         if (!variable)
@@ -119,9 +148,11 @@ void coordinates_lower(Unit *unit)
         find_uses(unit, variable, 0, &uses);
         VEC_FOR_EACH (use, &uses)
             lower_use(unit, &all_coordinates[i], use);
+        found |= uses.count > 0;
         LLVMReplaceAllUsesWith(variable, LLVMConstNull(LLVMTypeOf(variable)));
         LLVMDeleteGlobal(variable);
     }
+    return found;
 }
 
 bool coordinates_check_host(Unit *unit)

@@ -45,26 +45,11 @@ static bool run_passes(Unit *unit, const DeviceOptions *options, const char *pas
     return false;
 }
 
-static void limit_registers(Unit *unit, LLVMValueRef kernel, unsigned count)
-{
-    const char *key = "nvvm.maxnreg";
-    if (function_has_attribute(kernel, "nvvm.maxntid"))
-        return; /* __launch_bounds__ overrides -maxrregcount */
-    const char *value = arena_printf(unit->arena, "%u", count);
-    LLVMAddAttributeAtIndex(
-        kernel, LLVMAttributeFunctionIndex,
-        LLVMCreateStringAttribute(unit->context, key, strlen(key), value, strlen(value)));
-}
-
 /* Without -rdc nothing outside can call a device function, so one that is inlined may go. */
-static void prepare_functions(Unit *unit, const DeviceOptions *options)
+static void internalise_functions(Unit *unit)
 {
     FOR_EACH_FUNCTION (function, unit->module) {
-        if (LLVMIsDeclaration(function))
-            continue;
-        if (is_kernel(function) && options->max_registers)
-            limit_registers(unit, function, options->max_registers);
-        if (!is_kernel(function) && !options->relocatable) {
+        if (!LLVMIsDeclaration(function) && !is_kernel(function)) {
             LLVMSetComdat(function, NULL);
             LLVMSetLinkage(function, LLVMInternalLinkage);
         }
@@ -73,13 +58,11 @@ static void prepare_functions(Unit *unit, const DeviceOptions *options)
 
 static void define_as_trap(Unit *unit, LLVMValueRef function)
 {
-    unsigned id = LLVMLookupIntrinsicID("llvm.trap", strlen("llvm.trap"));
-    LLVMValueRef trap = LLVMGetIntrinsicDeclaration(unit->module, id, NULL, 0);
     LLVMSetLinkage(function, LLVMInternalLinkage);
     LLVMSetCurrentDebugLocation2(unit->builder, NULL);
     LLVMPositionBuilderAtEnd(unit->builder,
                              LLVMAppendBasicBlockInContext(unit->context, function, ""));
-    LLVMBuildCall2(unit->builder, LLVMGlobalGetValueType(trap), trap, NULL, 0, "");
+    intrinsic_call(unit, "llvm.trap", NULL, NULL, 0);
     LLVMBuildUnreachable(unit->builder);
 }
 
@@ -152,6 +135,20 @@ static void set_llvm_option(const char *option)
     LLVMParseCommandLineOptions(2, (const char *[]){"heddle-ir", option}, "");
 }
 
+/* Runs passes that inline and fold, and then removes what kept them from exploiting undefined
+ * behaviour. */
+static bool run_main_passes(Unit *unit, const DeviceOptions *options, const char *passes)
+{
+    shifts_guard(unit);
+    divisions_guard(unit);
+    if (!run_passes(unit, options, passes))
+        return false;
+    shifts_unguard(unit);
+    locals_drop_fills(unit);
+    opaque_zeros_reveal(unit);
+    return !coordinates_lower_addresses(unit) || run_passes(unit, options, TIDY);
+}
+
 /* A GPU hides latency by overlapping a loop's turns, so loops are unrolled more than LLVM would:
  * up to four times, and again if the count is a constant, as that leaves no remainder. The
  * remainder goes first, as straight code, which NVIDIA's assembler schedules better. Exit tests
@@ -159,15 +156,17 @@ static void set_llvm_option(const char *option)
 static bool optimise_fully(Unit *unit, const DeviceOptions *options)
 {
     ragged_loops_keep_rolled(unit);
+    locals_fill_aggregates(unit);
     if (!run_passes(unit, options, "function(sroa)"))
         return false;
+    assumptions_withdraw_in_ssa(unit);
     counters_add_last(unit);
     set_llvm_option("-disable-lftr");
     set_llvm_option("-unroll-max-count=4");
     set_llvm_option("-unroll-remainder");
     set_llvm_option("-unroll-runtime-epilog=false");
     set_llvm_option("-unroll-partial-threshold=150");
-    if (!run_passes(unit, options, "default<O3>"))
+    if (!run_main_passes(unit, options, "default<O3>"))
         return false;
     choices_merge(unit);
     set_llvm_option("-unroll-partial-threshold=300");
@@ -188,16 +187,16 @@ static bool optimise_for_build(Unit *unit, const DeviceOptions *options)
     case BUILD_DEBUG:
         debug_describe_variables(unit);
         locals_name(unit, LOCALS_ALL);
-        return run_passes(unit, options, "globaldce,always-inline," TIDY ",globaldce");
+        return run_main_passes(unit, options, "globaldce,always-inline," TIDY ",globaldce");
     case BUILD_CHECK: break;
     }
     /* Arrays first, before SROA drops their stray accesses; then what it leaves in memory. */
     locals_name(unit, LOCALS_ARRAYS);
-    if (!run_passes(unit, options, CHECK_PASSES))
+    if (!run_main_passes(unit, options, CHECK_PASSES))
         return false;
     checked_prepare_accesses(unit);
     locals_name(unit, LOCALS_ALL);
-    return run_passes(unit, options, "function(infer-address-spaces,dce)");
+    return run_passes(unit, options, "function(infer-address-spaces)");
 }
 
 bool device_optimise(Unit *unit, const DeviceOptions *options)
@@ -205,20 +204,29 @@ bool device_optimise(Unit *unit, const DeviceOptions *options)
     if (options->has_variables && !debug_keep_only_lines(unit))
         return false;
     statics_reunite(unit);
+    annotations_apply(unit, options->max_registers);
     if (options->has_no_host && !options->relocatable)
         statics_name_plainly(unit);
     if (!lowered_names_answer(unit))
         return false;
-    coordinates_lower(unit);
+    coordinates_lower_reads(unit);
     managed_mark_device(unit);
     handles_lower_references(unit);
     if (options->relocatable)
         handles_name_kernels(unit);
     define_abi_traps(unit);
-    prepare_functions(unit, options);
+    if (!options->relocatable)
+        internalise_functions(unit);
     arguments_keep_identity(unit);
+    long_double_lower(unit);
+    conversions_narrow_through_int(unit);
+    bools_read_as_bytes(unit);
+    assumptions_withdraw(unit);
     locals_define_uninitialised(unit);
     if (!optimise_for_build(unit, options))
+        return false;
+    divisions_unguard(unit);
+    if (!run_passes(unit, options, "function(dce),strip-dead-prototypes"))
         return false;
     conversions_saturate_constants(unit);
     indices_keep_wrapping(unit);
@@ -242,7 +250,7 @@ static Text with_target(Arena *arena, LLVMMemoryBufferRef ptx, const char *targe
 bool device_write_ptx(Unit *unit, const DeviceOptions *options, const char *path)
 {
     unsigned version =
-        max_u32(ptx_version_needed(unit, options->target), options->least_ptx_version);
+        options->wants_newest_ptx ? NEWEST_PTX_VERSION : ptx_version_needed(unit, options->target);
     LLVMTargetMachineRef machine = create_machine(unit, options, version);
     char *message = NULL;
     LLVMMemoryBufferRef ptx = NULL;

@@ -4,8 +4,6 @@
 
 #include "compiler/ptxgen/ptxgen.h"
 
-enum { ADDRESS_SPACE_GLOBAL = 1 };
-
 /* The address of the kernel's name, which follows its size in bytes. */
 static LLVMValueRef name_address(Unit *unit, LLVMValueRef kernel)
 {

@@ -50,6 +50,19 @@ static Values calls_on(Unit *unit, LLVMValueRef slot, const char *intrinsic)
     return calls;
 }
 
+static bool is_like_scalar(const Unit *unit, LLVMValueRef slot)
+{
+    return !holds_array(LLVMGetAllocatedType(slot)) &&
+           slot_size(unit, slot) <= LARGEST_VALUE_IN_REGISTERS;
+}
+
+static void erase_lifetime_markers(Unit *unit, LLVMValueRef slot)
+{
+    Values markers = calls_on(unit, slot, "llvm.lifetime.");
+    VEC_FOR_EACH (marker, &markers)
+        LLVMInstructionEraseFromParent(*marker);
+}
+
 /* To LLVM each read of an uninitialised variable may differ, and a branch on one is unreachable.
  * Code that shuffles a value which only one lane set relies on neither being so. */
 void locals_define_uninitialised(Unit *unit)
@@ -58,7 +71,7 @@ void locals_define_uninitialised(Unit *unit)
         Values slots = fixed_slots(unit, function);
         VEC_FOR_EACH (slot, &slots) {
             LLVMTypeRef type = LLVMGetAllocatedType(*slot);
-            if (holds_array(type) || slot_size(unit, *slot) > LARGEST_VALUE_IN_REGISTERS)
+            if (!is_like_scalar(unit, *slot))
                 continue;
             Values starts = calls_on(unit, *slot, "llvm.lifetime.start");
             VEC_FOR_EACH (start, &starts) {
@@ -67,6 +80,42 @@ void locals_define_uninitialised(Unit *unit)
                 LLVMSetAlignment(store, LLVMGetAlignment(*slot));
             }
         }
+    }
+}
+
+static void fill_at_each_start(Unit *unit, LLVMValueRef slot)
+{
+    LLVMValueRef size =
+        LLVMConstInt(LLVMInt64TypeInContext(unit->context), slot_size(unit, slot), false);
+    Values starts = calls_on(unit, slot, "llvm.lifetime.start");
+    VEC_FOR_EACH (start, &starts) {
+        LLVMPositionBuilderBefore(unit->builder, *start);
+        LLVMValueRef zero =
+            opaque_zero_build(unit, ZERO_VALUE, LLVMInt8TypeInContext(unit->context));
+        LLVMBuildMemSet(unit->builder, slot, zero, size, LLVMGetAlignment(slot));
+    }
+}
+
+/* With nvcc a pointer to a variable or a temporary stays good after its scope has ended. */
+void locals_fill_aggregates(Unit *unit)
+{
+    FOR_EACH_FUNCTION (function, unit->module) {
+        Values slots = fixed_slots(unit, function);
+        VEC_FOR_EACH (slot, &slots) {
+            if (!is_like_scalar(unit, *slot))
+                fill_at_each_start(unit, *slot);
+            erase_lifetime_markers(unit, *slot);
+        }
+    }
+}
+
+void locals_drop_fills(Unit *unit)
+{
+    Values zeros = opaque_zero_calls(unit, ZERO_VALUE);
+    VEC_FOR_EACH (zero, &zeros) {
+        Values fills = calls_on(unit, *zero, "llvm.memset.");
+        VEC_FOR_EACH (fill, &fills)
+            LLVMInstructionEraseFromParent(*fill);
     }
 }
 
@@ -105,11 +154,8 @@ static void declare_in_ptx(Unit *unit, LLVMValueRef slot)
     LLVMSetCurrentDebugLocation2(unit->builder,
                                  starts.count ? LLVMInstructionGetDebugLoc(starts.items[0]) : NULL);
     LLVMValueRef address = LLVMBuildCall2(unit->builder, type, code, NULL, 0, "");
-    Values markers = calls_on(unit, slot, "llvm.lifetime.");
-    VEC_FOR_EACH (marker, &markers)
-        LLVMInstructionEraseFromParent(*marker);
-    LLVMReplaceAllUsesWith(slot, address);
-    LLVMInstructionEraseFromParent(slot);
+    erase_lifetime_markers(unit, slot);
+    instruction_replace(slot, address);
 }
 
 void locals_name(Unit *unit, LocalsToName which)

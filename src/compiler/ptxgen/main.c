@@ -1,8 +1,4 @@
-/* heddle-ir, which only `heddle cc` runs:
- *
- *     heddle-ir host IN.bc OUT.bc [--id ID]
- *     heddle-ir device IN.bc OUT.ptx --target sm_NN [--check | --debug] [--variables]
- *                      [--relocatable] [--no-host] [--max-registers N] [--llvm OPTION]... */
+/* heddle-ir, which only `heddle cc` runs. */
 #include <llvm-c/BitReader.h>
 #include <llvm-c/BitWriter.h>
 #include <llvm-c/ErrorHandling.h>
@@ -13,13 +9,15 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/options.h"
 #include "base/os/process.h"
 #include "compiler/ptxgen/ptxgen.h"
 
-#define NEWEST_PTX_OPTION "--newest-ptx"
+#define NEWEST_PTX_OPTION "newest-ptx"
 
 typedef struct {
     const char *id;
+    bool static_template_stubs;
     DeviceOptions device;
     VEC(const char *) llvm;
 } Options;
@@ -52,34 +50,47 @@ static void on_diagnostic(LLVMDiagnosticInfoRef info, void *diag)
     LLVMDisposeMessage(message);
 }
 
-static bool parse_options(Unit *unit, char **words, Options *options)
+static bool set_build(const OptionUse *use)
 {
-    for (; *words; words++) {
-        const char *word = *words;
-        if (strcmp(word, "--check") == 0)
-            options->device.build = BUILD_CHECK;
-        else if (strcmp(word, "--debug") == 0)
-            options->device.build = BUILD_DEBUG;
-        else if (strcmp(word, "--variables") == 0)
-            options->device.has_variables = true;
-        else if (strcmp(word, "--no-host") == 0)
-            options->device.has_no_host = true;
-        else if (strcmp(word, "--relocatable") == 0)
-            options->device.relocatable = true;
-        else if (strcmp(word, NEWEST_PTX_OPTION) == 0)
-            options->device.least_ptx_version = NEWEST_PTX_VERSION;
-        else if (strcmp(word, "--id") == 0 && words[1])
-            options->id = *++words;
-        else if (strcmp(word, "--target") == 0 && words[1] && starts_with(words[1], "sm_"))
-            options->device.target = *++words;
-        else if (strcmp(word, "--max-registers") == 0 && words[1])
-            options->device.max_registers = strtoul(*++words, NULL, 10);
-        else if (strcmp(word, "--llvm") == 0 && words[1])
-            VEC_PUSH(unit->arena, &options->llvm, *++words);
-        else
-            return diag_error(unit->diag, NOWHERE, "heddle-ir does not understand '%s'", word);
-    }
+    ((Options *)use->target)->device.build = (DeviceBuild)use->option->field;
     return true;
+}
+
+static bool add_llvm_option(const OptionUse *use)
+{
+    VEC_PUSH(use->diag->text.arena, &((Options *)use->target)->llvm, use->value);
+    return true;
+}
+
+#define FIELD(kind, name) option_set_##kind, offsetof(Options, name)
+
+/* clang-format off */
+static const Option option_rows[] = {
+    {"id", NULL, "ID", FIELD(string, id), "host: the name of a relocatable module"},
+    {"static-template-stubs", NULL, NULL, FIELD(flag, static_template_stubs), "host: each file keeps its own kernel templates"},
+    {"target", NULL, "sm_NN", FIELD(string, device.target), "the architecture"},
+    {"check", NULL, NULL, set_build, BUILD_CHECK, "PTX for the checker"},
+    {"debug", NULL, NULL, set_build, BUILD_DEBUG, "PTX for a debugger"},
+    {"variables", NULL, NULL, FIELD(flag, device.has_variables), "the module has full debug information"},
+    {"relocatable", NULL, NULL, FIELD(flag, device.relocatable), "other modules will be linked with it"},
+    {"no-host", NULL, NULL, FIELD(flag, device.has_no_host), "variables will be looked up by name"},
+    {"max-registers", NULL, "N", FIELD(number, device.max_registers), "for each thread"},
+    {NEWEST_PTX_OPTION, NULL, NULL, FIELD(flag, device.wants_newest_ptx), "rather than the lowest version that will do"},
+    {"llvm", NULL, "OPTION", add_llvm_option, 0, "for LLVM"},
+};
+/* clang-format on */
+
+static const OptionTable option_table = {option_rows, ARRAY_LEN(option_rows), false};
+
+static bool parse_options(Diag *diag, const char *const *words, Options *options)
+{
+    while (*words && !diag->errors) {
+        if (!option_take(&option_table, &words, options, diag))
+            diag_error(diag, NOWHERE, "heddle-ir does not understand '%s'", *words);
+    }
+    return !diag->errors &&
+           (starts_with(options->device.target, "sm_") ||
+            diag_error(diag, NOWHERE, "--target takes sm_NN, not '%s'", options->device.target));
 }
 
 static bool read_module(Unit *unit, const char *path)
@@ -96,6 +107,8 @@ static bool run_host(Unit *unit, const Options *options, const char *output)
     if (!coordinates_check_host(unit))
         return false;
     conversions_saturate_constants(unit);
+    if (options->static_template_stubs)
+        stubs_make_templates_static(unit);
     host_prepare(unit, options->id);
     return LLVMWriteBitcodeToFile(unit->module, output) == 0 ||
            diag_error(unit->diag, NOWHERE, "cannot write '%s'", output);
@@ -110,10 +123,10 @@ static bool run_device(Unit *unit, const Options *options, int argc, char **argv
     LLVMParseCommandLineOptions((int)options->llvm.count, options->llvm.items, "");
     if (!device_optimise(unit, &options->device))
         return false;
-    if (!options->device.least_ptx_version) {
+    if (!options->device.wants_newest_ptx) {
         command_to_retry = ARENA_ARRAY(unit->arena, char *, argc + 2);
         memcpy((void *)command_to_retry, (void *)argv, argc * sizeof *argv);
-        command_to_retry[argc] = NEWEST_PTX_OPTION;
+        command_to_retry[argc] = "--" NEWEST_PTX_OPTION;
     }
     return device_write_ptx(unit, &options->device, argv[3]);
 }
@@ -121,7 +134,11 @@ static bool run_device(Unit *unit, const Options *options, int argc, char **argv
 int main(int argc, char **argv)
 {
     if (argc < 4) {
-        fputs("heddle-ir is a stage of 'heddle cc', which runs it.\n", stderr);
+        fputs("heddle-ir is a stage of 'heddle cc', which runs it.\n"
+              "Usage: heddle-ir host IN.bc OUT.bc [OPTION]...\n"
+              "       heddle-ir device IN.bc OUT.ptx [OPTION]...\n",
+              stderr);
+        option_print_table(stderr, &option_table);
         return 1;
     }
     Arena arena = {0};
@@ -135,7 +152,8 @@ int main(int argc, char **argv)
     VEC_PUSH(&arena, &options.llvm, argv[0]);
     /* There is no library to convert between __int128 and floating point. */
     VEC_PUSH(&arena, &options.llvm, "-expand-fp-convert-bits=64");
-    bool done = parse_options(&unit, argv + 4, &options) && read_module(&unit, argv[2]) &&
+    bool done = parse_options(&diag, (const char *const *)argv + 4, &options) &&
+                read_module(&unit, argv[2]) &&
                 (strcmp(argv[1], "host") == 0 ? run_host(&unit, &options, argv[3])
                                               : run_device(&unit, &options, argc, argv));
     diag_flush(&diag);

@@ -50,6 +50,7 @@ static void add_slot(Rewrite *rewrite, LLVMValueRef variable)
     if (!LLVMIsDeclaration(variable))
         LLVMSetInitializer(slot, LLVMConstNull(rewrite->pointer));
     LLVMSetLinkage(slot, LLVMGetLinkage(variable));
+    LLVMSetVisibility(slot, LLVMGetVisibility(variable));
     if (LLVMGetComdat(variable) && LLVMGetLinkage(variable) != LLVMInternalLinkage)
         LLVMSetComdat(slot, LLVMGetOrInsertComdat(module, name));
     map_put(&rewrite->slots, (const void *)&variable, sizeof variable, slot);

@@ -1,5 +1,5 @@
-/* The step on Clang's IR, between its front end and LLVM's optimiser. It gives a program the
- * meaning that nvcc gives it, and for the device goes on to PTX. */
+/* LLVM fix-ups and PTX generation. The fix-ups give Clang's IR the meaning that nvcc gives the
+ * program. Device code then goes through LLVM's optimiser to PTX. */
 #pragma once
 
 #include <llvm-c/Core.h>
@@ -20,7 +20,7 @@ typedef struct {
     bool has_no_host;       /* so a program will look its variables up by name */
     bool has_variables;     /* the module has full debug information */
     unsigned max_registers; /* 0 for no limit */
-    unsigned least_ptx_version;
+    bool wants_newest_ptx;
 } DeviceOptions;
 
 typedef struct {
@@ -33,10 +33,18 @@ typedef struct {
 
 typedef VEC(LLVMValueRef) Values;
 
-enum { NEWEST_PTX_VERSION = 90, ADDRESS_SPACE_SHARED = 3 };
+enum { NEWEST_PTX_VERSION = 90 };
+enum {
+    ADDRESS_SPACE_GENERIC,
+    ADDRESS_SPACE_GLOBAL,
+    ADDRESS_SPACE_SHARED = 3,
+    ADDRESS_SPACE_CONSTANT
+};
 
 /* Makes the module what `heddle cc` compiles to a host object. `id` names a relocatable module. */
 void host_prepare(Unit *unit, const char *id);
+
+void stubs_make_templates_static(Unit *unit);
 
 bool device_optimise(Unit *unit, const DeviceOptions *options);
 bool device_write_ptx(Unit *unit, const DeviceOptions *options, const char *path);
@@ -50,13 +58,48 @@ void managed_mark_device(Unit *unit);
  * the optimiser, which finds more constants. */
 void conversions_saturate_constants(Unit *unit);
 
+/* Converts a float to an 8- or 16-bit integer as nvcc does: to 32 bits, of which the low are kept.
+ */
+void conversions_narrow_through_int(Unit *unit);
+
+/* Where C++ leaves a result undefined, these make it the hardware's. */
+void assumptions_withdraw(Unit *unit);
+void assumptions_withdraw_in_ssa(Unit *unit);
+void bools_read_as_bytes(Unit *unit);
+void shifts_guard(Unit *unit);
+void shifts_unguard(Unit *unit);
+void divisions_guard(Unit *unit);
+/* No optimisation may follow. */
+void divisions_unguard(Unit *unit);
+
+typedef enum {
+    ZERO_VALUE,   /* revealed before the last optimisations */
+    ZERO_DIVISOR, /* never revealed to LLVM */
+} OpaqueZero;
+
+/* Of an integer type, at the builder's place. */
+LLVMValueRef opaque_zero_build(Unit *unit, OpaqueZero kind, LLVMTypeRef type);
+bool is_opaque_zero(LLVMValueRef value, OpaqueZero kind);
+Values opaque_zero_calls(Unit *unit, OpaqueZero kind);
+/* Replaces each ZERO_VALUE with the constant. */
+void opaque_zeros_reveal(Unit *unit);
+
+void long_double_lower(Unit *unit);
+
+/* Honours __maxnreg__ and __constant__. `max_registers` is for kernels with no limit or launch
+ * bounds of their own; 0 for none. */
+void annotations_apply(Unit *unit, unsigned max_registers);
+
 /* Makes the address of a kernel, in device code, that of its name: the runtime launches by name. */
 void handles_name_kernels(Unit *unit);
 /* Makes each texture or surface reference a variable that holds an object. */
 void handles_lower_references(Unit *unit);
 
-/* Turns uses of threadIdx, blockIdx, blockDim and gridDim into reads of special registers. */
-void coordinates_lower(Unit *unit);
+/* Turns uses of threadIdx, blockIdx, blockDim and gridDim into reads of special registers. The
+ * first leaves the uses that take an address, until inlining has shown where it goes. The second
+ * lowers those, and returns whether it made stack slots for them. */
+void coordinates_lower_reads(Unit *unit);
+bool coordinates_lower_addresses(Unit *unit);
 /* Reports their use in host code. */
 bool coordinates_check_host(Unit *unit);
 
@@ -99,6 +142,10 @@ void debug_describe_variables(Unit *unit);
 
 /* Gives uninitialised scalars one fixed value, as a register has. */
 void locals_define_uninitialised(Unit *unit);
+/* Fills the other locals with opaque zeros, and keeps each alive to its function's end. The second
+ * deletes the fills of those that the optimiser has left in memory. */
+void locals_fill_aggregates(Unit *unit);
+void locals_drop_fills(Unit *unit);
 
 typedef enum { LOCALS_ARRAYS, LOCALS_ALL } LocalsToName;
 
@@ -129,6 +176,26 @@ bool function_has_attribute(LLVMValueRef function, const char *name);
 bool is_kernel(LLVMValueRef function);
 /* A copy of the list, so that the caller may add and erase as it goes. */
 Values function_instructions(Arena *arena, LLVMValueRef function);
+Values module_instructions(const Unit *unit);
+/* Likewise a copy, with each user once. */
+Values value_users(Arena *arena, LLVMValueRef value);
+/* Erases the instruction too. */
+void instruction_replace(LLVMValueRef instruction, LLVMValueRef value);
+/* Replaces a variable with its like in another address space. */
+LLVMValueRef global_move(Unit *unit, LLVMValueRef global, unsigned space);
+bool has_opcode(LLVMValueRef value, LLVMOpcode opcode);
+/* Whether it is an integer of 32 or 64 bits. */
+bool has_register_width(LLVMValueRef value);
+/* Whether it is `source`, after casts and at most one binary operation. */
+bool is_computed_from(LLVMValueRef value, LLVMValueRef source);
+unsigned attribute_kind(const char *name);
+/* An attribute of LLVM's own, with the value 0. */
+LLVMAttributeRef attribute_flag(const Unit *unit, const char *name);
+void function_add_flag(const Unit *unit, LLVMValueRef function, const char *name);
+unsigned intrinsic_id(const char *name);
+/* At the builder's place. `overload` is NULL if the intrinsic has only one type. */
+LLVMValueRef intrinsic_call(Unit *unit, const char *name, LLVMTypeRef overload,
+                            LLVMValueRef *arguments, unsigned count);
 /* NULL unless it is a structure passed by value. */
 LLVMTypeRef argument_byval_type(LLVMValueRef argument);
 /* The name of the function that `value` calls directly, or "". */

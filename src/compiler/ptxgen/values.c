@@ -26,14 +26,19 @@ bool is_kernel(LLVMValueRef function)
            function_has_attribute(function, "uniform-work-group-size");
 }
 
-Values function_instructions(Arena *arena, LLVMValueRef function)
+static void add_instructions(Arena *arena, LLVMValueRef function, Values *all)
 {
-    Values all = {0};
     FOR_EACH_BLOCK (block, function) {
         for (LLVMValueRef inst = LLVMGetFirstInstruction(block); inst;
              inst = LLVMGetNextInstruction(inst))
-            VEC_PUSH(arena, &all, inst);
+            VEC_PUSH(arena, all, inst);
     }
+}
+
+Values function_instructions(Arena *arena, LLVMValueRef function)
+{
+    Values all = {0};
+    add_instructions(arena, function, &all);
     return all;
 }
 
@@ -55,7 +60,7 @@ SrcLoc value_location(Arena *arena, LLVMValueRef value)
 uint64_t argument_alignment(LLVMValueRef call, unsigned index)
 {
     LLVMAttributeRef attribute =
-        LLVMGetCallSiteEnumAttribute(call, index + 1, LLVMGetEnumAttributeKindForName("align", 5));
+        LLVMGetCallSiteEnumAttribute(call, index + 1, attribute_kind("align"));
     return attribute ? LLVMGetEnumAttributeValue(attribute) : 1;
 }
 
@@ -65,7 +70,101 @@ LLVMTypeRef argument_byval_type(LLVMValueRef argument)
     unsigned index = 0;
     while (LLVMGetParam(function, index) != argument)
         index++;
-    LLVMAttributeRef attribute = LLVMGetEnumAttributeAtIndex(
-        function, index + 1, LLVMGetEnumAttributeKindForName("byval", sizeof "byval" - 1));
+    LLVMAttributeRef attribute =
+        LLVMGetEnumAttributeAtIndex(function, index + 1, attribute_kind("byval"));
     return attribute ? LLVMGetTypeAttributeValue(attribute) : NULL;
+}
+
+Values module_instructions(const Unit *unit)
+{
+    Values all = {0};
+    FOR_EACH_FUNCTION (function, unit->module)
+        add_instructions(unit->arena, function, &all);
+    return all;
+}
+
+Values value_users(Arena *arena, LLVMValueRef value)
+{
+    Values users = {0};
+    for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use)) {
+        LLVMValueRef user = LLVMGetUser(use);
+        unsigned first = 0;
+        while (LLVMGetOperand(user, first) != value)
+            first++;
+        if (LLVMGetOperandUse(user, first) == use)
+            VEC_PUSH(arena, &users, user);
+    }
+    return users;
+}
+
+void instruction_replace(LLVMValueRef instruction, LLVMValueRef value)
+{
+    LLVMReplaceAllUsesWith(instruction, value);
+    LLVMInstructionEraseFromParent(instruction);
+}
+
+LLVMValueRef global_move(Unit *unit, LLVMValueRef global, unsigned space)
+{
+    const char *name = arena_strdup(unit->arena, value_name(global));
+    LLVMValueRef moved =
+        LLVMAddGlobalInAddressSpace(unit->module, LLVMGlobalGetValueType(global), "", space);
+    LLVMSetInitializer(moved, LLVMGetInitializer(global));
+    LLVMSetLinkage(moved, LLVMGetLinkage(global));
+    LLVMSetAlignment(moved, LLVMGetAlignment(global));
+    LLVMSetGlobalConstant(moved, LLVMIsGlobalConstant(global));
+    LLVMSetExternallyInitialized(moved, LLVMIsExternallyInitialized(global));
+    LLVMReplaceAllUsesWith(global, LLVMConstPointerCast(moved, LLVMTypeOf(global)));
+    LLVMDeleteGlobal(global);
+    value_rename(moved, name);
+    return moved;
+}
+
+bool has_opcode(LLVMValueRef value, LLVMOpcode opcode)
+{
+    return LLVMIsAInstruction(value) && LLVMGetInstructionOpcode(value) == opcode;
+}
+
+bool has_register_width(LLVMValueRef value)
+{
+    LLVMTypeRef type = LLVMTypeOf(value);
+    return LLVMGetTypeKind(type) == LLVMIntegerTypeKind &&
+           (LLVMGetIntTypeWidth(type) == 32 || LLVMGetIntTypeWidth(type) == 64);
+}
+
+bool is_computed_from(LLVMValueRef value, LLVMValueRef source)
+{
+    while (value != source && LLVMIsACastInst(value))
+        value = LLVMGetOperand(value, 0);
+    return value == source ||
+           (LLVMIsABinaryOperator(value) &&
+            (LLVMGetOperand(value, 0) == source || LLVMGetOperand(value, 1) == source));
+}
+
+unsigned attribute_kind(const char *name)
+{
+    return LLVMGetEnumAttributeKindForName(name, strlen(name));
+}
+
+LLVMAttributeRef attribute_flag(const Unit *unit, const char *name)
+{
+    return LLVMCreateEnumAttribute(unit->context, attribute_kind(name), 0);
+}
+
+void function_add_flag(const Unit *unit, LLVMValueRef function, const char *name)
+{
+    LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex, attribute_flag(unit, name));
+}
+
+unsigned intrinsic_id(const char *name)
+{
+    return LLVMLookupIntrinsicID(name, strlen(name));
+}
+
+LLVMValueRef intrinsic_call(Unit *unit, const char *name, LLVMTypeRef overload,
+                            LLVMValueRef *arguments, unsigned count)
+{
+    LLVMValueRef function =
+        LLVMGetIntrinsicDeclaration(unit->module, intrinsic_id(name), &overload, overload != NULL);
+    return LLVMBuildCall2(unit->builder, LLVMGlobalGetValueType(function), function, arguments,
+                          count, "");
 }
