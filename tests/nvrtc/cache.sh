@@ -28,6 +28,13 @@ echo '#define NAME second' >name.h
 expect_status 0 ./show
 expect_contains stdout second
 
+# A header that appears earlier on the search path is read.
+mkdir -p search/{early,late}
+echo '#define NAME late' >search/late/name.h
+(cd search && expect_status 0 ../show -Iearly -Ilate && expect_contains stdout " late")
+echo '#define NAME early' >search/early/name.h
+(cd search && expect_status 0 ../show -Iearly -Ilate && expect_contains stdout " early")
+
 mkdir -p elsewhere/lib
 cp -a cache show elsewhere
 cp "$HEDDLE_BUILD/lib/libheddle-nvrtc.so.1" elsewhere/lib

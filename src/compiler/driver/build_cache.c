@@ -7,6 +7,19 @@
 
 #include "base/file.h"
 #include "base/map.h"
+#include "base/os/file_times.h"
+
+#define ABSENT_MARK "\1"
+
+const char *file_list_absent(Arena *arena, const char *path)
+{
+    return arena_printf(arena, ABSENT_MARK "%s", path);
+}
+
+const char *file_list_path(const char *entry)
+{
+    return entry + starts_with(entry, ABSENT_MARK);
+}
 
 Text file_list_pack(Arena *arena, const Words *files)
 {
@@ -39,16 +52,11 @@ void build_cache_add_environment(Arena *arena, Hasher *key)
     }
 }
 
-static int64_t nanoseconds(struct timespec time)
-{
-    return time.tv_sec * 1000000000LL + time.tv_nsec;
-}
-
 int64_t build_cache_now(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
-    return nanoseconds(now);
+    return timespec_ns(now);
 }
 
 bool build_cache_key(const Digest *request, const Text *list, int64_t since, Digest *key)
@@ -58,10 +66,15 @@ bool build_cache_key(const Digest *request, const Text *list, int64_t since, Dig
     hasher_add(&hasher, text_string(list), list->length);
     for (size_t at = 0; at < list->length; at += strlen(list->bytes + at) + 1) {
         struct stat status;
-        if (stat(list->bytes + at, &status) != 0 || nanoseconds(status.st_ctim) > since)
+        const char *path = file_list_path(list->bytes + at);
+        bool must_exist = path == list->bytes + at, exists = stat(path, &status) == 0;
+        if (exists != must_exist)
             return false;
-        int64_t stamp[] = {status.st_size, nanoseconds(status.st_mtim),
-                           nanoseconds(status.st_ctim)};
+        if (!exists)
+            continue;
+        if (file_changed_ns(&status) > since)
+            return false;
+        int64_t stamp[] = {status.st_size, file_modified_ns(&status), file_changed_ns(&status)};
         hasher_add(&hasher, stamp, sizeof stamp);
     }
     *key = hasher_finish(&hasher);

@@ -1,13 +1,12 @@
 #include <dirent.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/file.h"
+#include "compiler/driver/search_path.h"
 #include "compiler/driver/stages.h"
-
-/* Container images link the SDK's headers into this folder, where any compiler finds them. */
-#define LOCAL_HEADERS "/usr/local/include"
 
 static bool holds_sdk_headers(Arena *arena, const char *folder)
 {
@@ -17,6 +16,8 @@ static bool holds_sdk_headers(Arena *arena, const char *folder)
 
 bool sdk_is_include_folder(Arena *arena, const char *folder)
 {
+    if (strstr(folder, SDK_GUARD_NAME))
+        return true;
     /* A folder that is shared with other packages, as a conda environment's is, must stay. */
     if (!strcasestr(folder, "cuda"))
         return false;
@@ -44,26 +45,44 @@ static bool read_link(int folder, const char *name, char target[PATH_MAX])
 
 /* A lookup that finds nothing in the overlay goes on to the disk, but one that finds the wrong kind
  * of thing stops. So each header becomes an empty folder, and each folder an empty file. */
-const char *sdk_overlay_entries(Arena *arena)
+static void hide(Text *entries, const char *path, bool is_folder)
+{
+    text_printf(entries, "{\"name\": %s, %s},\n", overlay_string(entries->arena, path),
+                is_folder ? "\"type\": \"file\", \"external-contents\": \"/dev/null\""
+                          : "\"type\": \"directory\", \"contents\": []");
+}
+
+const char *sdk_linked_folder(Arena *arena)
 {
     char target[PATH_MAX];
-    DIR *folder = opendir(LOCAL_HEADERS);
-    if (!folder)
+    if (!read_link(AT_FDCWD, LOCAL_HEADERS "/cuda_runtime.h", target) || strstr(target, "heddle"))
         return "";
-    Text entries = {.arena = arena};
-    if (read_link(dirfd(folder), "cuda_runtime.h", target) && !strstr(target, "heddle")) {
-        const char *sdk = arena_strndup(arena, target, path_name(target) - target);
-        for (struct dirent *entry; *sdk && (entry = readdir(folder));) {
-            if (!read_link(dirfd(folder), entry->d_name, target) || !starts_with(target, sdk))
-                continue;
-            text_printf(
-                &entries, "{\"name\": %s, %s},\n",
-                overlay_string(arena, arena_printf(arena, LOCAL_HEADERS "/%s", entry->d_name)),
-                strchr(entry->d_name, '.')
-                    ? "\"type\": \"directory\", \"contents\": []"
-                    : "\"type\": \"file\", \"external-contents\": \"/dev/null\"");
-        }
+    return arena_strndup(arena, target, path_name(target) - target);
+}
+
+static void hide_links(Text *entries)
+{
+    char target[PATH_MAX];
+    const char *sdk = sdk_linked_folder(entries->arena);
+    DIR *folder = *sdk ? opendir(LOCAL_HEADERS) : NULL;
+    if (!folder)
+        return;
+    for (struct dirent *entry; (entry = readdir(folder));) {
+        if (read_link(dirfd(folder), entry->d_name, target) && starts_with(target, sdk))
+            hide(entries, arena_printf(entries->arena, LOCAL_HEADERS "/%s", entry->d_name),
+                 !strchr(entry->d_name, '.'));
     }
     closedir(folder);
+}
+
+const char *sdk_overlay_entries(Arena *arena)
+{
+    Text entries = {.arena = arena};
+    hide_links(&entries);
+    Words folders = search_path_of_environment(arena);
+    VEC_FOR_EACH (folder, &folders) {
+        if (sdk_is_include_folder(arena, *folder))
+            hide(&entries, path_absolute(arena, *folder), true);
+    }
     return text_string(&entries);
 }

@@ -6,6 +6,7 @@
 
 #include "base/file.h"
 #include "compiler/driver/build_cache.h"
+#include "compiler/driver/search_path.h"
 #include "compiler/driver/stages.h"
 
 typedef struct {
@@ -27,6 +28,18 @@ static const char *installed_path(const Build *build, const Prelude *prelude, co
     return arena_printf(build->arena, "%s%s", prelude->installed, extension);
 }
 
+/* A header of the user's that replaces one of the prelude's must be read with it. */
+static void use_unless_shadowed(Build *build, Prelude *prelude, const char *header,
+                                const Text *list)
+{
+    Words files = {0};
+    file_list_unpack(build->arena, list, &files);
+    if (search_path_shadows(build, &files))
+        return;
+    prelude->header.path = header;
+    words_append(build->arena, &build->files_read, &files);
+}
+
 static bool find_installed(Build *build, Prelude *prelude)
 {
     Text record = {.arena = build->arena};
@@ -38,8 +51,7 @@ static bool find_installed(Build *build, Prelude *prelude)
     if (!build_cache_key(&prelude->request, &list, INT64_MAX, &key) ||
         memcmp(&key, record.bytes, sizeof key) != 0)
         return false;
-    prelude->header.path = header;
-    file_list_unpack(build->arena, &list, &build->files_read);
+    use_unless_shadowed(build, prelude, header, &list);
     return true;
 }
 
@@ -51,9 +63,8 @@ static bool find_cached(Build *build, Prelude *prelude)
         return false;
     const char *path = build_scratch(build, ".pch");
     if (file_write(path, entry.data, entry.size))
-        prelude->header.path = path;
+        use_unless_shadowed(build, prelude, path, &list);
     cache_close(&entry);
-    file_list_unpack(build->arena, &list, &build->files_read);
     return true;
 }
 
@@ -76,10 +87,18 @@ static Text files_of(Build *build, const Prelude *prelude, const char *header)
     return file_list_pack(build->arena, &files);
 }
 
+/* CPATH and its kin are no part of the key, so a header that they chose must not be kept. */
+static bool is_peculiar(Build *build, const Prelude *prelude)
+{
+    return search_path_environment_holds(build, front_end_files(prelude->header.step));
+}
+
 static bool save_in_cache(Build *build, Step *step)
 {
     const Prelude *prelude = step->context;
     Text header, list = files_of(build, prelude, NULL);
+    if (is_peculiar(build, prelude))
+        return true;
     if (!build_read(build, prelude->header.path, &header))
         return false;
     build_cache_store(&prelude->request, &list, prelude->started, &header);
@@ -93,6 +112,8 @@ static bool install(Build *build, Step *step)
                *record = build_scratch(build, ".files");
     Text list = files_of(build, prelude, NULL), with_header = files_of(build, prelude, header);
     Digest key;
+    if (is_peculiar(build, prelude))
+        return true;
     if (!build_cache_key(&prelude->request, &list, prelude->started, &key))
         return true; /* a header is being edited */
     mkdir(path_folder(build->arena, header), ACCESSPERMS);
@@ -171,6 +192,9 @@ void prelude_include(Build *build, Step *step, Pass pass, Arch arch)
     bool needs_text = options->phase == PHASE_PREPROCESS || options->phase == PHASE_DEPENDENCIES ||
                       options->dry_run || words_have_prefix(&flags, "-include");
     Product header = needs_text ? (Product){0} : find_or_plan(build, pass, &flags)->header;
+    /* Until it is made, there is no telling whether the user's folders shadow its headers. */
+    if (header.step && search_path_user_folders(build).count)
+        header = (Product){0};
     plan_need(build, step, header.step);
     if (header.path)
         COMMAND_ADD(build, step, "-include-pch", header.path, "-Wno-pch-vfs-diff");

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compiler/driver/build.h"
+#include "compiler/driver/foreign_sdk.h"
 #include "format/fatbin/fatbin.h"
 
 /* A file that exists once `step`, if there is one, is done. */
@@ -21,9 +22,8 @@ void flags_for_plain_source(Build *build, Words *flags, InputKind kind);
 void flags_for_host_code(Build *build, Words *flags);
 void flags_for_ptxgen(Build *build, Words *flags, Arch arch);
 
-/* foreign_sdk.c: NVIDIA's SDK may be installed, and its headers must never be read. */
+/* foreign_sdk.c */
 
-bool sdk_is_include_folder(Arena *arena, const char *folder);
 /* Entries for Clang's virtual file system that hide the SDK's links in the default search path. */
 const char *sdk_overlay_entries(Arena *arena);
 /* As a string of that file system's description. */

@@ -6,6 +6,7 @@
 
 #include "base/file.h"
 #include "compiler/driver/build_cache.h"
+#include "compiler/driver/search_path.h"
 #include "compiler/driver/stages.h"
 #include "compiler/nvrtc/message.h"
 #include "compiler/ptxgen/lowered_names.h"
@@ -154,9 +155,13 @@ static void put_products(Build *build, const Text *bytes, Text *reply)
 static void put_files(Build *build, Text *reply)
 {
     Words files = {0};
+    if (!search_path_note_misses(build))
+        return;
     build_note_tools(build);
     VEC_FOR_EACH (path, &build->files_read) {
-        if (**path == '/' && file_exists(*path) && !starts_with(*path, build->scratch))
+        const char *file = file_list_path(*path);
+        bool is_virtual = file == *path && !file_exists(file);
+        if (*file == '/' && !is_virtual && !starts_with(file, build->scratch))
             VEC_PUSH(build->arena, &files, *path);
     }
     Text list = file_list_pack(build->arena, &files);

@@ -2,6 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "compiler/driver/foreign_sdk.h"
+#include "compiler/driver/search_path.h"
 #include "compiler/driver/toolchain.h"
 #include "tools/cli/commands.h"
 
@@ -23,6 +25,36 @@ static void prepend(Arena *arena, const char *variable, const char *folder, cons
     setenv(variable, old ? arena_printf(arena, "%s:%s", folder, old) : folder, true);
 }
 
+static void append(Arena *arena, const char *variable, const char *folders)
+{
+    const char *old = getenv(variable);
+    setenv(variable, old && *old ? arena_printf(arena, "%s:%s", old, folders) : folders, true);
+}
+
+/* A plain g++ then finds our headers, and never an installed SDK's. */
+static void set_header_paths(Arena *arena, const Toolchain *tools)
+{
+    static const char *const variables[] = {"C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"};
+    Diag diag = {.text.arena = arena};
+    SdkGuard guard = sdk_guard_make(arena, &diag, tools->include);
+    diag_flush(&diag);
+    Text path = {.arena = arena};
+    for (size_t i = 0; i < ARRAY_LEN(variables); i++) {
+        Words old = search_path_of_variable(arena, variables[i]);
+        path.length = 0;
+        text_puts(&path, tools->include);
+        VEC_FOR_EACH (folder, &old) {
+            if (!sdk_is_include_folder(arena, *folder))
+                text_printf(&path, ":%s", *folder);
+        }
+        if (guard.last)
+            text_printf(&path, ":%s", guard.last);
+        setenv(variables[i], path.bytes, true);
+    }
+    if (guard.first)
+        append(arena, "CPATH", guard.first);
+}
+
 int cmd_exec(int argc, char **argv)
 {
     static const char *const roots[] = {"CUDA_HOME", "CUDA_PATH", "CUDA_ROOT", "CUDAToolkit_ROOT"};
@@ -35,15 +67,14 @@ int cmd_exec(int argc, char **argv)
     Toolchain tools = toolchain_find(&arena);
     const char *bin = arena_printf(&arena, "%s/bin", tools.toolkit);
     const char *lib = arena_printf(&arena, "%s/lib64", tools.toolkit);
+    set_header_paths(&arena, &tools);
     for (size_t i = 0; i < ARRAY_LEN(roots); i++)
         setenv(roots[i], tools.toolkit, true);
     setenv("CUDA_BIN_PATH", bin, true); /* for CMake's old FindCUDA */
     setenv("CUDACXX", arena_printf(&arena, "%s/nvcc", bin), true);
     prepend(&arena, "PATH", bin, "/usr/local/bin:/usr/bin:/bin");
-    /* A plain g++ then finds our headers and -lcudart ahead of any installed SDK's, and what it
-     * links runs outside `heddle exec` too, unless it has a run path of its own. */
-    prepend(&arena, "C_INCLUDE_PATH", tools.include, NULL);
-    prepend(&arena, "CPLUS_INCLUDE_PATH", tools.include, NULL);
+    /* A plain g++ then finds our -lcudart ahead of any installed SDK's, and what it links runs
+     * outside `heddle exec` too, unless it has a run path of its own. */
     prepend(&arena, "LIBRARY_PATH", lib, NULL);
     prepend(&arena, "LD_RUN_PATH", tools.library, NULL);
     prepend(&arena, "LD_LIBRARY_PATH", tools.library, NULL);

@@ -6,6 +6,7 @@
 #include "base/os/process.h"
 #include "compiler/driver/build_cache.h"
 #include "compiler/driver/cc.h"
+#include "compiler/driver/search_path.h"
 #include "format/cubin/cpu.h"
 #include "tools/cli/commands.h"
 
@@ -125,6 +126,8 @@ int cmd_run(int argc, char **argv)
     bool built = cc_build(&build, &program);
     if (!built || build.options->dry_run)
         return cli_finish(&diag, built);
+    if (!search_path_note_misses(&build))
+        return run_program(&diag, NULL, program.bytes, program.length, arguments);
     build_note_tools(&build);
     files = file_list_pack(&arena, &build.files_read);
     build_cache_store(&request, &files, started, &program);
