@@ -16,6 +16,7 @@ function(heddle_fuzzer name)
 endfunction()
 
 heddle_fuzzer(fatbin fatbin)
+heddle_fuzzer(ir pipeline)
 heddle_fuzzer(options cc -Wl,--wrap=file_exists,--wrap=file_read)
 heddle_fuzzer(ptx from-ptx)
 heddle_fuzzer(trace prof-page)
