@@ -3,7 +3,7 @@
 #include "assembler/instrument/roles.h"
 #include "assembler/ir/cfg.h"
 
-enum { MOST_MEETINGS = 64 };
+enum { MOST_SYNC_POINTS = 64 };
 
 bool bypasses_can_skip(const IrInst *inst)
 {
@@ -46,26 +46,26 @@ static void spread(const IrFunc *fn, uint64_t *behind, uint64_t *ahead)
 
 Bypasses bypasses_find(Arena *arena, const IrFunc *fn)
 {
-    uint32_t count = fn->blocks.count, meeting_count = 0;
+    uint32_t count = fn->blocks.count, point_count = 0;
     Bypasses found = {ARENA_ARRAY(arena, uint8_t, count), ARENA_ARRAY(arena, uint64_t, count),
                       ARENA_ARRAY(arena, IrInst *, count)};
     uint64_t *behind = ARENA_ARRAY(arena, uint64_t, count);
     uint64_t *ahead = ARENA_ARRAY(arena, uint64_t, count);
-    const IrBlock *meetings[MOST_MEETINGS];
+    const IrBlock *points[MOST_SYNC_POINTS];
     IR_FOR_EACH_BLOCK (block, fn) {
-        if (meeting_count == MOST_MEETINGS || !first_such(block, bypasses_can_skip))
+        if (point_count == MOST_SYNC_POINTS || !first_such(block, bypasses_can_skip))
             continue;
-        behind[block->id] = ahead[block->id] = UINT64_C(1) << meeting_count;
-        meetings[meeting_count++] = block;
+        behind[block->id] = ahead[block->id] = UINT64_C(1) << point_count;
+        points[point_count++] = block;
     }
     spread(fn, behind, ahead);
     IR_FOR_EACH_BLOCK (block, fn) {
         IrInst *write = first_such(block, is_visible_write);
         uint64_t past = write ? behind[block->id] & ~ahead[block->id] : 0;
-        for (uint32_t bit = 0; bit < meeting_count; bit++) {
-            if (!(past >> bit & 1) || ir_dominates(meetings[bit], block))
+        for (uint32_t bit = 0; bit < point_count; bit++) {
+            if (!(past >> bit & 1) || ir_dominates(points[bit], block))
                 continue;
-            found.numbers[meetings[bit]->id] = (uint8_t)(bit + 1);
+            found.numbers[points[bit]->id] = (uint8_t)(bit + 1);
             found.skipped[block->id] |= UINT64_C(1) << bit;
             found.writes[block->id] = write;
         }

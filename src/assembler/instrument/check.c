@@ -91,35 +91,35 @@ static void hook_access(Pass *pass, IrInst *inst)
         receive(pass, inst, inst, 0);
 }
 
-static HookMeeting describe_meeting(const Pass *pass, const IrInst *inst)
+static HookMeeting describe_sync_point(const Pass *pass, const IrInst *inst)
 {
-    HookMeeting meeting = {0};
-    meeting.number = bypasses_can_skip(inst) ? pass->bypasses.numbers[inst->block->id] : 0;
-    meeting.is_in_loop = inst->block->loop != NULL;
-    return meeting;
+    HookMeeting point = {0};
+    point.number = bypasses_can_skip(inst) ? pass->bypasses.numbers[inst->block->id] : 0;
+    point.is_in_loop = inst->block->loop != NULL;
+    return point;
 }
 
 static void hook_barrier(const Pass *pass, IrBuilder *b, const IrInst *inst)
 {
-    HookMeeting meeting = describe_meeting(pass, inst);
-    meeting.is_loose = inst->imm == IR_MAY_DIVERGE;
-    meeting.only_arrives = inst->op == IR_ARRIVE;
-    ir_service(b, CUBIN_SERVICE_CHECK_BARRIER, meeting.imm,
-               meeting.is_loose || meeting.only_arrives, inst->args);
+    HookMeeting point = describe_sync_point(pass, inst);
+    point.is_loose = inst->imm == IR_MAY_DIVERGE;
+    point.only_arrives = inst->op == IR_ARRIVE;
+    ir_service(b, CUBIN_SERVICE_CHECK_BARRIER, point.imm, point.is_loose || point.only_arrives,
+               inst->args);
 }
 
 static void hook_warp_operation(Pass *pass, IrInst *inst)
 {
     IrBuilder b = ir_before(pass->fn, inst);
     IrInst *args[2] = {inst->args[inst->arg_count - 1]};
-    HookMeeting meeting = describe_meeting(pass, inst);
+    HookMeeting point = describe_sync_point(pass, inst);
     static_assert(IR_WARP_SYNC - IR_SHUFFLE < 1 << HOOK_OPERATION_BITS, "too many operations");
-    meeting.operation = inst->op - IR_SHUFFLE;
-    meeting.orders_memory = inst->op == IR_WARP_SYNC;
-    meeting.offers_shadow = inst->op == IR_SHUFFLE && pass->definedness.shadows[inst->args[0]->id];
-    if (meeting.offers_shadow)
+    point.operation = inst->op - IR_SHUFFLE;
+    point.orders_memory = inst->op == IR_WARP_SYNC;
+    point.offers_shadow = inst->op == IR_SHUFFLE && pass->definedness.shadows[inst->args[0]->id];
+    if (point.offers_shadow)
         args[1] = definedness_shadow(&pass->definedness, &b, inst->args[0]);
-    ir_service(&b, CUBIN_SERVICE_CHECK_MEMBERS, meeting.imm, 1 + meeting.offers_shadow, args);
+    ir_service(&b, CUBIN_SERVICE_CHECK_MEMBERS, point.imm, 1 + point.offers_shadow, args);
     if (inst->op == IR_SHUFFLE) {
         b = ir_after(pass->fn, inst);
         IrInst *hook = ir_service(&b, CUBIN_SERVICE_CHECK_SHUFFLED, 0, 1, &inst->args[1]);
@@ -133,6 +133,8 @@ static void visit(Pass *pass, IrInst *inst)
 {
     IrBuilder b = ir_before(pass->fn, inst);
     const IrInst *whole = inst->op == IR_RESULT ? inst->args[0] : NULL;
+    bool is_from_pure_service = whole && whole->op == IR_SERVICE &&
+                                (cubin_service_info[whole->service].flags & SERVICE_PURE);
     if (roles_is_checked(inst))
         hook_access(pass, inst);
     else if (whole && roles_is_checked(whole))
@@ -147,8 +149,7 @@ static void visit(Pass *pass, IrInst *inst)
         ir_service(&b, CUBIN_SERVICE_CHECK_FENCE, inst->access.scope != IR_SCOPE_BLOCK, 0, NULL);
     else if (inst->op == IR_BARRIER || inst->op == IR_ARRIVE)
         hook_barrier(pass, &b, inst);
-    else if (ir_is_pure(inst) || (whole && whole->op == IR_SERVICE &&
-                                  (cubin_service_info[whole->service].flags & SERVICE_PURE)))
+    else if (ir_is_pure(inst) || is_from_pure_service)
         definedness_follow(&pass->definedness, inst);
 }
 

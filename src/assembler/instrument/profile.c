@@ -7,17 +7,17 @@
 /* Which lanes of a generic access a pattern is for. */
 typedef enum Part { PART_ALL, PART_SHARED, PART_GLOBAL } Part;
 
-/* Whatever agrees in these, within a block, shares a meter. */
-typedef struct MeterKey {
+/* Whatever agrees in these, within a block, shares a counter. */
+typedef struct CounterKey {
     IrInst *operand; /* a condition or an address; may be NULL */
     uint32_t service, part;
-} MeterKey;
+} CounterKey;
 
-typedef struct Meter {
-    MeterKey key;
+typedef struct Counter {
+    CounterKey key;
     IrInst *first; /* the first instruction that it counts */
     VEC(CubinTerm) terms;
-} Meter;
+} Counter;
 
 typedef struct Profiler {
     IrFunc *fn;
@@ -26,20 +26,20 @@ typedef struct Profiler {
     uint32_t site; /* the latest that has a line */
 
     /* Of the block. */
-    Map meters_by_key;
-    VEC(Meter *) meters;
+    Map counters_by_key;
+    VEC(Counter *) counters;
 } Profiler;
 
-static Meter *meter_for(Profiler *p, MeterKey key, IrInst *inst)
+static Counter *counter_for(Profiler *p, CounterKey key, IrInst *inst)
 {
-    Meter *meter = map_get(&p->meters_by_key, &key, sizeof key);
-    if (meter)
-        return meter;
-    meter = ARENA_NEW(p->scratch, Meter);
-    *meter = (Meter){.key = key, .first = inst};
-    map_put(&p->meters_by_key, &key, sizeof key, meter);
-    VEC_PUSH(p->scratch, &p->meters, meter);
-    return meter;
+    Counter *counter = map_get(&p->counters_by_key, &key, sizeof key);
+    if (counter)
+        return counter;
+    counter = ARENA_NEW(p->scratch, Counter);
+    *counter = (Counter){.key = key, .first = inst};
+    map_put(&p->counters_by_key, &key, sizeof key, counter);
+    VEC_PUSH(p->scratch, &p->counters, counter);
+    return counter;
 }
 
 static bool on_one_line(const IrModule *module, uint32_t a, uint32_t b)
@@ -52,18 +52,19 @@ static void add_mark(Profiler *p, IrInst *mark)
 {
     enum { MOST_TERMS_SEARCHED = 64 };
     bool is_split = mark->imm == CUBIN_DIVERGENT_BRANCH;
-    MeterKey key = {mark->arg_count ? mark->args[0] : NULL,
-                    is_split ? CUBIN_SERVICE_PROFILE_SPLIT : CUBIN_SERVICE_PROFILE_TALLY, PART_ALL};
-    Meter *meter = meter_for(p, key, mark);
-    uint32_t count = meter->terms.count;
+    CounterKey key = {mark->arg_count ? mark->args[0] : NULL,
+                      is_split ? CUBIN_SERVICE_PROFILE_SPLIT : CUBIN_SERVICE_PROFILE_TALLY,
+                      PART_ALL};
+    Counter *counter = counter_for(p, key, mark);
+    uint32_t count = counter->terms.count;
     for (uint32_t i = count - min_u32(count, MOST_TERMS_SEARCHED); i < count; i++) {
-        CubinTerm *term = &meter->terms.items[i];
+        CubinTerm *term = &counter->terms.items[i];
         if (term->event == mark->imm && on_one_line(p->fn->module, term->site, p->site)) {
             term->amount++;
             return;
         }
     }
-    VEC_PUSH(p->scratch, &meter->terms,
+    VEC_PUSH(p->scratch, &counter->terms,
              (CubinTerm){.site = p->site, .event = (uint32_t)mark->imm, .amount = 1});
 }
 
@@ -75,9 +76,10 @@ static void add_access(Profiler *p, IrInst *access, CubinEvent load, Part part)
     for (; part == PART_ALL && address->op == IR_ADD && address->args[1]->op == IR_CONST;
          address = address->args[0])
         offset += address->args[1]->imm;
-    Meter *meter = meter_for(p, (MeterKey){address, CUBIN_SERVICE_PROFILE_ACCESS, part}, access);
+    Counter *counter =
+        counter_for(p, (CounterKey){address, CUBIN_SERVICE_PROFILE_ACCESS, part}, access);
     CubinEvent event = load + (access->op == IR_LOAD ? 0 : access->op == IR_STORE ? 1 : 2);
-    VEC_PUSH(p->scratch, &meter->terms,
+    VEC_PUSH(p->scratch, &counter->terms,
              (CubinTerm){0, p->site, event, ir_access_bytes(access->access), (int64_t)offset});
 }
 
@@ -111,13 +113,13 @@ static IrInst *lies_in(IrBuilder *b, IrInst *address, IrSpace space, IrInst *byt
     return ir_binary(b, IR_ULT, place, ir_resize(b, bytes, IR_I64, false));
 }
 
-static IrInst *lanes_of_part(const Profiler *p, IrBuilder *b, const Meter *meter)
+static IrInst *lanes_of_part(const Profiler *p, IrBuilder *b, const Counter *counter)
 {
-    IrInst *address = ir_binary_imm(b, IR_ADD, meter->key.operand, meter->first->imm);
+    IrInst *address = ir_binary_imm(b, IR_ADD, counter->key.operand, counter->first->imm);
     IrInst *shared_bytes = ir_binary(b, IR_ADD, ir_special(b, IR_STATIC_SHARED_BYTES),
                                      ir_special(b, IR_DYNAMIC_SHARED_BYTES));
     IrInst *private = lies_in(b, address, IR_SPACE_SHARED, shared_bytes);
-    if (meter->key.part == PART_SHARED)
+    if (counter->key.part == PART_SHARED)
         return private;
     if (p->has_local_pointers)
         private = ir_binary(b, IR_OR, private,
@@ -125,18 +127,19 @@ static IrInst *lanes_of_part(const Profiler *p, IrBuilder *b, const Meter *meter
     return ir_not(b, private);
 }
 
-static void install(const Profiler *p, const Meter *meter)
+static void install(const Profiler *p, const Counter *counter)
 {
     IrFunc *fn = p->fn;
-    IrBuilder b = ir_before(fn, meter->first);
-    IrInst *args[] = {meter->key.operand, meter->key.part ? lanes_of_part(p, &b, meter) : NULL};
-    ir_service(&b, (CubinServiceId)meter->key.service,
+    IrBuilder b = ir_before(fn, counter->first);
+    IrInst *args[] = {counter->key.operand,
+                      counter->key.part ? lanes_of_part(p, &b, counter) : NULL};
+    ir_service(&b, (CubinServiceId)counter->key.service,
                cubin_meter_imm(fn->meter_bytes, fn->terms.count), !!args[0] + !!args[1], args);
-    VEC_FOR_EACH (term, &meter->terms) {
+    VEC_FOR_EACH (term, &counter->terms) {
         term->meter = fn->meter_bytes;
         VEC_PUSH(fn->module->arena, &fn->terms, *term);
     }
-    fn->meter_bytes += meter->key.service == CUBIN_SERVICE_PROFILE_ACCESS
+    fn->meter_bytes += counter->key.service == CUBIN_SERVICE_PROFILE_ACCESS
                            ? CUBIN_PATTERN_WAYS * sizeof(CubinPattern)
                            : sizeof(CubinTally);
 }
@@ -157,12 +160,12 @@ bool instrument_for_profile(IrFunc *fn)
     Arena scratch = {0};
     Profiler p = {fn, &scratch, has_local_pointers(fn), fn->site, {0}, {0}};
     IR_FOR_EACH_BLOCK (block, fn) {
-        p.meters_by_key = (Map){.arena = &scratch};
-        p.meters.count = 0;
+        p.counters_by_key = (Map){.arena = &scratch};
+        p.counters.count = 0;
         IR_FOR_EACH_INST (inst, block)
             survey(&p, inst);
-        VEC_FOR_EACH (meter, &p.meters)
-            install(&p, *meter);
+        VEC_FOR_EACH (counter, &p.counters)
+            install(&p, *counter);
         IR_FOR_EACH_INST (inst, block)
             if (is_mark(inst))
                 ir_remove(inst);

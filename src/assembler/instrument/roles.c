@@ -36,7 +36,7 @@ static bool *mark_inputs(Arena *arena, const IrFunc *fn, IrInsts work)
     return marked;
 }
 
-/* As in `if (v > *best) atomicMax(best, v)`, or the first guess of a compare-and-swap loop. */
+/* As in `if (v > *best) atomicMax(best, v)`, or the first load of a compare-and-swap loop. */
 static bool is_retested(const IrInst *load, const IrInsts *atomics)
 {
     VEC_FOR_EACH (each, atomics)
@@ -81,12 +81,6 @@ static bool suits_flag(const IrInst *inst)
             !ir_is_access(inst->args[1]));
 }
 
-static bool leaves_loop(const IrBlock *block)
-{
-    return block->loop && (!ir_loop_contains(block->loop, block->succs[0]) ||
-                           !ir_loop_contains(block->loop, block->succs[1]));
-}
-
 /* Marks what is computed from the thread's index, with no load between. */
 static bool *mark_per_thread(Arena *arena, const IrFunc *fn)
 {
@@ -102,48 +96,68 @@ static bool *mark_per_thread(Arena *arena, const IrFunc *fn)
     return marked;
 }
 
-static void find_strengths(Arena *arena, const IrFunc *fn, const SharedSet *reached, Roles *roles)
+/* What each value goes on to decide. All but the last are by IrInst.id. */
+typedef struct Uses {
+    const bool *is_tested, *ends_loop, *is_in_address;
+    const bool *is_expected; /* by a compare-and-swap */
+    const bool *is_per_thread;
+    IrInsts conditional_atomics;
+} Uses;
+
+static Uses find_uses(Arena *arena, const IrFunc *fn)
 {
-    IrInsts conditions = {0}, exits = {0}, addresses = {0}, guesses = {0},
-            conditional_atomics = {0};
+    IrInsts conditions = {0}, exits = {0}, addresses = {0}, expected = {0}, atomics = {0};
     IR_FOR_EACH_BLOCK (block, fn) {
         IR_FOR_EACH_INST (inst, block) {
-            roles->has_fences |= roles_releases(inst);
             if (inst->op == IR_BRANCH)
                 VEC_PUSH(arena, &conditions, inst->args[0]);
-            if (inst->op == IR_BRANCH && leaves_loop(block))
+            if (inst->op == IR_BRANCH && block->loop && ir_exits_loop(block->loop, block))
                 VEC_PUSH(arena, &exits, inst->args[0]);
             if (ir_is_access(inst))
                 VEC_PUSH(arena, &addresses, inst->args[0]);
             if (inst->op == IR_ATOMIC && is_conditional((IrAtomic)inst->access.atomic))
-                VEC_PUSH(arena, &conditional_atomics, inst);
+                VEC_PUSH(arena, &atomics, inst);
             if (inst->op == IR_ATOMIC && inst->access.atomic == IR_ATOMIC_CAS)
-                VEC_PUSH(arena, &guesses, inst->args[1]);
+                VEC_PUSH(arena, &expected, inst->args[1]);
         }
     }
-    const bool *is_tested = mark_inputs(arena, fn, conditions);
-    const bool *ends_loop = mark_inputs(arena, fn, exits);
-    const bool *is_per_thread = mark_per_thread(arena, fn);
-    const bool *is_in_address = mark_inputs(arena, fn, addresses);
-    const bool *is_guess = mark_inputs(arena, fn, guesses);
+    return (Uses){.is_tested = mark_inputs(arena, fn, conditions),
+                  .ends_loop = mark_inputs(arena, fn, exits),
+                  .is_in_address = mark_inputs(arena, fn, addresses),
+                  .is_expected = mark_inputs(arena, fn, expected),
+                  .is_per_thread = mark_per_thread(arena, fn),
+                  .conditional_atomics = atomics};
+}
+
+/* Whether a plain or volatile load is meant to see other threads' writes, as an atomic one is. */
+static bool acts_as_atomic(const Uses *uses, const IrInst *load, SharedSet reached, bool has_fences)
+{
+    bool is_tested = uses->is_tested[load->id];
+    bool reads_own_element =
+        reached && reached != ANY_SHARED && uses->is_per_thread[load->args[0]->id];
+    /* As in a reduction's `if (s[t + 16] > s[t])`, which waits for nothing. */
+    bool is_data = reads_own_element && !uses->ends_loop[load->id] && !has_fences;
+    bool tests_flag = is_tested && load->access.order == IR_VOLATILE && !is_data;
+    bool prepares_atomic = is_tested || uses->is_expected[load->id];
+    return tests_flag || (prepares_atomic && is_retested(load, &uses->conditional_atomics));
+}
+
+static void find_strengths(Arena *arena, const IrFunc *fn, const SharedSet *reached, Roles *roles)
+{
+    Uses uses = find_uses(arena, fn);
     IR_FOR_EACH_BLOCK (block, fn) {
         IR_FOR_EACH_INST (inst, block) {
             if (!roles_is_checked(inst))
                 continue;
             AccessRole *role = &roles->accesses[inst->id];
-            bool is_plain = inst->access.order == IR_PLAIN, tested = is_tested[inst->id];
-            role->steers = tested || is_in_address[inst->id];
+            bool is_plain = inst->access.order == IR_PLAIN, is_tested = uses.is_tested[inst->id];
+            bool is_weak_load = inst->op == IR_LOAD && inst->access.order <= IR_VOLATILE;
+            role->steers = is_tested || uses.is_in_address[inst->id];
             role->strength = declared_strength(inst);
             role->may_signal = suits_flag(inst) || (roles->has_fences && !is_plain);
             role->polls =
-                tested && (!is_plain || (block->loop && changes_nothing(fn, block->loop)));
-            /* As in a reduction's `if (s[t + 16] > s[t])`, which waits for nothing. */
-            bool is_data = reached[inst->id] && reached[inst->id] != ANY_SHARED &&
-                           is_per_thread[inst->args[0]->id] && !ends_loop[inst->id] &&
-                           !roles->has_fences;
-            if (inst->op == IR_LOAD && inst->access.order <= IR_VOLATILE &&
-                ((tested && !is_plain && !is_data) ||
-                 ((tested || is_guess[inst->id]) && is_retested(inst, &conditional_atomics))))
+                is_tested && (!is_plain || (block->loop && changes_nothing(fn, block->loop)));
+            if (is_weak_load && acts_as_atomic(&uses, inst, reached[inst->id], roles->has_fences))
                 role->strength = HOOK_ATOMIC;
         }
     }
@@ -274,6 +288,7 @@ Roles roles_find(Provenance *provenance)
     bool has_phases = true;
     IR_FOR_EACH_BLOCK (block, fn) {
         IR_FOR_EACH_INST (inst, block) {
+            roles.has_fences |= roles_releases(inst);
             if (roles_is_checked(inst))
                 reached[inst->id] = survey_access(provenance, &roles, inst);
             if (inst->op == IR_BARRIER || inst->op == IR_ARRIVE)

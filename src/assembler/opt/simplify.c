@@ -18,7 +18,8 @@ static IrInst *find_equal(Map *known, IrInst *inst)
     for (uint32_t i = 0; i < inst->arg_count; i++)
         key.args[i] = inst->args[i]->id;
     IrInst *earlier = map_get(known, &key, sizeof key);
-    if (earlier && earlier != inst && earlier->block && ir_dominates(earlier->block, inst->block))
+    bool is_live = earlier && earlier != inst && earlier->block;
+    if (is_live && ir_dominates(earlier->block, inst->block))
         return earlier;
     map_put(known, &key, sizeof key, inst);
     return NULL;
@@ -39,8 +40,9 @@ static bool is_same_computation(const IrInst *x, const IrInst *y, unsigned depth
 {
     if (x == y)
         return !x->replacement;
-    if (!depth || !x->arg_count || !ir_is_pure(x) || x->op == IR_LOAD || x->op != y->op ||
-        x->type != y->type || x->imm != y->imm)
+    bool is_arithmetic = x->arg_count && ir_is_pure(x) && x->op != IR_LOAD;
+    bool is_same_operation = x->op == y->op && x->type == y->type && x->imm == y->imm;
+    if (!depth || !is_arithmetic || !is_same_operation)
         return false;
     for (uint32_t i = 0; i < x->arg_count; i++)
         if (!is_same_computation(x->args[i], y->args[i], depth - 1))
@@ -120,8 +122,8 @@ static bool merge_chain(IrFunc *fn, IrBlock *block)
     bool changed = false;
     while (block->succ_count == 1) {
         const IrBlock *succ = block->succs[0];
-        if (succ == block || succ->preds.count != 1 || succ->starts_region ||
-            succ->first->op == IR_PHI)
+        bool only_follows = succ != block && succ->preds.count == 1;
+        if (!only_follows || succ->starts_region || succ->first->op == IR_PHI)
             break;
         ir_merge_successor(fn, block);
         changed = true;
