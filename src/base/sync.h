@@ -13,3 +13,9 @@ void lock_acquire(Lock *lock);
 /* Spins, but does not sleep. */
 bool lock_try(Lock *lock);
 void lock_release(Lock *lock);
+
+/* For an order that atomics alone make: what precedes sync_give happens before what follows a later
+ * sync_take of that address. A program built with ThreadSanitizer cannot see our atomics, but does
+ * see our calls of malloc and memcpy, and would take those for races. */
+void sync_give(const volatile void *address);
+void sync_take(const volatile void *address);

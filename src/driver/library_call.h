@@ -15,8 +15,9 @@ typedef struct HeddleAccess {
 
 typedef struct HeddleLibraryCall {
     const char *name; /* static: "cublasSgemm" */
-    /* Host address = device address + to_host. An error becomes the context's sticky error; `run`
-     * explains any but a want of memory. A captured call may be run many times. */
+    /* Host address = device address + to_host, where heddle_is_device_address says so. An error
+     * becomes the context's sticky error; `run` explains any but a want of memory. A captured call
+     * may be run many times. */
     CUresult (*run)(void *args, ptrdiff_t to_host);
     const void *args; /* copied */
     size_t args_size;
@@ -31,6 +32,8 @@ bool heddle_device_is_cpu(void);
 /* The cores that this process may use, divided among its host's MPI ranks. Needs no cuInit. */
 unsigned heddle_core_share(void);
 CUresult heddle_library_call(const HeddleLibraryCall *call, CUstream stream);
+/* False for registered memory, which devices know by the host's own addresses. */
+bool heddle_is_device_address(CUdeviceptr address);
 bool heddle_device_range_is_mapped(CUdeviceptr address, size_t bytes);
 /* On a GPU, around a call of NVIDIA's library that puts work in `stream`. */
 void heddle_library_enter(const char *name, CUstream stream);

@@ -2,10 +2,11 @@
 
 #include <string.h>
 
-#include "base/util.h"
+#include "base/map.h"
 
 /* A loop that is left this soon is not waiting, and its lanes keep their place in the warp. */
 enum { POLLS_BEFORE_RESTING = 8, MOST_REPRIEVES = 4096, BARRIER_NUMBER_BITS = 8 };
+enum { HOLDS_PER_LOOK = 64 };
 
 static void add_path(ExecPaths *paths, ExecPath path)
 {
@@ -172,14 +173,19 @@ static void run_path(ExecBlock *block, ExecWarp *warp, ExecPath path)
         sign_in_if_gathered(block, warp);
 }
 
+static bool can_run(const ExecBlock *block, const ExecWarp *warp)
+{
+    return warp->ready.count && !(block->holds_warps && warp->resting.count);
+}
+
 /* Returns whether anything ran. */
 static bool run_warp(ExecBlock *block, uint32_t index)
 {
     ExecWarp *warp = &block->warps[index];
-    if (!warp->ready.count)
+    if (!can_run(block, warp))
         return false;
     block->context->warp = index;
-    while (warp->ready.count)
+    while (can_run(block, warp))
         run_path(block, warp, warp->ready.items[--warp->ready.count]);
     return true;
 }
@@ -217,12 +223,39 @@ static bool force_a_warp_sync(ExecBlock *block)
     return false;
 }
 
+/* The frame has all that a loop carries from one turn to the next. A probe of a hash table, or a
+ * retried compare-and-swap, changes it; a wait for a lock does not. */
+static void note_hold(const ExecBlock *block, ExecWarp *warp)
+{
+    if (!warp->resting.count || !warp->ready.count) {
+        warp->is_spinning = false;
+        return;
+    }
+    if (++warp->holds % HOLDS_PER_LOOK != 0)
+        return;
+    size_t size = block->kernel->frame_bytes;
+    uint64_t state =
+        hash_bytes(block->context->frames + (size_t)(warp - block->warps) * size, size);
+    warp->is_spinning = state == warp->held_state;
+    warp->held_state = state;
+}
+
+bool exec_is_held_by_spinning(const ExecBlock *block)
+{
+    for (uint32_t i = 0; i < block->warp_count; i++)
+        if (block->warps[i].is_spinning)
+            return true;
+    return false;
+}
+
 static bool wake_pollers(ExecBlock *block)
 {
     bool any = false;
     for (uint32_t i = 0; i < block->warp_count; i++) {
         ExecWarp *warp = &block->warps[i];
         any |= warp->resting.count != 0;
+        if (block->holds_warps)
+            note_hold(block, warp);
         warp->polls = warp->reprieves = 0;
         release(warp, &warp->resting, 0, 0);
     }
@@ -241,6 +274,8 @@ void exec_begin(ExecBlock *block, CubinDim index)
         ExecWarp *warp = &block->warps[i];
         warp->alive = (uint32_t)low_bits(min_u32(block->threads_alive - i * WARP_SIZE, WARP_SIZE));
         warp->polled_mask = warp->polls = warp->reprieves = warp->signed_in = 0;
+        warp->held_state = warp->holds = 0;
+        warp->is_spinning = false;
         warp->ready.count = warp->resting.count = warp->at_warp_sync.count =
             warp->at_barrier.count = 0;
         make_ready(warp, block->kernel->entry_region, warp->alive);

@@ -21,6 +21,9 @@ typedef struct ExecWarp {
     uint32_t alive;
     uint32_t signed_in;                     /* a bit for the barrier that has counted this warp */
     uint32_t polled_mask, polls, reprieves; /* who last went round a polling loop, and how often */
+    uint32_t holds;                         /* times that pollers have kept the rest waiting */
+    uint64_t held_state;                    /* a hash of its frame, at one of those times */
+    bool is_spinning;                       /* that hash has stopped changing */
     ExecPaths ready;                        /* by descending region */
     ExecPaths resting;                      /* pollers that have given way to others */
     ExecPaths at_warp_sync, at_barrier;
@@ -45,6 +48,9 @@ struct ExecBlock {
     CubinContext *context;
     const ExecObserver *observer; /* or NULL */
     uint64_t shuffle;             /* a seed for the order of warps; 0 for ascending */
+    /* As before compute capability 7.0: while lanes go round a loop, the rest of their warp waits.
+     * The caller may clear this whenever the block has given way. */
+    bool holds_warps;
 
     uint32_t warp_count, warps_alive, threads_alive;
     ExecBarrier barriers[CUBIN_BARRIERS];
@@ -60,3 +66,6 @@ typedef enum ExecStatus {
 void exec_begin(ExecBlock *block, CubinDim index);
 /* May be called on any worker. A fault leaves through the driver's service or signal handler. */
 ExecStatus exec_resume(ExecBlock *block);
+/* After EXEC_POLLING: whether some lanes are held up by others that make no progress of their own.
+ * Those may be waiting for them. */
+bool exec_is_held_by_spinning(const ExecBlock *block);

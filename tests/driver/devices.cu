@@ -65,6 +65,10 @@ static void memory()
     cudaPointerAttributes attributes;
     SUCCEEDS(cudaPointerGetAttributes(&attributes, large[0]));
     EXPECT(attributes.device == 0);
+    char *oversized;
+    SUCCEEDS(cudaMallocManaged(&oversized, 1ULL << 33));
+    oversized[0] = oversized[(1ULL << 33) - 1] = 1;
+    SUCCEEDS(cudaFree(oversized));
     SUCCEEDS(cudaFree(large[0]));
     SUCCEEDS(cudaFree(large[1]));
 }

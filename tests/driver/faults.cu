@@ -35,6 +35,34 @@ __global__ void overrun_shared(int *out, int index)
     *out = tile[threadIdx.y];
 }
 
+__global__ void overrun_dynamic(int *out, int index)
+{
+    extern __shared__ int staged[];
+    staged[is_culprit() ? index : threadIdx.x] = 1; // dynamic
+    __syncthreads();
+    *out = staged[threadIdx.y];
+}
+
+__global__ void read_past_dynamic(int *out, int index)
+{
+    extern __shared__ int staged[];
+    staged[threadIdx.x] = 1;
+    __syncthreads();
+    out[threadIdx.x + 16 * threadIdx.y] = staged[is_culprit() ? index : threadIdx.x]; // dynamic_read
+}
+
+__global__ void touch(int *good, int *foreign)
+{
+    if (is_culprit())
+        *good = *foreign; // peer
+}
+
+__global__ void touch_through(int *good, int **table)
+{
+    int *pointer = is_culprit() ? *table : good;
+    pointer[threadIdx.x] = 1; // peer_in_table
+}
+
 __global__ void trap()
 {
     if (is_culprit())
@@ -67,6 +95,24 @@ __global__ void divide(int *out, int zero, int least)
     out[1] = int((unsigned long long)least / zero + (long long)least % zero);
 }
 
+static int *on_other_device(bool is_pooled)
+{
+    int *memory;
+    cudaSetDevice(1);
+    is_pooled ? cudaMallocAsync(&memory, 400, 0) : cudaMalloc(&memory, 400);
+    cudaDeviceSynchronize();
+    cudaSetDevice(0);
+    return memory;
+}
+
+static int **table_of(int *pointer)
+{
+    int **table;
+    cudaMallocManaged(&table, sizeof *table);
+    *table = pointer;
+    return table;
+}
+
 static void launch(const char *fault, int *memory)
 {
     auto is = [=](const char *name) { return strcmp(fault, name) == 0; };
@@ -86,8 +132,21 @@ static void launch(const char *fault, int *memory)
         store<<<grid, block>>>(memory, freed + (32 << 20));
     else if (is("host"))
         store<<<grid, block>>>(memory, (int *)malloc(4));
-    else if (is("registered") && !cudaHostRegister(on_host, sizeof on_host, 0))
-        store<<<grid, block>>>(memory, on_host);
+    else if (is("unregistered") && !cudaHostRegister(on_host, sizeof on_host, 0))
+        store<<<grid, block>>>(memory, (int *)malloc(4));
+    else if (is("dynamic"))
+        for (int i = 0; i <= 300; i++) { // a GPU lets the rest of the last 128 bytes pass
+            overrun_dynamic<<<grid, block, 1000>>>(memory, i < 300 ? 255 : 256);
+            cudaDeviceSynchronize();
+        }
+    else if (is("dynamic_read"))
+        read_past_dynamic<<<grid, block, 1000>>>(memory, 256);
+    else if (is("peer"))
+        touch<<<grid, block>>>(memory, on_other_device(false));
+    else if (is("peer_in_table"))
+        touch_through<<<grid, block>>>(memory, table_of(on_other_device(false)));
+    else if (is("pool") && !cudaDeviceEnablePeerAccess(1, 0))
+        touch<<<grid, block>>>(memory, on_other_device(true));
     else if (is("atomic"))
         add<<<grid, block>>>(memory, nullptr);
     else if (is("misaligned"))

@@ -29,8 +29,13 @@ expect_fault wild "illegal address" store "0xdeadbeefdeadbee0 is in no allocatio
 expect_fault freed "illegal address" store "store(int*, int*)" >result
 expect_contains result "freed: cudaErrorIllegalAddress"
 expect_fault host "illegal address" store "is host memory"
-expect_fault registered "illegal address" store cudaHostGetDevicePointer >result
-expect_contains result "registered: cudaErrorIllegalAddress"
+expect_fault unregistered "illegal address" store "is host memory"
+expect_fault dynamic "illegal address" dynamic "byte 1024 of extern __shared__ memory is beyond the 1000 bytes"
+expect_fault dynamic_read "illegal address" dynamic_read "byte 1024 of extern __shared__ memory"
+for memory in peer peer_in_table pool; do
+    HEDDLE_CPU_DEVICES=2 expect_fault $memory "illegal address" "${memory/pool/peer}" "is memory of device 1" >result
+    expect_contains result "$memory: cudaErrorIllegalAddress"
+done
 expect_fault atomic "illegal address" atomic "is a null pointer"
 expect_fault misaligned "misaligned address" load "load(int*, int const*)"
 expect_fault shared "illegal address" shared "outside the block's shared"

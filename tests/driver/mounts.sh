@@ -34,14 +34,15 @@ expect_equal "$(find cache -type f)" cache/filler
 mount -t tmpfs none /sys/fs/cgroup
 echo $((256 << 20)) >/sys/fs/cgroup/memory.max
 expect_right ./app 1 300000
-expect_status 1 ./app 1 1000000
-expect_contains stderr cudaMallocManaged
+expect_status 0 ./app 1 1000000
+expect_contains stderr "more than this machine has free"
 
 # In version 1, page cache that a group below has filled can be reclaimed too.
 mount -t tmpfs none /sys/fs/cgroup
 echo $((256 << 20)) | tee /sys/fs/cgroup/memory.{limit,usage}_in_bytes >/dev/null
 printf 'inactive_file 0\nactive_file 0\n' >/sys/fs/cgroup/memory.stat
-expect_status 1 ./app 1 300000
+expect_status 0 ./app 1 300000
+expect_contains stderr "more than this machine has free"
 printf 'total_inactive_file %d\ntotal_active_file %d\n' $((120 << 20)) $((120 << 20)) \
     >>/sys/fs/cgroup/memory.stat
 expect_right ./app 1 300000

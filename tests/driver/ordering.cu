@@ -114,7 +114,14 @@ static void a_free_waits_for_a_peer()
 static void a_free_waits_for_a_library_call()
 {
     curandGenerator_t generator;
-    int *word = zero_on(0);
+    int *word;
+    cudaMemPool_t pool;
+    cudaMemAccessDesc grant = {{cudaMemLocationTypeDevice, 1}, cudaMemAccessFlagsProtReadWrite};
+    SUCCEEDS(cudaSetDevice(0));
+    SUCCEEDS(cudaDeviceGetDefaultMemPool(&pool, 0));
+    SUCCEEDS(cudaMemPoolSetAccess(pool, &grant, 1));
+    SUCCEEDS(cudaMallocAsync(&word, sizeof *word, nullptr));
+    SUCCEEDS(cudaDeviceSynchronize());
     SUCCEEDS(cudaSetDevice(1));
     EXPECT(!curandCreateGenerator(&generator, CURAND_RNG_PSEUDO_DEFAULT));
     delay();

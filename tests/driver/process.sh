@@ -31,7 +31,7 @@ expect_contains stderr "without waiting for count("
 expect_status 0 ./app never_asks
 expect_contains stderr "the launch of count(unsigned int*) failed"
 HEDDLE_CPU_DEVICES=2 expect_status 0 ./app forgets_peer_access
-expect_contains stderr "a kernel on device 1 is given memory of device 0"
+expect_contains stderr "is memory of device 0, and device 1 has not been given that access"
 HEDDLE_QUIET=1 expect_status 0 ./app never_asks
 expect_equal "$(cat stderr)" ""
 

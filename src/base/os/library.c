@@ -35,6 +35,29 @@ LoadedObject library_at(uintptr_t address)
     return (LoadedObject){object, object->l_name, object->l_addr};
 }
 
+/* Until it is found, the segment's start is the address that is sought. */
+static int find_segment(struct dl_phdr_info *object, size_t size, void *data)
+{
+    (void)size;
+    LoadedSegment *sought = data;
+    for (size_t i = 0; i < object->dlpi_phnum; i++) {
+        const ElfW(Phdr) *header = &object->dlpi_phdr[i];
+        LoadedSegment segment = {object->dlpi_addr + header->p_vaddr, header->p_memsz};
+        if (header->p_type == PT_LOAD && sought->start - segment.start < segment.size) {
+            *sought = segment;
+            return 1;
+        }
+    }
+    return 0;
+}
+
+LoadedSegment library_segment_at(uintptr_t address)
+{
+    LoadedSegment segment = {address, 0};
+    dl_iterate_phdr(find_segment, &segment);
+    return segment;
+}
+
 bool library_folder(const void *address, char folder[PATH_MAX])
 {
     Dl_info info;

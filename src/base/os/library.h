@@ -18,6 +18,13 @@ typedef struct LoadedObject {
 } LoadedObject;
 
 LoadedObject library_at(uintptr_t address);
+/* The stretch of a program or library that holds `address` and is mapped alike, such as its code.
+ * Its size is 0 if there is none. */
+typedef struct LoadedSegment {
+    uintptr_t start, size;
+} LoadedSegment;
+
+LoadedSegment library_segment_at(uintptr_t address);
 /* The real path of the folder of the library that holds `address`. */
 bool library_folder(const void *address, char folder[PATH_MAX]);
 

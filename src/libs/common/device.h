@@ -49,7 +49,8 @@ CUresult device_enqueue(const HeddleLibraryCall *call, CUstream stream);
 
 static inline void *host_address(const void *device, ptrdiff_t to_host)
 {
-    return (void *)((uintptr_t)device + (uintptr_t)to_host);
+    uintptr_t address = (uintptr_t)device;
+    return (void *)(address + (heddle_is_device_address(address) ? (uintptr_t)to_host : 0));
 }
 
 /* For the libraries' GetProperty functions. False if the arguments are bad. */

@@ -4,16 +4,15 @@
 
 #include "base/random.h"
 #include "driver/cpu/core/tool.h"
-#include "driver/cpu/launch/grid.h"
+#include "driver/cpu/launch/dry_run.h"
+#include "driver/cpu/launch/shared.h"
+#include "driver/report.h"
 
 enum {
     SPARE_LIMIT = 256,
-    /* A GPU notices no overrun this small either. */
-    SHARED_SLACK = 4096,
-    /* A GPU keeps as much before it. And a masked load is slow if it touches an unmapped page. */
-    SHARED_MARGIN = 1024,
-    REPLAY_POLLS = 1000,
-    POISON = 0xa5,
+    DRY_RUN_POLLS = 1000,
+    INDEPENDENT_THREADS_SM = 70,
+    LONGEST_HOLD_NS = 1000000000,
 };
 
 static Lock lock;
@@ -33,6 +32,7 @@ BlockContext *block_context_take(void)
         memset(block, 0, offsetof(BlockContext, scheduler.warps));
         block->context.owner = block;
         block->scheduler.context = &block->context;
+        signals_add_catcher(&block->catcher);
     }
     return block;
 }
@@ -49,6 +49,7 @@ void block_context_give_back(BlockContext *block)
     lock_release(&lock);
     if (is_kept)
         return;
+    signals_remove_catcher(&block->catcher);
     scratch_release(&block->shared);
     scratch_release(&block->local);
     scratch_release(&block->frames);
@@ -61,27 +62,32 @@ static _Noreturn void give_up(BlockContext *block, FaultKind kind)
     fault_raise(&block->context, kind, 0, NULL);
 }
 
-static void equip(BlockContext *block, const CubinKernel *kernel)
+typedef struct Task {
+    enum { TASK_RUN, TASK_BEGIN, TASK_RESUME } kind;
+    const CubinKernel *kernel;
+    uint64_t first, count;
+} Task;
+
+static void equip(BlockContext *block, const Task *task)
 {
     const Grid *grid = block->grid;
-    size_t coarsening = max_u32(kernel->coarsening, 1);
-    size_t groups = div_round_up(grid_block_threads(grid), kernel->group_size) * coarsening;
-    size_t shared = cubin_shared_stride(kernel, &grid->launch) * coarsening;
+    const CubinKernel *kernel = task->kernel;
+    size_t groups =
+        div_round_up(grid_block_threads(grid), kernel->group_size) * max_u32(kernel->coarsening, 1);
     block->kernel = block->scheduler.kernel = kernel;
     /* The checker places every fault itself. */
     block->is_specialised = kernel != grid->generic && cpu_tool.hooks != CUBIN_HOOKS_CHECK;
     block->scheduler.observer = cpu_tool.observer;
-    block->context.launch = &grid->launch;
-    block->context.access_mask = block->printed.lanes = 0;
-    if (!scratch_reserve(&block->shared, SHARED_MARGIN + shared + SHARED_SLACK) ||
+    block->context.launch = block->dry_run ? dry_run_launch(block->dry_run) : &grid->launch;
+    block->context.access_mask = block->printed.lanes = block->reachable_count = 0;
+    block->first_suspect = task->first;
+    block->suspect_count = task->count;
+    if (!shared_place(block, task->count) ||
         !scratch_reserve(&block->local, groups * kernel->group_size * grid->launch.local_bytes) ||
         !scratch_reserve(&block->frames, groups * kernel->frame_bytes))
         give_up(block, FAULT_NO_MEMORY);
-    block->context.shared = block->shared.bytes + SHARED_MARGIN;
     block->context.local = block->local.bytes;
     block->context.frames = block->frames.bytes;
-    if (grid->shuffle)
-        memset(block->context.shared, POISON, shared);
     if (cpu_tool.equipped)
         cpu_tool.equipped(block);
 }
@@ -93,9 +99,29 @@ void block_context_abandon(BlockContext *block)
     block->is_watched = false;
 }
 
+/* Code for the cards before Volta counts on a warp to stay together. If its lanes wait for each
+ * other all the same, it would hang on those cards; here they are let go after a while. */
+static void review_hold(BlockContext *block)
+{
+    Function *function = block->grid->function;
+    if (!exec_is_held_by_spinning(&block->scheduler)) {
+        block->spinning_since_ns = 0;
+    } else if (!block->spinning_since_ns) {
+        block->spinning_since_ns = coarse_ns();
+    } else if (coarse_ns() - block->spinning_since_ns > LONGEST_HOLD_NS &&
+               !atomic_exchange(&function->lanes_wait_for_each_other, true)) {
+        driver_advise("threads of a kernel built for sm_%u seem to wait for others of their warp, "
+                      "which hangs on a GPU; build it with -arch=sm_70 or newer",
+                      function->module->cubin->target_sm);
+    }
+    block->scheduler.holds_warps = !function->lanes_wait_for_each_other;
+}
+
 static bool go_on(BlockContext *block)
 {
     ExecStatus status = exec_resume(&block->scheduler);
+    if (status == EXEC_POLLING && block->scheduler.holds_warps)
+        review_hold(block);
     if (status == EXEC_DEADLOCK || (status == EXEC_POLLING && cpu_tool.block_polled &&
                                     cpu_tool.block_polled(block->grid, &block->scheduler)))
         give_up(block, FAULT_DEADLOCK);
@@ -118,21 +144,19 @@ static bool begin(BlockContext *block, uint64_t index)
         return true;
     }
     block->scheduler.shuffle = grid->shuffle ? scramble(grid->shuffle + index) | 1 : 0;
+    block->scheduler.holds_warps =
+        grid->function->module->cubin->target_sm < INDEPENDENT_THREADS_SM &&
+        !grid->function->lanes_wait_for_each_other;
+    block->spinning_since_ns = 0;
     exec_begin(&block->scheduler, block->context.block_index);
     return go_on(block);
 }
-
-typedef struct Task {
-    enum { TASK_RUN, TASK_BEGIN, TASK_RESUME } kind;
-    const CubinKernel *kernel;
-    uint64_t first, count;
-} Task;
 
 static bool perform(BlockContext *block, const Task *task)
 {
     if (task->kind == TASK_RESUME)
         return go_on(block);
-    equip(block, task->kernel);
+    equip(block, task);
     if (task->kind == TASK_BEGIN)
         return begin(block, task->first);
     if (task->kernel->run_blocks && !cpu_tool.block_began) {
@@ -142,7 +166,7 @@ static bool perform(BlockContext *block, const Task *task)
     for (uint64_t i = 0; i < task->count; i++) {
         unsigned polls = 0;
         for (bool is_over = begin(block, task->first + i); !is_over; is_over = go_on(block))
-            if (block->is_replay ? ++polls > REPLAY_POLLS : block->grid->context->error != 0)
+            if (block->dry_run ? ++polls > DRY_RUN_POLLS : block->grid->context->error != 0)
                 return true;
     }
     return true;
@@ -150,38 +174,64 @@ static bool perform(BlockContext *block, const Task *task)
 
 typedef enum Outcome { OUTCOME_OVER, OUTCOME_WAITING, OUTCOME_FAULT } Outcome;
 
+static uintptr_t address_in_code(const CubinKernel *kernel)
+{
+    return kernel->run_blocks ? (uintptr_t)kernel->run_blocks : (uintptr_t)kernel->regions->run;
+}
+
 static Outcome attempt(BlockContext *block, const Task *task)
 {
-    block->catcher.signal = 0;
-    if (sigsetjmp(block->catcher.escape, 0)) {
-        signals_set_catcher(NULL);
-        if (block->catcher.signal)
+    Catcher *catcher = &block->catcher;
+    if (sigsetjmp(catcher->escape, 0)) {
+        signals_leave(catcher);
+        if (catcher->signal)
             fault_from_signal(block);
-        return OUTCOME_FAULT;
+        return catcher->was_interrupted ? OUTCOME_OVER : OUTCOME_FAULT;
     }
-    signals_set_catcher(&block->catcher);
+    atomic_store_explicit(&catcher->group, block->grid->context, memory_order_relaxed);
+    catcher->code = address_in_code(task->kernel);
+    signals_enter(catcher);
     bool is_over = perform(block, task);
-    signals_set_catcher(NULL);
+    if (is_over && shared_was_overrun(block))
+        give_up(block, FAULT_SHARED_OVERRUN);
+    signals_leave(catcher);
     return is_over ? OUTCOME_OVER : OUTCOME_WAITING;
 }
 
-/* Specialised code does not know which thread it is running, so its blocks run again. */
+static bool is_of_memory(FaultKind kind)
+{
+    return kind == FAULT_ADDRESS || kind == FAULT_SHARED_OVERRUN || kind == FAULT_MISALIGNED ||
+           kind == FAULT_MISALIGNED_ROW;
+}
+
+/* The blocks that specialised code was running together; or all that have had the same canary. */
+static Task suspects(const BlockContext *block, const Fault *rough)
+{
+    const Grid *grid = block->grid;
+    if (rough->kind == FAULT_SHARED_OVERRUN && !block->catcher.signal)
+        return (Task){TASK_RUN, grid->generic, block->first_suspect, block->suspect_count};
+    CubinDim at = rough->block, extent = grid->launch.grid;
+    uint64_t first = at.x + extent.x * (at.y + (uint64_t)extent.y * at.z);
+    uint64_t count = min_u64(max_u32(block->kernel->coarsening, 1), grid->block_count - first);
+    return (Task){TASK_RUN, grid->generic, first, count};
+}
+
 static Fault place_fault(BlockContext *block)
 {
     const Grid *grid = block->grid;
     Fault rough = block->fault;
-    bool is_of_memory = rough.kind == FAULT_ADDRESS || rough.kind == FAULT_MISALIGNED ||
-                        rough.kind == FAULT_MISALIGNED_ROW;
-    if (!block->is_specialised || !is_of_memory || grid->context->error)
+    if (!block->is_specialised || !is_of_memory(rough.kind) || grid->context->error)
         return rough;
-    CubinDim at = rough.block, extent = grid->launch.grid;
-    uint64_t first = at.x + extent.x * (at.y + (uint64_t)extent.y * at.z);
-    uint64_t count = min_u64(max_u32(block->kernel->coarsening, 1), grid->block_count - first);
-    block->is_replay = true;
-    Outcome outcome = attempt(block, &(Task){TASK_RUN, grid->generic, first, count});
-    block->is_replay = false;
+    Task task = suspects(block, &rough);
+    block->dry_run = dry_run_begin(&grid->launch);
+    if (!block->dry_run)
+        return rough;
+    bool is_placed = attempt(block, &task) == OUTCOME_FAULT && block->fault.has_thread &&
+                     is_of_memory(block->fault.kind);
+    dry_run_end(block->dry_run);
+    block->dry_run = NULL;
     block_context_abandon(block);
-    return outcome == OUTCOME_FAULT && block->fault.has_thread ? block->fault : rough;
+    return is_placed ? block->fault : rough;
 }
 
 static bool run_guarded(BlockContext *block, const Task *task)
@@ -214,5 +264,5 @@ bool block_context_begin(BlockContext *block, Grid *grid, const CubinKernel *ker
 
 bool block_context_resume(BlockContext *block)
 {
-    return run_guarded(block, &(Task){.kind = TASK_RESUME});
+    return run_guarded(block, &(Task){.kind = TASK_RESUME, .kernel = block->kernel});
 }

@@ -75,6 +75,8 @@ void service_malloc(CubinContext *context, uint32_t mask, uint64_t imm, CubinLan
 void service_free(CubinContext *context, uint32_t mask, uint64_t imm, CubinLanes *values)
 {
     (void)imm;
+    if (block_context_of(context)->dry_run)
+        return;
     DeviceHeap *heap = heap_of(context);
     FOR_EACH_LANE (lane, mask)
         if (values[0][lane] && (!heap || !give_back(heap, values[0][lane])))

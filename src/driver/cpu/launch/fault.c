@@ -10,6 +10,8 @@
 #include "base/text.h"
 #include "driver/cpu/core/tool.h"
 #include "driver/cpu/launch/print.h"
+#include "driver/cpu/launch/shared.h"
+#include "driver/cpu/memory/peers.h"
 #include "driver/report.h"
 
 enum { WIDEST_ACCESS = 32, NULL_PAGE = 4096, NEAR_BYTES = 1 << 30 };
@@ -109,9 +111,34 @@ void fault_from_signal(BlockContext *block)
     block->fault = blame(context, FAULT_ADDRESS, lanes | block->printed.lanes);
     block->fault.has_address = lanes || block->catcher.has_address;
     block->fault.address = real - space.bias;
+    if (shared_is_beyond(block, real)) {
+        block->fault.kind = FAULT_SHARED_OVERRUN;
+        block->fault.has_address = lanes != 0;
+        block->fault.address = real - (uintptr_t)context->shared;
+    }
 }
 
-static void explain_address(Text *line, uint64_t address)
+static void explain_shared_overrun(Text *line, const Grid *grid, const Fault *fault)
+{
+    if (fault->has_address)
+        text_printf(line, ": byte %" PRIu64, fault->address - grid->generic->shared_bytes);
+    else
+        text_puts(line, ": an access");
+    text_printf(line,
+                " of extern __shared__ memory is beyond the %u bytes that the launch asked for; "
+                "give its size in bytes as the third value in <<<grid, block, bytes>>>",
+                grid->launch.dynamic_shared_bytes);
+}
+
+static bool is_out_of_reach(const Grid *grid, uint64_t address, Allocation *memory)
+{
+    return memory_find(address, memory) && memory_home(memory) &&
+           memory_home(memory) != grid->context->device &&
+           peers_access(memory, grid->context->device, grid->peers) !=
+               CU_MEM_ACCESS_FLAGS_PROT_READWRITE;
+}
+
+static void explain_address(Text *line, const Grid *grid, uint64_t address)
 {
     Allocation near;
     if (address < NULL_PAGE)
@@ -122,9 +149,10 @@ static void explain_address(Text *line, uint64_t address)
              address - near.range.start - near.size < NEAR_BYTES)
         text_printf(line, " is %" PRIu64 " bytes past the end of an allocation of %zu",
                     address - near.range.start - near.size, near.size);
-    else if (memory_find(address - space.bias, &near) && near.kind == MEMORY_REGISTERED)
-        text_puts(line, " is registered host memory; on this device a kernel needs the pointer "
-                        "that cudaHostGetDevicePointer gives");
+    else if (is_out_of_reach(grid, address, &near))
+        text_printf(
+            line, " is memory of device %d, and device %d has not been given that access by %s",
+            near.device->ordinal, grid->context->device->ordinal, peers_granting_call(&near));
     else if (memory_is_mapped(address))
         text_puts(line, " is host memory; use cudaMalloc and cudaMemcpy, or cudaMallocManaged");
     else
@@ -156,10 +184,12 @@ static void describe(Arena *arena, const Grid *grid, const Fault *fault)
         text_printf(&line, ", thread (%u,%u,%u)", thread.x, thread.y, thread.z);
     text_printf(&line, "%s block (%u,%u,%u)", fault->has_thread ? " of" : ",", block.x, block.y,
                 block.z);
-    if (fault->has_address)
+    if (fault->kind == FAULT_SHARED_OVERRUN)
+        explain_shared_overrun(&line, grid, fault);
+    else if (fault->has_address)
         text_printf(&line, ": 0x%" PRIx64, fault->address);
     if (fault->has_address && fault->kind == FAULT_ADDRESS)
-        explain_address(&line, fault->address);
+        explain_address(&line, grid, fault->address);
     if (fault->kind == FAULT_MISALIGNED_ROW)
         text_printf(&line,
                     " starts a row of a matrix, which must be aligned to %u bytes; check the "
@@ -198,4 +228,5 @@ void fault_report(Grid *grid, const Fault *fault)
         context_fail(grid->context, kinds[fault->kind].error);
     }
     lock_release(&lock);
+    signals_interrupt(grid->context);
 }

@@ -10,6 +10,7 @@ struct BlockContext;
 /* id, the context's error, what happened */
 #define FAULT_KINDS(X)                                                                      \
     X(ADDRESS, CUDA_ERROR_ILLEGAL_ADDRESS, "illegal address")                               \
+    X(SHARED_OVERRUN, CUDA_ERROR_ILLEGAL_ADDRESS, "illegal address")                        \
     X(MISALIGNED, CUDA_ERROR_MISALIGNED_ADDRESS, "misaligned address")                      \
     X(MISALIGNED_ROW, CUDA_ERROR_MISALIGNED_ADDRESS, "misaligned address")                  \
     X(TRAP, CUDA_ERROR_LAUNCH_FAILED, "trap")                                               \
@@ -33,7 +34,7 @@ typedef struct Fault {
     uint32_t thread; /* the first to fail: x + block.x * (y + block.y * z) */
     uint32_t lanes;  /* all those of its warp that failed */
     uint32_t site;
-    uint64_t address;   /* a device address */
+    uint64_t address;   /* a device address, or the offset of an overrun in shared memory */
     uint32_t alignment; /* that a misaligned row lacks */
     struct {
         const char *expression, *file, *function;
@@ -49,7 +50,8 @@ _Noreturn void fault_raise(CubinContext *context, FaultKind kind, uint32_t lanes
 /* Fills in the fault of a block context whose code raised a signal. */
 void fault_from_signal(struct BlockContext *block);
 
-/* Makes it the context's error and, if it is the first, says what happened. */
+/* Makes it the context's error and, if it is the first, says what happened. Then ends the
+ * context's other running blocks. */
 void fault_report(Grid *grid, const Fault *fault);
 
 CubinService service_fault, service_assert;

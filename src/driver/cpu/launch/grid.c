@@ -9,6 +9,7 @@
 #include "base/random.h"
 #include "driver/cpu/core/settings.h"
 #include "driver/cpu/core/tool.h"
+#include "driver/cpu/launch/shared.h"
 #include "driver/cpu/memory/memory.h"
 #include "driver/cpu/module/code.h"
 
@@ -21,6 +22,7 @@ enum {
     BATCH_GROWTH = 4,
     SWIZZLE_ROWS = 8, /* few, as what each row of blocks reads should stay cached too */
     POLLING_STEP_NS = 50000,
+    FIRST_PATIENCE_NS = 200000000,
     /* Programs count on as many blocks being resident at once as the largest GPUs hold. */
     LARGEST_GPU_SMS = 192,
 };
@@ -28,8 +30,9 @@ enum {
 static const CubinKernel *choose_code(const Grid *grid)
 {
     const CubinKernel *specialised = grid->shaped->specialised;
-    return specialised && cubin_kernel_accepts(specialised, &grid->launch) ? specialised
-                                                                           : grid->generic;
+    return specialised && !grid->launch.resolve && cubin_kernel_accepts(specialised, &grid->launch)
+               ? specialised
+               : grid->generic;
 }
 
 /* How many workers so much work deserves. Unless it is long, one core is left to the host, which is
@@ -41,12 +44,40 @@ static uint32_t width_for(const Grid *grid, uint64_t ns)
     return (uint32_t)max_u64(1, min_u64(width, grid->op.full_width));
 }
 
+/* A search may end by trapping in one block, while those before it would compute for ever. A GPU
+ * runs them side by side. So while no block ends, more threads start more of them, ever less often.
+ */
+static bool is_stalled(Op *op, uint64_t now_ns)
+{
+    Grid *grid = (Grid *)op;
+    uint64_t since = grid->stepped_at_ns;
+    if (since && (now_ns < since + grid->patience_ns || grid->next_block >= grid->block_count))
+        return false;
+    grid->stepped_at_ns = now_ns;
+    grid->patience_ns =
+        since ? 2 * grid->patience_ns : max_u64(grid->patience_ns, FIRST_PATIENCE_NS);
+    return since != 0;
+}
+
+static void note_progress(Grid *grid, uint64_t step_ns)
+{
+    grid->stepped_at_ns = 0;
+    if (grid->patience_ns < 2 * step_ns)
+        grid->patience_ns = 2 * step_ns;
+    if (grid->op.width > grid->op.full_width)
+        grid->op.width = grid->op.full_width;
+}
+
 static void account(Grid *grid, const CubinKernel *kernel, uint64_t ns)
 {
+    if (grid->op.class->is_stalled)
+        note_progress(grid, ns);
     uint32_t width = width_for(grid, grid->busy_ns += ns);
     if (grid->op.width < width)
         grid->op.width = width;
-    if (kernel == grid->generic)
+    if (kernel != grid->generic && shared_is_probing(grid))
+        grid->shaped->probed_ns += ns;
+    if (kernel == grid->generic && !grid->launch.resolve)
         code_charge(grid->shaped, ns);
 }
 
@@ -62,7 +93,7 @@ static BlockContext *block_context_for(Grid *grid, WorkerToken *token)
 /* Batches shrink towards the end, so that the workers finish together. */
 static uint64_t batch_size(const Grid *grid, const CubinKernel *kernel, uint64_t batch)
 {
-    if (grid->shuffle || cpu_tool.block_began)
+    if (grid->shuffle || cpu_tool.block_began || shared_is_probing(grid))
         return 1;
     uint64_t left = grid->block_count - min_u64(grid->next_block, grid->block_count);
     uint64_t coarsening = max_u32(kernel->coarsening, 1), workers = grid->op.full_width;
@@ -225,14 +256,15 @@ static void prepare_parking(Grid *grid)
 static bool is_trivial(const Grid *grid, uint64_t expected_ns)
 {
     return expected_ns <= TRIVIAL_NS && grid->generic->flags & CUBIN_KERNEL_STRAIGHT &&
-           code_is_familiar(grid->shaped) && !grid->cooperative && !settings.shuffle &&
-           !cpu_tool.submitted;
+           code_is_familiar(grid->shaped) && !grid->cooperative && !grid->probes_shared &&
+           !settings.shuffle && !cpu_tool.submitted;
 }
 
 void grid_prepare(Grid *grid)
 {
     static const OpClass in_batches = {run_batch, finish, .runs_kernel = true};
     static const OpClass in_turns = {take_turns, finish, .runs_kernel = true};
+    static const OpClass with_traps = {run_batch, finish, is_stalled, .runs_kernel = true};
     static const OpClass at_once = {run_whole, finish, .runs_kernel = true};
     bool polls = grid->generic->flags & CUBIN_KERNEL_POLLS;
     uint64_t block_ns = atomic_load_explicit(&grid->shaped->block_ns, memory_order_relaxed);
@@ -244,7 +276,9 @@ void grid_prepare(Grid *grid)
         grid->op.solo = grid->op.is_trivial = true;
         return;
     }
-    grid->op.class = polls ? &in_turns : &in_batches;
+    bool traps = grid->generic->flags & CUBIN_KERNEL_TRAPS && grid->block_count > 1 &&
+                 !(grid->generic->flags & CUBIN_KERNEL_STRAIGHT);
+    grid->op.class = polls ? &in_turns : traps ? &with_traps : &in_batches;
     grid->is_swizzled = grid->launch.grid.y > 1 && !cpu_tool.block_began &&
                         choose_code(grid)->flags & CUBIN_KERNEL_SHARES_COLUMNS;
     grid->op.solo = grid->block_count == 1;

@@ -19,14 +19,18 @@ struct Grid {
     Code *shaped;               /* the record of this block shape */
     const CubinKernel *generic; /* what runs unless that has better */
     uint64_t block_count;
+    uint64_t peers; /* the context's, at the launch */
     bool cooperative;
-    bool is_swizzled;       /* settled at the launch, as the code may change midway */
-    CUdeviceptr workspace;  /* of grid synchronisation */
-    uint64_t shuffle;       /* a seed for its order; 0 for ascending */
-    char before_shared[64]; /* keeps what the workers write out of the lines that kernels read */
+    bool has_dynamic_shared; /* its kernel declares some, whatever size the launch gave */
+    bool probes_shared;      /* see shared.c */
+    bool is_swizzled;        /* settled at the launch, as the code may change midway */
+    CUdeviceptr workspace;   /* of grid synchronisation */
+    uint64_t shuffle;        /* a seed for its order; 0 for ascending */
+    char before_shared[64];  /* keeps what the workers write out of the lines that kernels read */
     _Atomic uint64_t next_block;
-    _Atomic uint64_t batch;   /* how many blocks make a step */
-    _Atomic uint64_t busy_ns; /* of all workers */
+    _Atomic uint64_t batch;                      /* how many blocks make a step */
+    _Atomic uint64_t busy_ns;                    /* of all workers */
+    _Atomic uint64_t stepped_at_ns, patience_ns; /* if it traps: see is_stalled */
     Parking parking;
     char after_shared[48];
     _Alignas(16) char params[];
@@ -39,19 +43,32 @@ typedef struct Scratch {
     struct Range *range;
 } Scratch;
 
+/* Memory that pointers_resolve has found a launch may use. */
+typedef struct Reachable {
+    uint64_t start, size;
+    bool is_writable;
+} Reachable;
+
+enum { REACHABLE_KEPT = 8 };
+
 /* All that one block needs. */
 struct BlockContext {
     CubinContext context; /* context.owner points back here */
     Grid *grid;
     const CubinKernel *kernel; /* the code that is running */
     bool is_specialised;
-    bool is_watched; /* between the tool's block_began and block_ended */
-    bool is_replay;  /* running again to place a fault, so it prints nothing */
-    void *note;      /* the tool's, from block_began to block_ended */
+    bool is_watched;        /* between the tool's block_began and block_ended */
+    struct DryRun *dry_run; /* while it runs again to place a fault, and so must have no effects */
+    void *note;             /* the tool's, from block_began to block_ended */
 
     Catcher catcher;
     Fault fault;
+    uint64_t first_suspect, suspect_count; /* the blocks that a dry run must try, if it is known */
     Scratch shared, local, frames;
+    bool has_canary; /* after its shared memory */
+    Reachable reachable[REACHABLE_KEPT];
+    uint32_t reachable_count; /* that have been found; the latest are kept */
+    uint64_t spinning_since_ns;
     struct {
         char *bytes;
         size_t length, capacity;

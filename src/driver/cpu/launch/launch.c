@@ -3,7 +3,8 @@
 #include <string.h>
 
 #include "driver/cpu/core/settings.h"
-#include "driver/cpu/launch/grid.h"
+#include "driver/cpu/launch/pointers.h"
+#include "driver/cpu/launch/shared.h"
 #include "driver/cpu/memory/memory.h"
 #include "driver/cpu/module/code.h"
 #include "driver/cpu/sched/work.h"
@@ -12,6 +13,7 @@
 
 enum {
     WORKSPACE_BYTES = 64,
+    A100_SMS = 108,
     /* Our frames are larger than a GPU's, which keeps more in registers. */
     STACK_FACTOR = 4,
     STACK_SLACK = 4096,
@@ -90,6 +92,16 @@ static void pack_arguments(const CUDA_KERNEL_NODE_PARAMS *params, const CubinKer
         memcpy(to + kernel->params[i].offset, params->kernelParams[i], kernel->params[i].size);
 }
 
+/* Any number can be resident here. A program that asks how many fit gets the limit that it worked
+ * out. One that does not was written for a GPU, and gets that of the card that we present. */
+static uint64_t most_cooperating_blocks(const CUDA_KERNEL_NODE_PARAMS *params,
+                                        const Function *function)
+{
+    uint32_t threads = params->blockDimX * params->blockDimY * params->blockDimZ;
+    uint64_t sms = max_u32(device_sm_count(), function->has_told_occupancy ? 0 : A100_SMS);
+    return sms * function_occupancy(function, threads, params->sharedMemBytes);
+}
+
 CUresult kernel_check(Context *context, const Work *work)
 {
     const CUDA_KERNEL_NODE_PARAMS *params = &work->kernel.params;
@@ -99,10 +111,8 @@ CUresult kernel_check(Context *context, const Work *work)
         return status ? status : CUDA_ERROR_INVALID_HANDLE;
     if (!shape_is_valid(params, function))
         return CUDA_ERROR_INVALID_VALUE;
-    uint32_t threads = params->blockDimX * params->blockDimY * params->blockDimZ;
     if (work->kernel.cooperative &&
-        count_blocks(params) > (uint64_t)device_sm_count() *
-                                   function_occupancy(function, threads, params->sharedMemBytes))
+        count_blocks(params) > most_cooperating_blocks(params, function))
         return CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE;
     return check_arguments(params, function->kernel);
 }
@@ -136,31 +146,6 @@ static void keep_handlers_in_front(void)
     signals_install();
 }
 
-/* The devices share their pages, so such a kernel runs here, and would fault on a GPU. */
-static void advise_on_peer(const Context *context, const Allocation *memory)
-{
-    static atomic_flag said = ATOMIC_FLAG_INIT;
-    if (memory->context && memory->device != context->device &&
-        !(context->peers & device_bit(memory->device)) && !atomic_flag_test_and_set(&said))
-        driver_advise("a kernel on device %d is given memory of device %d, which a GPU cannot "
-                      "reach without cudaDeviceEnablePeerAccess",
-                      context->device->ordinal, memory->device->ordinal);
-}
-
-static void note_borrowed_arguments(Grid *grid)
-{
-    for (uint32_t at = 0; at + sizeof(CUdeviceptr) <= grid->generic->param_bytes;
-         at += sizeof(CUdeviceptr)) {
-        CUdeviceptr word;
-        Allocation memory;
-        memcpy(&word, grid->params + at, sizeof word);
-        if (space_is_in(word, ZONE_DEVICE) && memory_find(word, &memory)) {
-            grid->op.borrows |= context_borrowing(grid->context, memory.device, memory.context);
-            advise_on_peer(grid->context, &memory);
-        }
-    }
-}
-
 CUresult kernel_start(Stream *stream, const Work *work)
 {
     static _Atomic uint64_t last_grid_id;
@@ -192,6 +177,7 @@ CUresult kernel_start(Stream *stream, const Work *work)
         .shaped = code,
         .generic = kernel,
         .block_count = count_blocks(params),
+        .peers = stream->handle.context->peers,
         .cooperative = work->kernel.cooperative,
     };
     if (grid->cooperative && (status = add_workspace(grid))) {
@@ -199,8 +185,8 @@ CUresult kernel_start(Stream *stream, const Work *work)
         return status;
     }
     pack_arguments(params, kernel, grid->params);
-    if (settings.visible_count > 1)
-        note_borrowed_arguments(grid);
+    pointers_prepare(grid);
+    shared_prepare(grid);
     grid_prepare(grid);
     keep_handlers_in_front();
     handle_retain(function->module);

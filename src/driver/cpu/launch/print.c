@@ -8,7 +8,7 @@
 
 #include "base/float_bits.h"
 #include "driver/cpu/launch/grid.h"
-#include "driver/cpu/memory/space.h"
+#include "driver/cpu/memory/memory.h"
 #include "driver/report.h"
 
 /* Beyond this much, a GPU loses text; we write it early instead. */
@@ -108,6 +108,13 @@ static void append_formatted(BlockContext *block, const char *spec, ...)
     uselocale(programs);
 }
 
+/* Where a kernel's own load would go, so that a pointer to the host's memory faults here too. */
+static const char *readable(uint64_t address)
+{
+    bool is_registered = !space_contains(address) && memory_holds(address, 1);
+    return (const char *)(uintptr_t)(address + (is_registered ? 0 : space.bias));
+}
+
 /* Each lies at a multiple of its size. A format that asks for arguments where there are none gets
  * zeros. */
 static uint64_t take_argument(Printer *printer, size_t size)
@@ -115,7 +122,7 @@ static uint64_t take_argument(Printer *printer, size_t size)
     uint64_t value = 0, address = align_up(printer->next_argument, size);
     printer->argument_count++;
     if (address) {
-        memcpy(&value, space_real(address), size);
+        memcpy(&value, readable(address), size);
         printer->next_argument = address + size;
     }
     return value;
@@ -174,7 +181,7 @@ static const char *spell(Conversion *conversion, const char *middle)
 static void print_string(Printer *printer, Conversion *conversion)
 {
     uint64_t address = take_argument(printer, sizeof address);
-    const char *string = address ? space_real(address) : "(null)";
+    const char *string = address ? readable(address) : "(null)";
     size_t length =
         strnlen(string, conversion->precision < 0 ? INT32_MAX : (size_t)conversion->precision);
     append_formatted(printer->block, spell(conversion, "*.*"), conversion->width, (int)length,
@@ -221,7 +228,7 @@ static int print(BlockContext *block, uint64_t format, uint64_t arguments)
 {
     if (!format)
         return -1;
-    Printer printer = {block, space_real(format), .next_argument = arguments};
+    Printer printer = {block, readable(format), .next_argument = arguments};
     while (*printer.format) {
         size_t plain = strcspn(printer.format, "%");
         append(block, printer.format, plain);
@@ -243,6 +250,6 @@ void service_printf(CubinContext *context, uint32_t mask, uint64_t imm, CubinLan
         values[0][lane] = (uint32_t)print(block, values[0][lane], values[1][lane]);
     }
     block->printed.lanes = 0;
-    if (block->printed.length && !block->is_replay)
+    if (block->printed.length && !block->dry_run)
         hold(block->printed.bytes, block->printed.length);
 }

@@ -120,32 +120,31 @@ CUresult cpu_cuMemHostRegister(void *pointer, size_t size, unsigned flags)
     CUresult status = context_query(size && flags <= KNOWN ? pointer : NULL, &context);
     if (status)
         return status;
-    Allocation allocation;
-    if (memory_find((uintptr_t)pointer, &allocation) || !is_mapped(pointer, size))
+    if (space_contains((uintptr_t)pointer) || !is_mapped(pointer, size))
         return CUDA_ERROR_INVALID_VALUE;
-    allocation = (Allocation){.range = {.start = space_address(pointer), .size = size},
-                              .kind = MEMORY_REGISTERED,
-                              .flags = flags | CU_MEMHOSTREGISTER_DEVICEMAP,
-                              .context = context,
-                              .device = context->device};
+    Allocation allocation = {.range = {.start = (uintptr_t)pointer, .size = size},
+                             .kind = MEMORY_REGISTERED,
+                             .flags = flags | CU_MEMHOSTREGISTER_DEVICEMAP,
+                             .context = context,
+                             .device = context->device};
     status = memory_adopt(&allocation);
     return status == CUDA_ERROR_ALREADY_MAPPED ? CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED : status;
 }
 
 CUresult cpu_cuMemHostUnregister(void *pointer)
 {
-    if (!pointer || memory_holds((uintptr_t)pointer, 1))
+    if (!pointer || (space_contains((uintptr_t)pointer) && memory_holds((uintptr_t)pointer, 1)))
         return CUDA_ERROR_INVALID_VALUE;
-    return release(space_address(pointer), 1U << MEMORY_REGISTERED,
+    return release((uintptr_t)pointer, 1U << MEMORY_REGISTERED,
                    CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED);
 }
 
-static CUresult find_on_host(const void *result, CUdeviceptr *address, Allocation *allocation)
+static CUresult find_on_host(const void *result, const void *pointer, Allocation *allocation)
 {
     CUresult status = context_query(result, &(Context *){NULL});
     if (status)
         return status;
-    bool found = memory_find_unified(address, allocation) && allocation->kind != MEMORY_DEVICE &&
+    bool found = memory_find((uintptr_t)pointer, allocation) && allocation->kind != MEMORY_DEVICE &&
                  allocation->kind != MEMORY_MAPPED;
     return found ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
 }
@@ -153,17 +152,16 @@ static CUresult find_on_host(const void *result, CUdeviceptr *address, Allocatio
 CUresult cpu_cuMemHostGetDevicePointer(CUdeviceptr *result, void *pointer, unsigned flags)
 {
     Allocation allocation;
-    CUdeviceptr address = (uintptr_t)pointer;
-    CUresult status = find_on_host(flags ? NULL : result, &address, &allocation);
+    CUresult status = find_on_host(flags ? NULL : result, pointer, &allocation);
     if (status == CUDA_SUCCESS)
-        *result = address;
+        *result = (uintptr_t)pointer;
     return status;
 }
 
 CUresult cpu_cuMemHostGetFlags(unsigned *flags, void *pointer)
 {
     Allocation allocation;
-    CUresult status = find_on_host(flags, &(CUdeviceptr){(uintptr_t)pointer}, &allocation);
+    CUresult status = find_on_host(flags, pointer, &allocation);
     if (status == CUDA_SUCCESS)
         *flags = allocation.flags;
     return status;

@@ -74,7 +74,7 @@ static CUresult resolve_end(End *end, const Transfer *transfer, TransferSide *si
         return CUDA_ERROR_INVALID_VALUE;
     CUdeviceptr start = end->address + end->z * side->slice_pitch + end->y * end->pitch + end->x;
     Allocation allocation;
-    if (memory_find_unified(&start, &allocation)) {
+    if (memory_find(start, &allocation)) {
         bool on_host = allocation.kind == MEMORY_PINNED || allocation.kind == MEMORY_REGISTERED;
         *residence = on_host ? PINNED : allocation.kind == MEMORY_MANAGED ? MANAGED : ON_DEVICE;
         side->bytes = space_real(start);
@@ -85,10 +85,10 @@ static CUresult resolve_end(End *end, const Transfer *transfer, TransferSide *si
             whole = (side == &transfer->to ? memory_holds_writable : memory_holds)(start, span);
         return whole ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
     }
-    bool is_ours = start >= space.bounds[0] && start < space.bounds[ZONE_COUNT];
     *residence = PAGEABLE;
     side->bytes = (char *)(uintptr_t)start;
-    return is_ours || end->type == CU_MEMORYTYPE_DEVICE ? CUDA_ERROR_INVALID_VALUE : CUDA_SUCCESS;
+    return space_contains(start) || end->type == CU_MEMORYTYPE_DEVICE ? CUDA_ERROR_INVALID_VALUE
+                                                                      : CUDA_SUCCESS;
 }
 
 static CUresult resolve(const CUDA_MEMCPY3D *params, Copy *copy)

@@ -26,6 +26,23 @@ static Lock lock;
 static Ranges trees[ZONE_COUNT];
 static uint64_t last_id, charged;
 
+/* How many allocations there are that need a launch's attention. Read without the lock. */
+static struct {
+    _Atomic size_t registered;
+    /* Of each device, by what lets other devices reach them. */
+    _Atomic size_t by_peer_access[DEVICE_MAX_COUNT], by_grant[DEVICE_MAX_COUNT];
+} census;
+
+static void count(const Allocation *allocation, int change)
+{
+    const Device *home = memory_home(allocation);
+    if (allocation->kind == MEMORY_REGISTERED)
+        census.registered += (size_t)change;
+    else if (home)
+        (allocation->context ? census.by_peer_access : census.by_grant)[home->ordinal] +=
+            (size_t)change;
+}
+
 static Zone zone_of(CUdeviceptr address)
 {
     for (Zone zone = 0; zone < ZONE_SCRATCH; zone++)
@@ -79,10 +96,15 @@ uint64_t memory_free_bytes(const Device *device)
     return bytes;
 }
 
-/* A GPU pages managed memory in and out, so it may exceed the device's. */
 static const Device *payer(const Allocation *allocation)
 {
     return allocation->kind == MEMORY_DEVICE ? allocation->device : NULL;
+}
+
+/* As on a GPU, managed memory takes room only as it is touched, and may exceed the device's. */
+static uint64_t cost_of(const Allocation *allocation)
+{
+    return allocation->kind == MEMORY_MANAGED ? 0 : align_up(allocation->size, UNIT);
 }
 
 static uint64_t padded_size(const Allocation *allocation)
@@ -160,6 +182,8 @@ static bool enter(Allocation *allocation, bool (*insert)(Allocation *))
     lock_acquire(&lock);
     record->id = ++last_id;
     bool inserted = insert(record);
+    if (inserted)
+        count(record, 1);
     *allocation = *record;
     lock_release(&lock);
     if (!inserted)
@@ -169,11 +193,22 @@ static bool enter(Allocation *allocation, bool (*insert)(Allocation *))
     return inserted;
 }
 
+static void advise_if_too_large(size_t size)
+{
+    static atomic_flag said = ATOMIC_FLAG_INIT;
+    if (size >= ASK_SYSTEM_FROM && size > machine_memory_available() &&
+        !atomic_flag_test_and_set(&said))
+        driver_advise(
+            "%zu MiB of managed memory is more than this machine has free; the system may "
+            "end the program if it touches all of that",
+            size >> 20);
+}
+
 CUresult memory_allocate(Allocation *allocation)
 {
-    if (allocation->size > settings.usable_memory)
+    if (allocation->size > space.bounds[ZONE_COUNT] - space.bounds[0])
         return CUDA_ERROR_OUT_OF_MEMORY;
-    uint64_t cost = align_up(allocation->size, UNIT);
+    uint64_t cost = cost_of(allocation);
     if (!memory_charge(payer(allocation), cost))
         return CUDA_ERROR_OUT_OF_MEMORY;
     allocation->range.size = max_u64(padded_size(allocation), UNIT);
@@ -181,7 +216,9 @@ CUresult memory_allocate(Allocation *allocation)
         memory_refund(payer(allocation), cost);
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    if (settings.shuffle)
+    if (allocation->kind == MEMORY_MANAGED)
+        advise_if_too_large(allocation->size);
+    if (settings.shuffle && allocation->size <= memory_free_bytes(NULL) + cost)
         memset(space_real(allocation->range.start), POISON, allocation->size);
     return CUDA_SUCCESS;
 }
@@ -219,8 +256,9 @@ bool memory_free(CUdeviceptr address)
     lock_release(&lock);
     if (!found)
         return false;
+    count(record, -1);
     if (paged)
-        memory_refund(payer(record), align_up(record->size, UNIT));
+        memory_refund(payer(record), cost_of(record));
     free(record->detail);
     free(record);
     return true;
@@ -261,15 +299,28 @@ bool memory_find(CUdeviceptr address, Allocation *found)
     return record != NULL;
 }
 
-bool memory_find_unified(CUdeviceptr *address, Allocation *found)
+bool memory_find_registered(CUdeviceptr start, uint64_t size, Allocation *found)
 {
-    if (memory_find(*address, found))
-        return true;
-    CUdeviceptr as_registered = *address - space.bias;
-    if (!memory_find(as_registered, found) || found->kind != MEMORY_REGISTERED)
-        return false;
-    *address = as_registered;
-    return true;
+    lock_acquire(&lock);
+    const Range *range = ranges_overlap(&trees[ZONE_SCRATCH], start, size);
+    if (range)
+        *found = *(const Allocation *)range;
+    lock_release(&lock);
+    return range != NULL;
+}
+
+bool memory_any_registered(void)
+{
+    return census.registered != 0;
+}
+
+bool memory_any_foreign(const Device *device, uint64_t peers)
+{
+    bool any = false;
+    for (int other = 0; other < settings.visible_count; other++)
+        any |= other != device->ordinal &&
+               (census.by_grant[other] || (census.by_peer_access[other] && !(peers >> other & 1)));
+    return any;
 }
 
 static const Allocation *accessible_at(CUdeviceptr address, CUmemAccess_flags access)

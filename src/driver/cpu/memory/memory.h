@@ -9,7 +9,7 @@ typedef enum MemoryKind {
     MEMORY_DEVICE,
     MEMORY_PINNED,
     MEMORY_MANAGED,
-    MEMORY_REGISTERED, /* the program's own; its device address is not its host address */
+    MEMORY_REGISTERED, /* the program's own, outside the device's address space */
     MEMORY_MAPPED,     /* by cuMemMap; its flags are a CUmemAccess_flags */
 } MemoryKind;
 
@@ -52,8 +52,11 @@ bool memory_any_on_host(const Context *context);
 
 /* Copies out the allocation that holds a device address. Its padding does not count. */
 bool memory_find(CUdeviceptr address, Allocation *found);
-/* The same for any pointer: one to registered memory is changed into its device address. */
-bool memory_find_unified(CUdeviceptr *address, Allocation *found);
+/* The same for any registered memory among those bytes. */
+bool memory_find_registered(CUdeviceptr start, uint64_t size, Allocation *found);
+bool memory_any_registered(void);
+/* Whether there is any that a kernel on `device` may be unable to reach, given its peers. */
+bool memory_any_foreign(const Device *device, uint64_t peers);
 /* Whether the bytes lie in one allocation, or in adjoining mappings. */
 bool memory_holds(CUdeviceptr address, size_t size);
 /* The same, and that no mapping among them is read-only. */

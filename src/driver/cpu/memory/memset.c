@@ -16,8 +16,8 @@ static CUresult resolve(const CUDA_MEMSET_NODE_PARAMS *fill, Transfer *transfer,
     CUdeviceptr address = fill->dst;
     if (address % element != 0 ||
         (fill->height > 1 && (fill->pitch < transfer->width || fill->pitch % element != 0)) ||
-        !transfer_span(transfer, &transfer->to, &span) ||
-        !memory_find_unified(&address, &allocation) || !memory_holds_writable(address, span))
+        !transfer_span(transfer, &transfer->to, &span) || !memory_find(address, &allocation) ||
+        !memory_holds_writable(address, span))
         return CUDA_ERROR_INVALID_VALUE;
     transfer->to.bytes = space_real(address);
     transfer->to.device = memory_home(&allocation);

@@ -8,22 +8,19 @@
 
 #define PUT(type, value) (*(type *)result = (value), true)
 
-/* `given` is the pointer as the program has it. Memory that is not known has all zeros. */
-static bool describe(void *result, CUpointer_attribute attribute, CUdeviceptr given,
-                     CUdeviceptr address, const Allocation *memory)
+/* Memory that is not known has all zeros. */
+static bool describe(void *result, CUpointer_attribute attribute, CUdeviceptr address,
+                     const Allocation *memory)
 {
     bool known = memory->size != 0;
     bool on_host = memory->kind == MEMORY_PINNED || memory->kind == MEMORY_REGISTERED;
-    CUdeviceptr start = known ? given - (address - memory->range.start) : 0;
     switch (attribute) {
     case CU_POINTER_ATTRIBUTE_CONTEXT: return PUT(CUcontext, memory->context);
     case CU_POINTER_ATTRIBUTE_MEMORY_TYPE:
         return PUT(unsigned, !known ? 0 : on_host ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_DEVICE);
     case CU_POINTER_ATTRIBUTE_DEVICE_POINTER: return PUT(CUdeviceptr, known ? address : 0);
     case CU_POINTER_ATTRIBUTE_HOST_POINTER:
-        if (memory->kind == MEMORY_REGISTERED)
-            return PUT(void *, space_real(address));
-        return PUT(uintptr_t, on_host || memory->kind == MEMORY_MANAGED || !known ? given : 0);
+        return PUT(uintptr_t, on_host || memory->kind == MEMORY_MANAGED || !known ? address : 0);
     case CU_POINTER_ATTRIBUTE_SYNC_MEMOPS: return PUT(unsigned, memory->syncs_operations);
     case CU_POINTER_ATTRIBUTE_BUFFER_ID:
     case CU_POINTER_ATTRIBUTE_MEMORY_BLOCK_ID: return PUT(unsigned long long, memory->id);
@@ -31,7 +28,7 @@ static bool describe(void *result, CUpointer_attribute attribute, CUdeviceptr gi
     case CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL:
         return PUT(int, memory->device ? memory->device->ordinal : CU_DEVICE_INVALID);
     case CU_POINTER_ATTRIBUTE_RANGE_START_ADDR:
-    case CU_POINTER_ATTRIBUTE_MAPPING_BASE_ADDR: return PUT(CUdeviceptr, start);
+    case CU_POINTER_ATTRIBUTE_MAPPING_BASE_ADDR: return PUT(CUdeviceptr, memory->range.start);
     case CU_POINTER_ATTRIBUTE_RANGE_SIZE:
     case CU_POINTER_ATTRIBUTE_MAPPING_SIZE: return PUT(size_t, memory->size);
     case CU_POINTER_ATTRIBUTE_MAPPED: return PUT(unsigned, known);
@@ -46,31 +43,29 @@ static bool describe(void *result, CUpointer_attribute attribute, CUdeviceptr gi
     }
 }
 
-CUresult cpu_cuPointerGetAttribute(void *result, CUpointer_attribute attribute, CUdeviceptr given)
+CUresult cpu_cuPointerGetAttribute(void *result, CUpointer_attribute attribute, CUdeviceptr address)
 {
     Allocation memory;
-    CUdeviceptr address = given;
     CUresult status = device_ready();
     if (status)
         return status;
-    bool valid = result && memory_find_unified(&address, &memory) &&
-                 describe(result, attribute, given, address, &memory) &&
+    bool valid = result && memory_find(address, &memory) &&
+                 describe(result, attribute, address, &memory) &&
                  (attribute != CU_POINTER_ATTRIBUTE_HOST_POINTER || *(void **)result);
     return valid ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
 }
 
 CUresult cpu_cuPointerGetAttributes(unsigned count, CUpointer_attribute *attributes, void **results,
-                                    CUdeviceptr given)
+                                    CUdeviceptr address)
 {
     Allocation memory;
-    CUdeviceptr address = given;
     CUresult status = count && attributes && results ? device_ready() : CUDA_ERROR_INVALID_VALUE;
     if (status)
         return status;
-    if (!memory_find_unified(&address, &memory))
+    if (!memory_find(address, &memory))
         memory = (Allocation){0};
     for (unsigned i = 0; i < count; i++)
-        if (!results[i] || !describe(results[i], attributes[i], given, address, &memory))
+        if (!results[i] || !describe(results[i], attributes[i], address, &memory))
             return CUDA_ERROR_INVALID_VALUE;
     return CUDA_SUCCESS;
 }

@@ -432,6 +432,11 @@ CUresult cpu_cuMemPoolSetAttribute(CUmemoryPool pool, CUmemPool_attribute attrib
     return status;
 }
 
+CUmemAccess_flags pool_access(const MemoryPool *pool, const Device *device)
+{
+    return pool->access[device->ordinal];
+}
+
 static CUresult check_accessor(const CUmemLocation *location)
 {
     Device *device;

@@ -14,4 +14,6 @@ void pools_settle(void);
 
 /* The device that such properties name; NULL for the host. */
 CUresult pool_location(const CUmemPoolProps *props, Device **device);
+/* What cuMemPoolSetAccess last gave that device. */
+CUmemAccess_flags pool_access(const MemoryPool *pool, const Device *device);
 CUmemPoolProps pool_properties(const MemoryPool *pool);

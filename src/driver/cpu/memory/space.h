@@ -2,7 +2,8 @@
  *
  * A device address is the real address less a constant, which kernels add back as they address
  * memory. So a host pointer faults in a kernel and a device pointer faults on the host, at no cost.
- * Pinned and managed memory is mapped at both addresses. */
+ * Pinned and managed memory is mapped at both addresses. Registered memory cannot be, so its
+ * device address is its real one, and launch/pointers.c leads kernels to it. */
 #pragma once
 
 #include "base/util.h"
@@ -28,10 +29,15 @@ extern Space space;
 /* Finds room in the process. Nothing is reserved, so a limit on address space is no obstacle. */
 bool space_init(void);
 
-/* Where the driver itself reads and writes a device address. */
+static inline bool space_contains(uint64_t address)
+{
+    return address >= space.bounds[0] && address < space.bounds[ZONE_COUNT];
+}
+
+/* Where the driver itself reads and writes the address of an allocation. */
 static inline void *space_real(uint64_t address)
 {
-    return (void *)(uintptr_t)(address + space.bias);
+    return (void *)(uintptr_t)(address + (space_contains(address) ? space.bias : 0));
 }
 
 static inline uint64_t space_address(const void *real)

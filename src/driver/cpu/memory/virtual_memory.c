@@ -1,4 +1,6 @@
 /* Virtual memory management: addresses are reserved, and memory is made and mapped, separately. */
+#include "driver/cpu/memory/virtual_memory.h"
+
 #include <fcntl.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -308,6 +310,16 @@ CUresult cpu_cuMemSetAccess(CUdeviceptr address, size_t size, const CUmemAccessD
         protect(mapping_at(at));
     }
     return leave(CUDA_SUCCESS);
+}
+
+CUmemAccess_flags virtual_memory_access(CUdeviceptr address, const Device *device)
+{
+    pthread_mutex_lock(&lock);
+    const Mapping *mapping = mapping_at(address);
+    CUmemAccess_flags flags =
+        mapping ? mapping->access[device->ordinal] : CU_MEM_ACCESS_FLAGS_PROT_NONE;
+    pthread_mutex_unlock(&lock);
+    return flags;
 }
 
 CUresult cpu_cuMemGetAccess(unsigned long long *flags, const CUmemLocation *location,

@@ -167,9 +167,11 @@ CUresult cpu_cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, C
     Function *function;
     bool valid = threads > 0 && flags <= CU_OCCUPANCY_DISABLE_CACHING_OVERRIDE;
     CUresult status = function_query(valid ? blocks : NULL, handle, &function);
-    if (status == CUDA_SUCCESS)
-        *blocks = (int)function_occupancy(function, (uint32_t)threads, dynamic_shared);
-    return status;
+    if (status)
+        return status;
+    *blocks = (int)function_occupancy(function, (uint32_t)threads, dynamic_shared);
+    function->has_told_occupancy = true;
+    return CUDA_SUCCESS;
 }
 
 CUresult cpu_cuOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, CUfunction handle,
@@ -192,6 +194,7 @@ CUresult cpu_cuOccupancyMaxPotentialBlockSizeWithFlags(int *grid, int *block, CU
     uint32_t most = min_u32(function_max_threads(function), limit ? (uint32_t)limit : UINT32_MAX);
     uint32_t best = 0;
     *grid = *block = 0;
+    function->has_told_occupancy = true;
     for (uint32_t warps = (uint32_t)div_round_up(most, WARP_SIZE); warps > 0; warps--) {
         uint32_t threads = min_u32(warps * WARP_SIZE, most);
         uint32_t blocks = function_occupancy(

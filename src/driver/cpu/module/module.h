@@ -22,7 +22,9 @@ struct CUfunc_st {
     _Atomic(Code *) codes;                /* one for each block shape that has been launched */
     _Atomic uint32_t max_dynamic_shared_bytes;
     _Atomic int carveout;
-    StagedLaunch *staged; /* from malloc */
+    atomic_bool has_told_occupancy; /* so the program may size its grids by this device's figures */
+    atomic_bool lanes_wait_for_each_other; /* though it was built for cards on which they cannot */
+    StagedLaunch *staged;                  /* from malloc */
 };
 
 struct CUmod_st {

@@ -19,13 +19,23 @@ Point point_retain(Point point)
 
 void point_release(Point point)
 {
-    if (point.queue && --point.queue->references == 0)
+    if (!point.queue)
+        return;
+    sync_give(&point.queue->references);
+    if (--point.queue->references == 0) {
+        sync_take(&point.queue->references);
         free(point.queue);
+    }
 }
 
 bool point_reached(Point point)
 {
-    return !point.queue || point.queue->completed >= point.ticket;
+    if (!point.queue)
+        return true;
+    bool is_reached = point.queue->completed >= point.ticket;
+    if (is_reached)
+        sync_take(&point.queue->completed);
+    return is_reached;
 }
 
 static Point end_of(Queue *queue)
@@ -81,6 +91,7 @@ static void pop(Queue *queue)
 {
     Op *op = queue->head;
     queue->head = op->next;
+    sync_give(&queue->completed);
     if (++queue->completed >= queue->wake_ticket) {
         queue->wake_ticket = FOREVER;
         queue->wake_count++;

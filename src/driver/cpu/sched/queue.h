@@ -28,6 +28,9 @@ typedef struct OpClass {
     OpStep (*step)(Op *op, WorkerToken *token);
     /* Called once, after the last step and before anything that waits for it. May be NULL. */
     void (*finish)(Op *op);
+    /* Asked now and then, under the scheduler's lock, while the operation runs. True doubles its
+     * width, beyond the number of cores if need be. May be NULL. */
+    bool (*is_stalled)(Op *op, uint64_t now_ns);
     bool runs_kernel;   /* needs stack, and its faults caught */
     bool calls_program; /* may block, so it runs on the callback thread, with no token */
 } OpClass;

@@ -1,13 +1,24 @@
 #include "driver/cpu/sched/signals.h"
 
-#include <pthread.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
 
+#include "base/os/signal_context.h"
 #include "driver/cpu/core/tool.h"
 
-enum { HOST_STACK_BYTES = 2 << 20, GENERATIONS = 8 };
+enum {
+    HOST_STACK_BYTES = 2 << 20,
+    GENERATIONS = 8,
+    INTERRUPT = SIGBUS, /* it is caught anyway, and never blocked where kernels run */
+    INTERRUPT_PERIOD_NS = 200000,
+    /* Most blocks end this soon by themselves, so a debugger seldom sees the signal. */
+    INTERRUPT_GRACE_NS = 50000000,
+};
+
+/* A thread that has been sent the signal stays until it arrives, so the program never sees it. */
+typedef enum CatcherState { CATCHER_IDLE, CATCHER_ENTERED, CATCHER_SIGNALLED } CatcherState;
 
 static const int caught[] = {SIGSEGV, SIGBUS};
 
@@ -63,6 +74,23 @@ static void pass_on(const struct sigaction *next, int signal, siginfo_t *info, v
         next->sa_handler(signal);
 }
 
+static _Noreturn void escape(Catcher *catcher, const void *machine)
+{
+    /* A sanitizer runs handlers with every signal blocked. */
+    signal_context_restore_mask(machine);
+    siglongjmp(catcher->escape, 1);
+}
+
+static void take_interrupt(Catcher *catcher, const void *machine)
+{
+    LoadedSegment code = catcher->interruptible;
+    catcher->state = CATCHER_ENTERED;
+    if (signal_context_pc(machine) - code.start >= code.size)
+        return;
+    catcher->was_interrupted = true;
+    escape(catcher, machine);
+}
+
 static void handle(int generation, int signal, siginfo_t *info, void *machine)
 {
     static _Atomic(void *) explained;
@@ -72,9 +100,11 @@ static void handle(int generation, int signal, siginfo_t *info, void *machine)
         catcher->signal = signal;
         catcher->has_address = info->si_code != SI_KERNEL;
         catcher->real_address = (uintptr_t)info->si_addr;
-        /* A sanitizer runs handlers with every signal blocked. */
-        pthread_sigmask(SIG_SETMASK, &((ucontext_t *)machine)->uc_sigmask, NULL);
-        siglongjmp(catcher->escape, 1);
+        escape(catcher, machine);
+    }
+    if (signal == INTERRUPT && catcher && catcher->state == CATCHER_SIGNALLED) {
+        take_interrupt(catcher, machine);
+        return;
     }
     if (is_fault && cpu_tool.host_faulted && cpu_tool.host_faulted(info->si_addr, machine))
         return;
@@ -129,9 +159,88 @@ void signals_install(void)
     lock_release(&lock);
 }
 
-void signals_set_catcher(Catcher *catcher)
+static Lock catchers_lock;
+static Catcher *catchers;
+
+void signals_add_catcher(Catcher *catcher)
 {
+    lock_acquire(&catchers_lock);
+    catcher->next = catchers;
+    if (catchers)
+        catchers->previous = catcher;
+    catchers = catcher;
+    lock_release(&catchers_lock);
+}
+
+void signals_remove_catcher(Catcher *catcher)
+{
+    lock_acquire(&catchers_lock);
+    *(catcher->previous ? &catcher->previous->next : &catchers) = catcher->next;
+    if (catcher->next)
+        catcher->next->previous = catcher->previous;
+    lock_release(&catchers_lock);
+}
+
+void signals_enter(Catcher *catcher)
+{
+    catcher->signal = 0;
+    catcher->was_interrupted = false;
+    catcher->thread = pthread_self();
     pthread_setspecific(catcher_key, catcher);
+    atomic_store_explicit(&catcher->state, CATCHER_ENTERED, memory_order_release);
+}
+
+static bool change_state(Catcher *catcher, uint32_t from, CatcherState to)
+{
+    return atomic_compare_exchange_strong(&catcher->state, &from, to);
+}
+
+void signals_leave(Catcher *catcher)
+{
+    while (!change_state(catcher, CATCHER_ENTERED, CATCHER_IDLE))
+        sched_yield();
+    pthread_setspecific(catcher_key, NULL);
+}
+
+static void send_interrupt(Catcher *catcher, const void *group)
+{
+    if (!change_state(catcher, CATCHER_ENTERED, CATCHER_SIGNALLED))
+        return;
+    /* It cannot leave now, but may have left and entered again for another group. */
+    bool is_sent = false;
+    if (catcher->group == group) {
+        catcher->interruptible = library_segment_at(catcher->code);
+        is_sent = pthread_kill(catcher->thread, INTERRUPT) == 0;
+    }
+    if (!is_sent)
+        catcher->state = CATCHER_ENTERED;
+}
+
+/* Returns whether any was running. */
+static bool visit_group(const void *group, bool interrupts)
+{
+    bool any = false;
+    lock_acquire(&catchers_lock);
+    for (Catcher *each = catchers; each; each = each->next) {
+        if (each->state == CATCHER_IDLE || each->group != group)
+            continue;
+        any = true;
+        if (interrupts)
+            send_interrupt(each, group);
+    }
+    lock_release(&catchers_lock);
+    return any;
+}
+
+void signals_interrupt(const void *group)
+{
+    uint64_t grace_ends = monotonic_ns() + INTERRUPT_GRACE_NS;
+    for (bool is_due = false; visit_group(group, is_due);) {
+        sleep_ns(INTERRUPT_PERIOD_NS);
+        is_due = monotonic_ns() > grace_ends;
+        if (is_due)
+            signals_install();
+    }
 }
 
 bool signals_can_host(void)

@@ -23,6 +23,7 @@ enum {
     WATCHDOG_NS = 2000000,
     SHUFFLE_DELAY_NS = 1000000,
     POLLS_PER_YIELD = 64,
+    MOST_EXTRA_TOKENS = 1024,
     FAIR_TURN = 8, /* one pick in so many ignores priorities */
 };
 
@@ -192,7 +193,7 @@ static OpStep take_steps(Op *op, WorkerToken *token, uint32_t width)
 {
     for (;;) {
         OpStep step = op->class->step(op, token);
-        if (step != OP_MORE || pool.ready_count > !op->solo)
+        if (step != OP_MORE || pool.ready_count > !op->solo || op->width < width)
             return step;
         if (op->width > width) {
             width = op->width;
@@ -350,6 +351,15 @@ static bool start_thread(const char *name, void *(*run)(void *))
     return error == 0;
 }
 
+static void widen_if_stalled(Op *op)
+{
+    if (!op->class->is_stalled || pool.extra_tokens >= MOST_EXTRA_TOKENS || !op->visitors ||
+        !op->class->is_stalled(op, monotonic_ns()))
+        return;
+    op->width = 2 * op->visitors;
+    pool.extra_tokens += op->visitors;
+}
+
 static void *run_watchdog(void *unused)
 {
     for (;;) {
@@ -363,6 +373,7 @@ static void *run_watchdog(void *unused)
             if (op->aged && op->width < op->full_width)
                 op->width = op->full_width;
             op->aged = true;
+            widen_if_stalled(op);
         }
         pool.watchdog_armed = pool.watchdog_wanted;
         pool.watchdog_wanted = false;
@@ -407,7 +418,7 @@ void workers_recruit(void)
     for (const Op *op = pool.ready.first; op && unvisited <= tokens; op = op->next_ready) {
         wanted += vacancies(op);
         unvisited += op->visitors == 0;
-        may_widen |= op->width < op->full_width;
+        may_widen |= op->width < op->full_width || op->class->is_stalled;
     }
     wanted = min_u32(wanted, tokens);
     unsigned to_call = min_u32(wanted, pool.spinning);

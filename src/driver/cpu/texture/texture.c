@@ -69,7 +69,7 @@ static CUresult see_memory(Image *image, CUdeviceptr address, size_t width, size
                            size_t pitch)
 {
     Allocation allocation;
-    if (address % BASE_ALIGNMENT != 0 || !memory_find_unified(&address, &allocation))
+    if (address % BASE_ALIGNMENT != 0 || !memory_find(address, &allocation))
         return CUDA_ERROR_INVALID_VALUE;
     image->level_count = 1;
     image->levels[0] =

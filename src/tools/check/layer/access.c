@@ -49,7 +49,7 @@ static void load(const Access *access)
     if (access->how.is_ordered)
         move_ordered(access, access->lanes);
     else
-        move_in(access, access->values + HOOK_DATA, space.bias);
+        move_in(access, access->values + HOOK_DATA, move_shift(access));
     definedness_load(access);
 }
 

@@ -110,13 +110,9 @@ static bool check_box(Box box, const char *side)
     if (box.type == CU_MEMORYTYPE_ARRAY || !box_span(box))
         return true;
     Object *object = object_at(box.start, true);
-    if (!object && (object = object_at(box.start - space.bias, false))) {
-        if (object->memory == MEMORY_REGISTERED && !object->is_freed) {
-            box.start -= space.bias;
-        } else {
-            object_release(object);
-            object = NULL;
-        }
+    if (object && object->memory == MEMORY_REGISTERED && object->is_freed) {
+        object_release(object); /* it is the host's own again */
+        object = NULL;
     }
     bool is_sound = object ? check_in_object(box, side, object) : check_on_host(box, side);
     object_release(object);

@@ -2,10 +2,12 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <pthread.h>
 #include <sys/mman.h>
-#include <ucontext.h>
 #include <unistd.h>
 
+#include "base/os/io_trap.h"
+#include "base/os/signal_context.h"
 #include "tools/check/layer/single_step.h"
 #include "tools/check/layer/timeline.h"
 
@@ -17,6 +19,7 @@ enum {
     MOST_FENCES = 4096, /* each costs the process two of its mappings */
 };
 
+static pid_t watched_process;
 static Lock lock;
 static Object *guarded; /* each with a reference */
 
@@ -31,12 +34,35 @@ static void protect_all(const Object *object, int protection)
     protect(object->range.start, object->range.size, protection);
 }
 
+static void protect_span(const Object *object, const GuardedSpan *span, int protection)
+{
+    protect(object->range.start + span->offset, span->size, protection);
+}
+
+/* Opens the parts whose work the host has waited for, as with one half of a double buffer. */
+static void lift_spans(Object *object, const Clock *host)
+{
+    uint32_t kept = 0, count = object->span_count;
+    if (count > MOST_GUARDED_SPANS || object->is_freed)
+        return;
+    for (const GuardedSpan *span = object->spans; span < object->spans + count; span++) {
+        if (clock_time(host, span->stream) >= span->tick)
+            protect_span(object, span, PROT_READ | PROT_WRITE);
+        else
+            object->spans[kept++] = *span;
+    }
+    object->span_count = kept;
+    for (uint32_t i = 0; kept < count && i < kept; i++)
+        protect_span(object, &object->spans[i], object->is_hidden ? PROT_NONE : PROT_READ);
+}
+
 static void lift_guards(Clock *host)
 {
     host_access_flush();
     lock_acquire(&lock);
     for (Object **link = &guarded, *object; (object = *link);) {
         if (!clock_covers(host, object->guard)) {
+            lift_spans(object, host);
             link = &object->next_guarded;
             continue;
         }
@@ -44,14 +70,18 @@ static void lift_guards(Clock *host)
             protect_all(object, PROT_READ | PROT_WRITE);
         clock_clear(&object->guard);
         object->is_hidden = false;
+        object->span_count = 0;
         *link = object->next_guarded;
         object_release(object);
     }
     lock_release(&lock);
 }
 
+static void trap_system_calls(void);
+
 void host_access_start(void)
 {
+    watched_process = getpid();
     timeline_on_wait(lift_guards);
 }
 
@@ -60,12 +90,17 @@ void host_access_guard(const Task *task, Object *object, uint64_t offset, uint64
     if (!object_is_host_visible(object) || object->kind == OBJECT_INTERNAL || object->is_freed ||
         !check_wants(CHECK_STREAM_RACE))
         return;
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, trap_system_calls);
     lock_acquire(&lock);
     if (!object->guard) {
         object->next_guarded = guarded;
         guarded = object_retain(object);
     }
     clock_advance(&object->guard, task->stream, task->tick);
+    if (object->span_count < MOST_GUARDED_SPANS)
+        object->spans[object->span_count] = (GuardedSpan){offset, size, task->stream, task->tick};
+    object->span_count = min_u32(object->span_count, MOST_GUARDED_SPANS) + 1;
     object->is_hidden |= hides;
     object->steps = 0;
     protect(object->range.start + offset, size, object->is_hidden ? PROT_NONE : PROT_READ);
@@ -95,21 +130,15 @@ typedef struct HostFault {
     uint64_t address;
     const void *pc;
     bool writes;
-    ucontext_t *machine;
+    void *machine;
 } HostFault;
 
-static HostFault read_fault(void *address, ucontext_t *machine)
+static HostFault read_fault(void *address, void *machine)
 {
     /* Reading is let through first, so an instruction that faults twice is writing. */
     static _Thread_local HostFault last;
-    HostFault fault = {.address = (uintptr_t)address, .machine = machine};
-#if defined(__x86_64__)
-    enum { WRITE_FAULT = 2 };
-    fault.pc = (const void *)machine->uc_mcontext.gregs[REG_RIP];
-    fault.writes = machine->uc_mcontext.gregs[REG_ERR] & WRITE_FAULT;
-#else
-    fault.pc = (const void *)machine->uc_mcontext.pc;
-#endif
+    HostFault fault = {(uintptr_t)address, (const void *)signal_context_pc(machine),
+                       signal_context_was_write(machine), machine};
     fault.writes |= !last.writes && last.pc == fault.pc && last.address == fault.address;
     return last = fault;
 }
@@ -130,6 +159,11 @@ static void report_access(CheckKind kind, HostFault fault, const Object *object,
                     object_describe(&draft, object), object->is_freed ? " that was freed" : "");
     object_add_notes(&draft, object);
     finding_end(&draft, help);
+}
+
+static void report_use_after_free(HostFault fault, const Object *object)
+{
+    report_access(CHECK_USE_AFTER_FREE, fault, object, "free memory only after its last use");
 }
 
 static bool is_in_c_library(const void *pc)
@@ -154,22 +188,6 @@ static void report_fatal(HostFault fault, const Object *object)
         report_access(CHECK_OUT_OF_BOUNDS, fault, object,
                       "compare the index with the array's length, and check that the allocation's "
                       "size is in bytes");
-}
-
-/* The host may update memory atomically while a kernel does so at system scope. */
-static bool is_atomic_instruction(const void *pc)
-{
-#if defined(__x86_64__)
-    enum { LOCK = 0xf0, OPERAND_SIZE = 0x66, REX = 0x40, EXCHANGE = 0x86 };
-    const uint8_t *byte = pc;
-    while (*byte == OPERAND_SIZE || (*byte & 0xf0) == REX)
-        byte++;
-    return *byte == LOCK || (*byte & 0xfe) == EXCHANGE;
-#else
-    uint32_t word = *(const uint32_t *)pc;
-    bool is_exclusive_or_ordered = (word & 0x3f000000) == 0x08000000;
-    return is_exclusive_or_ordered || (word & 0x3f200c00) == 0x38200000;
-#endif
 }
 
 /* ---- Accesses to guarded pages ---- */
@@ -203,7 +221,7 @@ void host_access_flush(void)
 }
 
 /* False if there is no room to follow more accesses from that place. */
-static bool note_access(HostFault fault, Object *object)
+static bool note_access(HostFault fault, Object *object, uint64_t bytes)
 {
     const CallStack *stack = place_of_fault(fault.pc);
     lock_acquire(&visitor_lock);
@@ -214,7 +232,7 @@ static bool note_access(HostFault fault, Object *object)
     bool has_room = visitor < visitors + MOST_VISITORS;
     Task *task = is_known && visitor->rest ? visitor->rest : timeline_host_task(stack);
     task_touch(task, object, fault.writes ? TOUCH_WRITE : TOUCH_READ,
-               fault.address - object->range.start, 1);
+               fault.address - object->range.start, bytes);
     if (is_known)
         visitor->rest = task;
     else
@@ -266,10 +284,12 @@ static bool serve(HostFault fault, Object *object)
         report_fatal(fault, object);
         return false;
     }
+    /* The host may update memory atomically while a kernel does so at system scope. */
+    bool may_race = !queue_in_callback() && offset < object->range.size &&
+                    !signal_context_is_atomic(fault.machine);
     if (object->is_freed)
-        report_access(CHECK_USE_AFTER_FREE, fault, object, "free memory only after its last use");
-    else if (!queue_in_callback() && offset < object->range.size &&
-             !is_atomic_instruction(fault.pc) && note_access(fault, object))
+        report_use_after_free(fault, object);
+    else if (may_race && note_access(fault, object, 1))
         watch_page_again(fault, object);
     if (protect(fault.address, 1, fault.writes ? PROT_READ | PROT_WRITE : PROT_READ))
         return true;
@@ -290,4 +310,33 @@ bool host_access_faulted(void *address, void *machine_context)
     }
     errno = saved_errno;
     return can_retry;
+}
+
+/* ---- System calls ---- */
+
+/* The mapping that kernels use is never protected. A forked child does not have it. */
+static uint64_t unguarded(uint64_t buffer)
+{
+    return getpid() == watched_process ? (uintptr_t)space_real(buffer) : buffer;
+}
+
+static void note_system_call(uint64_t buffer, size_t bytes, bool was_filled, void *machine)
+{
+    if (getpid() != watched_process || queue_in_callback())
+        return;
+    HostFault access = {buffer, (const void *)signal_context_pc(machine), was_filled, machine};
+    Object *object = object_at(buffer, false);
+    if (object && object->is_freed)
+        report_use_after_free(access, object);
+    else if (object && object->guard)
+        note_access(access, object,
+                    min_u64(bytes, object->range.start + object->range.size - buffer));
+    object_release(object);
+}
+
+static void trap_system_calls(void)
+{
+    io_trap_install(&(IoTrap){space.bounds[ZONE_SHARED_WITH_HOST],
+                              space.bounds[ZONE_SHARED_WITH_HOST + 1], unguarded,
+                              note_system_call});
 }

@@ -1,6 +1,7 @@
 /* Sees what host code does to CUDA's memory, by the faults that it takes. Pinned and managed pages
  * are protected from when work that may use them is queued until the host has waited for it. A
- * page is protected again after each of the first so many accesses, and then left open. */
+ * page is protected again after each of the first so many accesses, and then left open. System
+ * calls such as read() are diverted round the protection. */
 #pragma once
 
 #include "tools/check/layer/task.h"

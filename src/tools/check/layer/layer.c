@@ -35,8 +35,8 @@ static bool is_awaited(const Work *work)
     Allocation allocation;
     Box to = BOX_OF(&work->copy.params, dst);
     return to.type != CU_MEMORYTYPE_ARRAY &&
-           (!memory_find_unified(&(CUdeviceptr){to.start}, &allocation) ||
-            allocation.kind == MEMORY_PINNED || allocation.kind == MEMORY_REGISTERED);
+           (!memory_find(to.start, &allocation) || allocation.kind == MEMORY_PINNED ||
+            allocation.kind == MEMORY_REGISTERED);
 }
 
 static void *submitted(const Stream *stream, const Work *work)

@@ -89,7 +89,7 @@ ALWAYS_INLINE void call_accessor(const Access *access, uint32_t lanes, size_t si
     size_t operands = how.kind == CUBIN_ATOMIC ? 1 + (how.atomic == CUBIN_ATOMIC_CAS) : how.count;
     char packed[8 * sizeof(CubinLanes)];
     FOR_EACH_LANE (lane, lanes) {
-        context->access_addresses[lane] = access_address(access, lane) + space.bias;
+        context->access_addresses[lane] = access_address(access, lane) + move_shift(access);
         for (size_t i = 0; how.kind != CUBIN_LOAD && i < operands; i++)
             transfer(packed + (i * WARP_SIZE + lane) * size, &rows[i][lane], size, false);
     }
@@ -121,7 +121,7 @@ void move_store(const Access *access, uint32_t lanes)
     if (access->how.is_ordered)
         move_ordered(access, lanes);
     else
-        move_out(access, lanes, access->values + HOOK_DATA, space.bias);
+        move_out(access, lanes, access->values + HOOK_DATA, move_shift(access));
 }
 
 bool move_changes_nothing(const Access *access, uint32_t lane)

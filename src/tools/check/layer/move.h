@@ -3,6 +3,13 @@
 
 #include "tools/check/layer/access.h"
 
+/* From the access's addresses to real ones. */
+static inline uint64_t move_shift(const Access *access)
+{
+    const Use *use = access->target->use;
+    return use && use->object->memory == MEMORY_REGISTERED ? 0 : space.bias;
+}
+
 /* `rows` has a row for each element. A lane's bytes are at its address plus `shift`. */
 void move_in(const Access *access, CubinLanes *rows, uint64_t shift);
 void move_out(const Access *access, uint32_t lanes, const CubinLanes *rows, uint64_t shift);

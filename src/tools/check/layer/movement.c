@@ -24,9 +24,6 @@ struct Movement {
 static Stretch stretch_of(Task *task, Box box)
 {
     Object *object = box.type == CU_MEMORYTYPE_ARRAY ? NULL : object_at(box.start, false);
-    if (!object && box.type != CU_MEMORYTYPE_ARRAY &&
-        (object = object_at(box.start - space.bias, false)))
-        box.start -= space.bias;
     Stretch stretch = {NULL, box};
     if (object && !object->is_freed &&
         box.start + box_span(box) <= object->range.start + object->range.size) {

@@ -115,6 +115,8 @@ Object *object_allocated_at(uint64_t address)
 
 Object *object_near(uint64_t address)
 {
+    if (!space_contains(address))
+        return NULL; /* registered memory's neighbours are the host's own */
     lock_acquire(&lock);
     Range *below = ranges_floor(tree_for(OBJECT_ALLOCATED), address);
     Range *above = ranges_ceiling(tree_for(OBJECT_ALLOCATED), address);

@@ -29,6 +29,13 @@ typedef struct Contents {
     uint64_t defined_prefix;
 } Contents;
 
+/* Bytes that some work in a stream may use. */
+typedef struct GuardedSpan {
+    uint64_t offset, size, stream, tick;
+} GuardedSpan;
+
+enum { MOST_GUARDED_SPANS = 8 };
+
 typedef struct Object {
     Range range; /* with the size that was asked for */
     _Atomic uint32_t references;
@@ -42,6 +49,8 @@ typedef struct Object {
 
     /* host_access.c's own. */
     Clock *guard; /* the work that the host must wait for before it has the object to itself */
+    GuardedSpan spans[MOST_GUARDED_SPANS];
+    uint32_t span_count; /* above the most, none is lifted until all are */
     bool is_hidden;
     atomic_uint steps;
     struct Object *next_guarded;

@@ -95,8 +95,9 @@ static __attribute__((noinline)) void check_runs(CubinContext *context, uint32_t
     if (!target->area || target->thread_stride || runs->root - target->root > target->root_span ||
         !runs_fit(target, runs, mask, access.bytes))
         return;
-    if (use && (use->object->is_freed || use->object->memory == MEMORY_MANAGED ||
-                (how.kind != CUBIN_LOAD && !use->has_history)))
+    if (use &&
+        (use->object->is_freed || use->object->memory == MEMORY_MANAGED ||
+         use->object->memory == MEMORY_REGISTERED || (how.kind != CUBIN_LOAD && !use->has_history)))
         return;
     bool is_defined = definedness_is_whole(&access);
     runs->is_allowed =

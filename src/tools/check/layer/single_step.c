@@ -2,22 +2,17 @@
 
 #include <errno.h>
 #include <signal.h>
-#include <ucontext.h>
 
+#include "base/os/signal_context.h"
 #include "tools/check/layer/options.h"
-
-#if defined(__x86_64__)
-
-enum { TRAP_FLAG = 0x100 };
 
 static _Thread_local void (*after_step)(void);
 
-static void trapped(int number, siginfo_t *info, void *machine_context)
+static void trapped(int number, siginfo_t *info, void *machine)
 {
-    ucontext_t *machine = machine_context;
     int saved_errno = errno;
     if (after_step && info->si_code == TRAP_TRACE) {
-        machine->uc_mcontext.gregs[REG_EFL] &= ~TRAP_FLAG;
+        signal_context_set_stepping(machine, false);
         after_step();
     } else {
         signal(number, SIG_DFL);
@@ -36,21 +31,8 @@ static bool claim_trap(void)
 
 bool single_step(void *machine_context, void (*then)(void))
 {
-    ucontext_t *machine = machine_context;
-    if (check_options.stops || sigismember(&machine->uc_sigmask, SIGTRAP) || !claim_trap())
+    if (check_options.stops || signal_context_blocks(machine_context, SIGTRAP) || !claim_trap())
         return false;
     after_step = then;
-    machine->uc_mcontext.gregs[REG_EFL] |= TRAP_FLAG;
-    return true;
+    return signal_context_set_stepping(machine_context, true);
 }
-
-#else
-
-bool single_step(void *machine_context, void (*then)(void))
-{
-    (void)machine_context;
-    (void)then;
-    return false;
-}
-
-#endif

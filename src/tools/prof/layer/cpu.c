@@ -19,7 +19,7 @@ static bool is_counting;
 static Storage storage_of(CUdeviceptr address)
 {
     Allocation allocation;
-    if (!memory_find_unified(&address, &allocation))
+    if (!memory_find(address, &allocation))
         return STORAGE_PAGEABLE;
     switch (allocation.kind) {
     case MEMORY_PINNED:

@@ -1,0 +1,91 @@
+/* A GPU faults at the first byte past a block's shared memory, rounded up to 128 bytes. So dynamic
+ * shared memory ends at an unmapped page. But a masked vector access whose idle lanes touch such a
+ * page is slow. Specialised code therefore runs there only for a few milliseconds, and again
+ * whenever it is launched with less. After that its blocks are followed by a canary, which shows
+ * writes.
+ *
+ * Static arrays may lie in another order than nvcc's, so a small overrun of one is let pass. */
+#include "driver/cpu/launch/shared.h"
+
+#include <string.h>
+
+#include "driver/cpu/core/tool.h"
+#include "driver/cpu/module/code.h"
+
+enum {
+    SLACK = 4096,
+    MARGIN = 1024, /* a GPU keeps as much before it */
+    FARTHEST_OVERRUN = 1 << 20,
+    PROBE_NS = 3000000,
+    CANARY = 0xc9,
+    POISON = 0xa5,
+};
+
+void shared_prepare(Grid *grid)
+{
+    const CubinKernel *kernel = grid->generic;
+    /* The checker bounds each array itself. */
+    for (uint32_t i = 0; i < kernel->shared_object_count && cpu_tool.hooks != CUBIN_HOOKS_CHECK;
+         i++)
+        grid->has_dynamic_shared |= kernel->shared_objects[i].size == 0;
+    if (!grid->has_dynamic_shared)
+        return;
+    Code *code = grid->shaped;
+    uint32_t size = grid->launch.dynamic_shared_bytes;
+    bool is_least = !code->least_shared || size + 1 < code->least_shared;
+    if (is_least) {
+        code->least_shared = size + 1;
+        code->probed_ns = 0;
+    }
+    grid->probes_shared = is_least || !code_is_familiar(code);
+}
+
+bool shared_is_probing(const Grid *grid)
+{
+    return grid->probes_shared && grid->shaped->probed_ns < PROBE_NS;
+}
+
+static char *canary_of(const BlockContext *block)
+{
+    return block->shared.bytes + block->shared.size - SLACK;
+}
+
+bool shared_place(BlockContext *block, uint64_t count)
+{
+    const Grid *grid = block->grid;
+    size_t blocks = min_u64(max_u32(block->kernel->coarsening, 1), count), had = block->shared.size;
+    size_t size = cubin_shared_stride(block->kernel, &grid->launch) * blocks;
+    if (!scratch_reserve(&block->shared, MARGIN + size + SLACK))
+        return false;
+    bool needs_canary =
+        grid->has_dynamic_shared && block->kernel != grid->generic && !shared_is_probing(grid);
+    if (needs_canary && (!block->has_canary || block->shared.size != had))
+        memset(canary_of(block), CANARY, SLACK);
+    block->has_canary = needs_canary;
+    if (grid->has_dynamic_shared)
+        block->context.shared = canary_of(block) + (needs_canary ? 0 : SLACK) - size;
+    else
+        block->context.shared = block->shared.bytes + MARGIN;
+    if (grid->shuffle)
+        memset(block->context.shared, POISON, size);
+    return true;
+}
+
+bool shared_was_overrun(BlockContext *block)
+{
+    if (!block->has_canary)
+        return false;
+    const unsigned char *canary = (const unsigned char *)canary_of(block);
+    enum { PERIOD = 64 }; /* a comparison of aligned lines is quickest */
+    bool is_whole = memcmp(canary, canary + PERIOD, SLACK - PERIOD) == 0;
+    for (size_t i = 0; i < PERIOD; i++)
+        is_whole &= canary[i] == CANARY;
+    block->has_canary = is_whole;
+    return !is_whole;
+}
+
+bool shared_is_beyond(const BlockContext *block, uint64_t real)
+{
+    uintptr_t end = (uintptr_t)block->shared.bytes + block->shared.size;
+    return block->grid->has_dynamic_shared && real - end < FARTHEST_OVERRUN;
+}
