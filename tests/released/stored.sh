@@ -18,6 +18,7 @@ for release in "$HERE"/*.tar.xz; do
     tar -xf "$release"
     expect_prints "$plain" ./program
     HEDDLE_SPECIALIZE=always expect_prints "$plain" ./program
+    HEDDLE_ASSEMBLER=/bin/false HEDDLE_CACHE_DIR=$PWD/empty expect_prints "$plain" ./program
     expect_prints "$plain" "$HEDDLE" check ./program
     expect_prints "$nested" ./relocatable
 

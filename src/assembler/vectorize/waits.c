@@ -71,6 +71,50 @@ static bool is_counted(const IrFunc *fn, const IrLoop *loop, uint32_t *visited)
     return has_exit;
 }
 
+static bool has_fault(const IrBlock *block)
+{
+    IR_FOR_EACH_INST (inst, block)
+        if (inst->op == IR_SERVICE && (cubin_service_info[inst->service].flags & SERVICE_ENDS))
+            return true;
+    return false;
+}
+
+/* By block id: whether a thread there can still end without a fault. */
+static bool *find_finishers(const VectKernel *kernel)
+{
+    const IrFunc *fn = kernel->fn;
+    bool *finishes = ARENA_ARRAY(kernel->arena, bool, fn->blocks.count);
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (uint32_t id = fn->blocks.count; id-- > 0;) {
+            const IrBlock *block = fn->blocks.items[id];
+            bool leads_to_end = block->succ_count == 0;
+            for (uint32_t i = 0; i < block->succ_count; i++)
+                leads_to_end |= finishes[block->succs[i]->id];
+            if (finishes[id] || !leads_to_end || has_fault(block))
+                continue;
+            finishes[id] = changed = true;
+        }
+    }
+    return finishes;
+}
+
+/* Whether a trap is the only way out of the loop. Its threads then wait, in effect, for whichever
+ * of them finds what they all seek. */
+static bool ends_only_by_trap(const IrFunc *fn, const IrLoop *loop, const bool *finishes)
+{
+    bool leaves_to_trap = false;
+    for (uint32_t id = loop->header->id; id <= loop->last; id++) {
+        const IrBlock *block = fn->blocks.items[id];
+        leaves_to_trap |= ir_exits_loop(loop, block);
+        /* A loop that prints before a trap is a rare path, not worth the scheduler. */
+        IR_FOR_EACH_INST (inst, block)
+            if (inst->op == IR_SERVICE && inst->service == CUBIN_SERVICE_PRINTF)
+                return false;
+    }
+    return leaves_to_trap && !loop->parent && !finishes[loop->header->id];
+}
+
 static void give_way_in(IrBlock *block)
 {
     block->starts_region = true;
@@ -104,11 +148,13 @@ static bool mark_waiting_loops(const VectKernel *kernel)
     if (fn->is_irreducible)
         return any_observes(fn, 0, fn->blocks.count - 1, used) && mark_every_cycle(fn);
     bool any = false;
+    const bool *finishes = find_finishers(kernel);
     VEC_FOR_EACH (each, &fn->loops) {
         const IrLoop *loop = *each;
         bool may_wait =
             any_observes(fn, loop->header->id, loop->last, used) || only_reads(fn, loop);
-        if (may_wait && !is_counted(fn, loop, visited)) {
+        bool is_search = ends_only_by_trap(fn, loop, finishes);
+        if (is_search || (may_wait && !is_counted(fn, loop, visited))) {
             give_way_in(fn->blocks.items[loop->last]);
             any = true;
         }

@@ -3,7 +3,7 @@
  * A cubin is an ELF shared object that exports one symbol, a CubinModule. It holds code and
  * initial images only; all state lives in memory that the driver provides. Any change to a
  * layout or a number in this folder needs a new CUBIN_VERSION, so that the driver assembles the PTX
- * afresh and does not run an older cubin. tests/driver/cubin_contract.sh enforces that. */
+ * afresh. tests/driver/cubin_contract.sh enforces that. */
 #pragma once
 
 #include <stdbool.h>
@@ -11,7 +11,12 @@
 
 #define CUBIN_SYMBOL "heddle_cubin"
 
-enum { CUBIN_VERSION = 2, WARP_SIZE = 32, CUBIN_BARRIERS = 16, CUBIN_MAX_BLOCK_THREADS = 1024 };
+/* A cubin from the oldest version on still runs, where it cannot be assembled again. So the
+ * versions since then have only added fields at the ends of what the driver gives, flags and
+ * services. */
+enum { CUBIN_VERSION = 2, CUBIN_OLDEST_VERSION = 1 };
+
+enum { WARP_SIZE = 32, CUBIN_BARRIERS = 16, CUBIN_MAX_BLOCK_THREADS = 1024 };
 
 /* Visits the lanes of a mask in ascending order. */
 #define FOR_EACH_LANE(lane, mask)                                           \

@@ -11,7 +11,8 @@ enum {
     SERVICE_METER = 16,   /* one of the profiler's, which become inline code: see meters.h */
 };
 
-/* id, text, flags. Pointers are generic device addresses. */
+/* id, text, flags. Pointers are generic device addresses. Add new ones at the end, so that stored
+ * cubins keep their numbers. */
 #define CUBIN_SERVICES(X)                                                                        \
     X(FAULT, "fault", SERVICE_ENDS)   /* imm: a CubinFault; argument: the address, if any */     \
     X(ASSERT, "assert", SERVICE_ENDS) /* message, file, line, function */                        \
@@ -22,11 +23,10 @@ enum {
     X(SURFACE_LOAD, "surface.load", 0)                                                           \
     X(SURFACE_STORE, "surface.store", 0)                                                         \
     X(IMAGE_QUERY, "image.query", 0)                                                             \
-    X(ROUNDED, "rounded", SERVICE_PURE) /* these five: see routines/routines.h */                \
+    X(ROUNDED, "rounded", SERVICE_PURE) /* these four: see routines/routines.h */                \
     X(FIND_BIT, "find.bit", SERVICE_PURE)                                                        \
     X(MULTIPLY_TILES, "multiply.tiles", 0)                                                       \
     X(MBARRIER_ARRIVE, "mbarrier.arrive", 0)                                                     \
-    X(ALIGNED_ROWS, "aligned.rows", 0)                                                           \
     X(PROFILE_MARK, "profile.mark", SERVICE_HOOK) /* imm: a CubinEvent; [condition] */           \
     X(PROFILE_TALLY, "profile.tally", SERVICE_HOOK | SERVICE_METER)   /* [condition] */          \
     X(PROFILE_SPLIT, "profile.split", SERVICE_HOOK | SERVICE_METER)   /* a branch's condition */ \
@@ -42,7 +42,8 @@ enum {
     X(CHECK_BARRIER, "check.barrier", SERVICE_HOOK)   /* [its number] */                         \
     X(CHECK_BYPASS, "check.bypass", SERVICE_HOOK) /* imm: a bit for each meeting left behind */  \
     X(CHECK_LOOP, "check.loop", SERVICE_HOOK)                                                    \
-    X(CLOCK, "clock", SERVICE_OBSERVES) /* imm: 0 for cycles, 1 for nanoseconds -> time */
+    X(CLOCK, "clock", SERVICE_OBSERVES) /* imm: 0 for cycles, 1 for nanoseconds -> time */       \
+    X(ALIGNED_ROWS, "aligned.rows", 0)  /* see routines/routines.h */
 
 #define AS_SERVICE_ID(id, text, flags) CUBIN_SERVICE_##id,
 typedef enum CubinServiceId { CUBIN_SERVICES(AS_SERVICE_ID) CUBIN_SERVICE_COUNT } CubinServiceId;

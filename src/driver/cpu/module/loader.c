@@ -48,9 +48,9 @@ static CUresult check_module(const CubinModule *module)
 {
     if (!module)
         return CUDA_ERROR_INVALID_IMAGE;
-    return module->version == CUBIN_VERSION && cubin_cpu_runs_here((CubinCpu)module->cpu)
-               ? CUDA_SUCCESS
-               : CUDA_ERROR_NO_BINARY_FOR_GPU;
+    bool is_known = module->version >= CUBIN_OLDEST_VERSION && module->version <= CUBIN_VERSION;
+    return is_known && cubin_cpu_runs_here((CubinCpu)module->cpu) ? CUDA_SUCCESS
+                                                                  : CUDA_ERROR_NO_BINARY_FOR_GPU;
 }
 
 CUresult loader_open(const void *image, size_t size, const char *path, LoadedCubin **result)

@@ -82,9 +82,12 @@ static const CubinModule *load_embedded(Module *module, CubinDim block, const ch
         }
     }
     LoadedCubin *cubin;
-    return best && loader_open(best->data, best->size, NULL, &cubin) == CUDA_SUCCESS
-               ? keep(module, cubin)
-               : NULL;
+    if (!best || loader_open(best->data, best->size, NULL, &cubin) != CUDA_SUCCESS)
+        return NULL;
+    if (cubin->module->version == CUBIN_VERSION || module->takes_old_cubins)
+        return keep(module, cubin);
+    loader_close(cubin);
+    return NULL;
 }
 
 static const CubinKernel *code_in(const CubinModule *cubin, size_t index, CubinDim block)
@@ -188,7 +191,16 @@ static CUresult describe(Module *module, const void *image, char **complaint)
         return CUDA_SUCCESS;
     }
     Assembly assembly = {.no_kernels = module->ptx.size > LARGEST_PTX_ASSEMBLED_WHOLE};
-    return assemble(module, assembly, &module->cubin, complaint);
+    status = assemble(module, assembly, &module->cubin, complaint);
+    if (status == CUDA_SUCCESS)
+        return status;
+    module->takes_old_cubins = true;
+    module->cubin = load_embedded(module, any_block, NULL);
+    if (!module->cubin)
+        return status;
+    free(*complaint);
+    *complaint = NULL;
+    return CUDA_SUCCESS;
 }
 
 static CUresult fill_in(Module *module, const void *image, char **complaint)

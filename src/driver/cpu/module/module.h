@@ -40,6 +40,7 @@ struct CUmod_st {
     Arena arena;
     FatbinImage ptx, *cubins;
     size_t cubin_count;
+    bool takes_old_cubins; /* of earlier versions, as its PTX could not be assembled */
 
     Lock lock; /* for the rest */
     LoadedCubin *loaded;
