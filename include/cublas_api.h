@@ -3,6 +3,7 @@
 #define CUBLAS_API_H_
 
 #include <stddef.h>
+#include <stdint.h>
 
 #include "cuComplex.h"
 #include "cuda_bf16.h"
@@ -109,6 +110,14 @@ typedef enum {
 } cublasMath_t;
 
 typedef enum {
+    CUBLAS_EMULATION_STRATEGY_DEFAULT,
+    CUBLAS_EMULATION_STRATEGY_PERFORMANT,
+    CUBLAS_EMULATION_STRATEGY_EAGER
+} cublasEmulationStrategy_t;
+
+typedef void (*cublasLogCallback)(const char *);
+
+typedef enum {
     CUBLAS_COMPUTE_16F = 64,
     CUBLAS_COMPUTE_16F_PEDANTIC = 65,
     CUBLAS_COMPUTE_32F = 68,
@@ -132,6 +141,7 @@ cublasStatus_t cublasCreate_v2(cublasHandle_t *);
 cublasStatus_t cublasDestroy_v2(cublasHandle_t);
 cublasStatus_t cublasGetVersion_v2(cublasHandle_t, int *);
 cublasStatus_t cublasGetProperty(libraryPropertyType, int *);
+size_t cublasGetCudartVersion(void);
 const char *cublasGetStatusName(cublasStatus_t);
 const char *cublasGetStatusString(cublasStatus_t);
 
@@ -146,23 +156,41 @@ cublasStatus_t cublasGetMathMode(cublasHandle_t, cublasMath_t *);
 cublasStatus_t cublasSetSmCountTarget(cublasHandle_t, int);
 cublasStatus_t cublasGetSmCountTarget(cublasHandle_t, int *);
 cublasStatus_t cublasSetWorkspace_v2(cublasHandle_t, void *, size_t);
+cublasStatus_t cublasSetEmulationStrategy(cublasHandle_t, cublasEmulationStrategy_t);
+cublasStatus_t cublasGetEmulationStrategy(cublasHandle_t, cublasEmulationStrategy_t *);
+
+cublasStatus_t cublasLoggerConfigure(int __on, int __to_stdout, int __to_stderr, const char *__file);
+cublasStatus_t cublasSetLoggerCallback(cublasLogCallback);
+cublasStatus_t cublasGetLoggerCallback(cublasLogCallback *);
 
 /* The count or the rows and columns, the element size, then the source and the destination. */
-cublasStatus_t cublasSetVector(int, int, const void *, int, void *, int);
-cublasStatus_t cublasGetVector(int, int, const void *, int, void *, int);
-cublasStatus_t cublasSetMatrix(int, int, int, const void *, int, void *, int);
-cublasStatus_t cublasGetMatrix(int, int, int, const void *, int, void *, int);
-cublasStatus_t cublasSetVectorAsync(int, int, const void *, int, void *, int, cudaStream_t);
-cublasStatus_t cublasGetVectorAsync(int, int, const void *, int, void *, int, cudaStream_t);
-cublasStatus_t cublasSetMatrixAsync(int, int, int, const void *, int, void *, int, cudaStream_t);
-cublasStatus_t cublasGetMatrixAsync(int, int, int, const void *, int, void *, int, cudaStream_t);
+#define __HEDDLE_BLAS_TRANSFERS(__verb, __suffix, _I) \
+    cublasStatus_t __verb##Vector##__suffix(_I, _I, const void *, _I, void *, _I); \
+    cublasStatus_t __verb##Matrix##__suffix(_I, _I, _I, const void *, _I, void *, _I); \
+    cublasStatus_t __verb##VectorAsync##__suffix(_I, _I, const void *, _I, void *, _I, cudaStream_t); \
+    cublasStatus_t __verb##MatrixAsync##__suffix(_I, _I, _I, const void *, _I, void *, _I, cudaStream_t);
+__HEDDLE_BLAS_TRANSFERS(cublasSet, , int)
+__HEDDLE_BLAS_TRANSFERS(cublasGet, , int)
+__HEDDLE_BLAS_TRANSFERS(cublasSet, _64, int64_t)
+__HEDDLE_BLAS_TRANSFERS(cublasGet, _64, int64_t)
 
-#define __HEDDLE_BLAS_DECLARE_V2(__name, __family, _T, ...) \
-    cublasStatus_t __name##_v2(cublasHandle_t, __VA_ARGS__);
 #define __HEDDLE_BLAS_DECLARE(__name, __family, _T, ...) \
     cublasStatus_t __name(cublasHandle_t, __VA_ARGS__);
+#define __HEDDLE_BLAS_DECLARE_V2(__name, ...) __HEDDLE_BLAS_DECLARE(__name##_v2, __VA_ARGS__)
+#define __HEDDLE_BLAS_DECLARE_64(__name, ...) __HEDDLE_BLAS_DECLARE(__name##_64, __VA_ARGS__)
+#define __HEDDLE_BLAS_DECLARE_V2_64(__name, ...) __HEDDLE_BLAS_DECLARE(__name##_v2_64, __VA_ARGS__)
+
+#define __HEDDLE_INT int
 __HEDDLE_BLAS_V2(__HEDDLE_BLAS_DECLARE_V2)
+__HEDDLE_BLAS_V2_WITHOUT_64(__HEDDLE_BLAS_DECLARE_V2)
 __HEDDLE_BLAS_EXTENSIONS(__HEDDLE_BLAS_DECLARE)
+__HEDDLE_BLAS_EXTENSIONS_WITHOUT_64(__HEDDLE_BLAS_DECLARE)
+#undef __HEDDLE_INT
+
+#define __HEDDLE_INT int64_t
+__HEDDLE_BLAS_V2(__HEDDLE_BLAS_DECLARE_V2_64)
+__HEDDLE_BLAS_EXTENSIONS(__HEDDLE_BLAS_DECLARE_64)
+#undef __HEDDLE_INT
 
 #pragma GCC visibility pop
 #ifdef __cplusplus

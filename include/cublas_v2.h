@@ -23,8 +23,16 @@ extern "C" {
 
 #define __HEDDLE_BLAS_ALIAS(__name, __family, _T, ...) \
     cublasStatus_t __name(cublasHandle_t, __VA_ARGS__) __asm__(#__name "_v2");
+#define __HEDDLE_BLAS_ALIAS_64(__name, __family, _T, ...) \
+    cublasStatus_t __name##_64(cublasHandle_t, __VA_ARGS__) __asm__(#__name "_v2_64");
 #pragma GCC visibility push(default)
+#define __HEDDLE_INT int
 __HEDDLE_BLAS_V2(__HEDDLE_BLAS_ALIAS)
+__HEDDLE_BLAS_V2_WITHOUT_64(__HEDDLE_BLAS_ALIAS)
+#undef __HEDDLE_INT
+#define __HEDDLE_INT int64_t
+__HEDDLE_BLAS_V2(__HEDDLE_BLAS_ALIAS_64)
+#undef __HEDDLE_INT
 #pragma GCC visibility pop
 
 #ifdef __cplusplus

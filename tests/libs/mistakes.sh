@@ -14,6 +14,13 @@ expect_mistake scalar CUBLAS_STATUS_INVALID_VALUE cublasSetPointerMode
 expect_mistake result CUBLAS_STATUS_INVALID_VALUE cublasSetPointerMode
 expect_mistake member cudaErrorIllegalAddress "number 0 in its array of pointers"
 expect_mistake pivot cudaErrorIllegalAddress "cublasSgetrsBatched: a pivot"
+expect_mistake misaligned cudaErrorMisalignedAddress "4-byte elements"
+expect_mistake bytes CUBLAS_STATUS_NOT_SUPPORTED "leading dimensions of A and B are multiples of 4"
+expect_mistake huge CUBLAS_STATUS_NOT_SUPPORTED "cublasSscal_64 does not support sizes above"
+expect_mistake lacking CUBLAS_STATUS_NOT_SUPPORTED cublasRotgEx
+expect_mistake attribute CUBLAS_STATUS_INVALID_VALUE "CUBLASLT_MATRIX_LAYOUT_LD is 8, not 4"
+expect_mistake shape CUBLAS_STATUS_INVALID_VALUE "op(A) must be m x k"
+expect_mistake alpha CUBLAS_STATUS_INVALID_VALUE "alpha or beta is null"
 
 expect_status 0 ./app
 expect_equal "$(cat stdout stderr)" 4

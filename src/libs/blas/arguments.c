@@ -1,5 +1,7 @@
 /* Checking and recording a call's arguments. */
 #include <assert.h>
+#include <limits.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -7,7 +9,7 @@
 
 static Argument *append(Call *call, Argument argument)
 {
-    assert(call->job.count < FORTRAN_MAX_ARGUMENTS);
+    assert(call->job.count < MAX_ARGUMENTS);
     Argument *slot = &call->job.arguments[call->job.count++];
     *slot = argument;
     return slot;
@@ -22,29 +24,71 @@ void arg_require(Call *call, bool valid, const char *rule)
 }
 
 /* cuBLAS reports most bad arguments on stdout too, in the words of the reference BLAS. */
-static void require_at(Call *call, int position, bool valid, const char *rule)
+static void complain(const Call *call, int position)
 {
-    if (!valid && call->status == CUBLAS_STATUS_SUCCESS && !strstr(call->job.name, "gemv")) {
-        char name[64];
-        snprintf(name, sizeof name, "%s", call->job.name + strlen("cublas"));
-        for (char *letter = name; *letter && strlen(name) <= 6; letter++)
-            *letter = (char)(*letter >= 'a' ? *letter - 'a' + 'A' : *letter);
-        printf(" ** On entry to %-6s parameter number %d had an illegal value\n", name, position);
-    }
+    const char *own = call->job.name + strlen("cublas");
+    char name[64] = "GEMM_EX ";
+    if (call->complaint == COMPLAIN_BY_NAME)
+        snprintf(name, sizeof name, "%.*s", (int)strcspn(own, "_"), own);
+    for (char *letter = name; *letter && strlen(name) <= 6; letter++)
+        *letter = (char)(*letter >= 'a' ? *letter - 'a' + 'A' : *letter);
+    printf(" ** On entry to %-6s parameter number %d had an illegal value\n", name, position);
+}
+
+void arg_require_at(Call *call, int position, bool valid, const char *rule)
+{
+    if (!valid && call->status == CUBLAS_STATUS_SUCCESS && call->complaint != COMPLAIN_NOT)
+        complain(call, position);
     arg_require(call, valid, rule);
 }
 
 static void require_of_last(Call *call, bool valid, const char *rule)
 {
-    require_at(call, call->job.count, valid, rule);
+    if (valid)
+        return;
+    /* In cublasGemmEx a type follows each matrix. */
+    int position = call->job.count;
+    for (int i = 0; i < call->job.count && call->complaint == COMPLAIN_AS_GEMM_EX; i++)
+        position += call->job.arguments[i].is_operand;
+    arg_require_at(call, position, valid, rule);
 }
 
-void call_refuse(Call *call, const char *what)
+void call_refuse(Call *call, const char *format, ...)
 {
     if (call->status != CUBLAS_STATUS_SUCCESS)
         return;
     call->status = CUBLAS_STATUS_NOT_SUPPORTED;
+    char what[256];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(what, sizeof what, format, arguments);
+    va_end(arguments);
     library_say("%s does not support %s", call->job.name, what);
+}
+
+cudaDataType execution_type(cudaDataType vectors)
+{
+    return vectors == CUDA_R_16F || vectors == CUDA_R_16BF ? CUDA_R_32F : vectors;
+}
+
+bool call_execute_in(Call *call, cudaDataType execution, cudaDataType vectors, bool others_agree)
+{
+    bool known = others_agree && is_blas_type(execution) && execution == execution_type(vectors);
+    if (known)
+        call->job.type = execution;
+    else
+        call_refuse(call, "this combination of types");
+    return known;
+}
+
+/* OpenBLAS takes 32-bit sizes. */
+static int narrow(Call *call, Size value)
+{
+    if (value >= -INT_MAX && value <= INT_MAX)
+        return (int)value;
+    if (value > 0)
+        call_refuse(call, "sizes above 2^31 - 1 on the CPU; divide the work into smaller calls");
+    return value > 0 ? INT_MAX : -INT_MAX;
 }
 
 static void arg_letter(Call *call, unsigned choice, const char *letters, const char *rule)
@@ -79,18 +123,18 @@ void arg_triangle(Call *call, cublasFillMode_t fill, cublasOperation_t op,
     arg_letter(call, diagonal, "NU", "diag must be CUBLAS_DIAG_NON_UNIT or CUBLAS_DIAG_UNIT");
 }
 
-void arg_integer(Call *call, int value)
+void arg_integer(Call *call, Size value)
 {
-    append(call, (Argument){.integer = value});
+    append(call, (Argument){.integer = narrow(call, value)});
 }
 
-void arg_inner(Call *call, int extent)
+void arg_inner(Call *call, Size extent)
 {
     arg_integer(call, extent);
     require_of_last(call, extent >= 0, "a dimension is negative");
 }
 
-void arg_outer(Call *call, int extent)
+void arg_outer(Call *call, Size extent)
 {
     arg_inner(call, extent);
     call->is_empty |= extent == 0;
@@ -113,9 +157,10 @@ void arg_scalars(Call *call, const void *address, cudaDataType type, int count, 
     if (call->handle->pointer_mode == CUBLAS_POINTER_MODE_DEVICE)
         argument->place = PLACE_DEVICE;
     else if (is_only_on_device(address))
-        arg_require(call, false,
-                    "a scalar is in device memory; call cublasSetPointerMode with "
-                    "CUBLAS_POINTER_MODE_DEVICE first");
+        arg_require(
+            call, false,
+            "a scalar is in device memory; call cublasSetPointerMode with "
+            "CUBLAS_POINTER_MODE_DEVICE first, or in cuBLASLt set the descriptor's pointer mode");
     else if (use != READ)
         argument->place = PLACE_HOST;
     else if (address)
@@ -160,20 +205,29 @@ Argument *arg_array(Call *call, const void *address, size_t span, Use use)
                                    .span = use == READ && call->skips_factors ? 0 : span});
 }
 
-void arg_level1_vector(Call *call, const void *address, int increment, int count, Use use)
+void arg_integers(Call *call, const int *address, Size count, Use use)
+{
+    Argument *argument = arg_array(call, address, count > 0 ? count : 0, use);
+    argument->type = CUDA_R_32I;
+    argument->stride = count;
+}
+
+void arg_level1_vector(Call *call, const void *address, Size increment, Size count, Use use)
 {
     arg_array(call, address, count > 0 ? (size_t)(count - 1) * llabs(increment) + 1 : 0, use)
         ->has_gaps = llabs(increment) > 1;
     arg_integer(call, increment);
+    if (increment < -INT_MAX)
+        call_refuse(call, "increments below 1 - 2^31 on the CPU");
 }
 
-void arg_vector(Call *call, const void *address, int increment, int count, Use use)
+void arg_vector(Call *call, const void *address, Size increment, Size count, Use use)
 {
     arg_level1_vector(call, address, increment, count, use);
     require_of_last(call, increment != 0, "a vector's increment is zero");
 }
 
-void arg_matrix(Call *call, const void *address, int leading, int rows, int columns, Use use)
+void arg_matrix(Call *call, const void *address, Size leading, Size rows, Size columns, Use use)
 {
     arg_array(call, address, rows > 0 && columns > 0 ? (size_t)(columns - 1) * leading + rows : 0,
               use)
@@ -184,7 +238,7 @@ void arg_matrix(Call *call, const void *address, int leading, int rows, int colu
         "a leading dimension is less than its matrix's rows (matrices are column-major)");
 }
 
-void arg_partial_matrix(Call *call, const void *address, int leading, int rows, int columns,
+void arg_partial_matrix(Call *call, const void *address, Size leading, Size rows, Size columns,
                         Use use)
 {
     Argument *matrix = &call->job.arguments[call->job.count];
@@ -192,8 +246,8 @@ void arg_partial_matrix(Call *call, const void *address, int leading, int rows, 
     matrix->has_gaps = true;
 }
 
-void arg_op_matrix(Call *call, cublasOperation_t op, const void *address, int leading, int rows,
-                   int columns)
+void arg_op_matrix(Call *call, cublasOperation_t op, const void *address, Size leading, Size rows,
+                   Size columns)
 {
     bool plain = op == CUBLAS_OP_N;
     arg_matrix(call, address, leading, plain ? rows : columns, plain ? columns : rows, READ);
@@ -206,14 +260,14 @@ void call_set_types(Call *call, const cudaDataType *types)
             call->job.arguments[i].type = *types++;
 }
 
-static void set_batch(Call *call, int count)
+static void set_batch(Call *call, Size count)
 {
-    require_at(call, call->job.count + 1, count >= 0, "the batch count is negative");
-    call->job.batch = count;
+    arg_require_at(call, call->job.count + 1, count >= 0, "the batch count is negative");
+    call->job.batch = narrow(call, count);
     call->is_empty |= count == 0;
 }
 
-void call_batch_strided(Call *call, int count, const long long *strides)
+void call_batch_strided(Call *call, Size count, const long long *strides)
 {
     set_batch(call, count);
     for (int i = 0; i < call->job.count; i++)
@@ -221,7 +275,7 @@ void call_batch_strided(Call *call, int count, const long long *strides)
             call->job.arguments[i].stride = *strides++;
 }
 
-void call_batch_pointers(Call *call, int count)
+void call_batch_pointers(Call *call, Size count)
 {
     set_batch(call, count);
     for (int i = 0; i < call->job.count; i++)

@@ -5,7 +5,7 @@
 
 #include "libs/common/parallel.h"
 
-static CUresult call_namesake(const Job *job, void *const *arguments)
+static CUresult call_routine(const Job *job, void *const *arguments)
 {
     fortran_call(job->routine, arguments);
     return CUDA_SUCCESS;
@@ -13,8 +13,53 @@ static CUresult call_namesake(const Job *job, void *const *arguments)
 
 void call_begin(Call *call, cublasHandle_t handle, const char *name, cudaDataType type)
 {
-    *call = (Call){
-        .handle = handle, .accumulator = UPDATE, .job = {.name = name, .type = type, .batch = 1}};
+    *call = (Call){.handle = handle,
+                   .size_type = CUDA_R_32I,
+                   .accumulator = UPDATE,
+                   .job = {.name = name, .type = type, .batch = 1}};
+}
+
+static void *allocate(Call *call, size_t count, size_t size)
+{
+    if (call->status != CUBLAS_STATUS_SUCCESS || call->is_empty)
+        return NULL;
+    void *memory = calloc(count, size);
+    if (!memory)
+        call->status = CUBLAS_STATUS_ALLOC_FAILED;
+    return memory;
+}
+
+void call_attach(Call *call, const void *details, size_t size)
+{
+    call->job.details = allocate(call, 1, size);
+    if (call->job.details)
+        memcpy(call->job.details, details, size);
+}
+
+void call_reserve_parts(Call *call, Size count)
+{
+    call->job.parts = allocate(call, count, sizeof(Job));
+}
+
+Call call_begin_part(const Call *call)
+{
+    Call part = *call;
+    part.job.parts = NULL;
+    return part;
+}
+
+void call_add_part(Call *call, const Call *part)
+{
+    call->status = part->status;
+    if (part->status == CUBLAS_STATUS_SUCCESS && !part->is_empty)
+        call->job.parts[call->job.part_count++] = part->job;
+}
+
+static void release_job(void *context)
+{
+    Job *job = context;
+    free(job->details);
+    free(job->parts);
 }
 
 static const void *member_address(const Argument *argument, int member)
@@ -47,16 +92,21 @@ typedef struct {
     _Atomic CUresult failure;
 } Run;
 
+static CUresult run_member(Job *job, Kernel *kernel, int member, ptrdiff_t to_host)
+{
+    void *arguments[FORTRAN_MAX_ARGUMENTS] = {0};
+    for (int i = 0; i < job->count; i++)
+        arguments[i] = resolve(&job->arguments[i], member, to_host);
+    return kernel(job, arguments);
+}
+
 static bool run_members(void *context, unsigned share, size_t begin, size_t end)
 {
     (void)share;
     Run *run = context;
     Job *job = run->job;
     for (size_t member = begin; member < end; member++) {
-        void *arguments[FORTRAN_MAX_ARGUMENTS] = {0};
-        for (int i = 0; i < job->count; i++)
-            arguments[i] = resolve(&job->arguments[i], (int)member, run->to_host);
-        CUresult result = job->kernel(job, arguments);
+        CUresult result = run_member(job, job->kernel, (int)member, run->to_host);
         if (result != CUDA_SUCCESS) {
             run->failure = result;
             return false;
@@ -99,18 +149,49 @@ static bool reach_members(const Job *job, const Argument *argument, ptrdiff_t to
     return true;
 }
 
+static bool is_aligned(const Job *job, const Argument *argument, ptrdiff_t to_host)
+{
+    const size_t size = element_size(real_part_type(argument->type));
+    const bool is_listed = argument->place == PLACE_POINTERS;
+    for (int member = 0; member < (is_listed ? job->batch : 1); member++) {
+        const void *address =
+            is_listed ? pointed_member(argument, member, to_host) : argument->address;
+        if ((uintptr_t)address % size != 0) {
+            library_say("misaligned address in %s: the operand at %p is not aligned to its "
+                        "%zu-byte elements",
+                        job->name, address, size);
+            return false;
+        }
+    }
+    return true;
+}
+
+static CUresult run_batch(Job *job, ptrdiff_t to_host)
+{
+    for (int i = 0; i < job->count; i++) {
+        const Argument *argument = &job->arguments[i];
+        if (argument->place < PLACE_DEVICE || argument->span == 0)
+            continue;
+        if (argument->place == PLACE_POINTERS && !reach_members(job, argument, to_host))
+            return CUDA_ERROR_ILLEGAL_ADDRESS;
+        if (!is_aligned(job, argument, to_host))
+            return CUDA_ERROR_MISALIGNED_ADDRESS;
+    }
+    Run run = {job, to_host,
+               job->prologue ? run_member(job, job->prologue, 0, to_host) : CUDA_SUCCESS};
+    parallel_for(job->batch, members_per_share(job), run_members, &run);
+    return run.failure;
+}
+
 static CUresult run_job(void *context, ptrdiff_t to_host)
 {
     Job *job = context;
-    for (int i = 0; i < job->count; i++) {
-        const Argument *argument = &job->arguments[i];
-        if (argument->place == PLACE_POINTERS && argument->span > 0 &&
-            !reach_members(job, argument, to_host))
-            return CUDA_ERROR_ILLEGAL_ADDRESS;
-    }
-    Run run = {job, to_host, CUDA_SUCCESS};
-    parallel_for(job->batch, members_per_share(job), run_members, &run);
-    return run.failure;
+    if (!job->parts)
+        return run_batch(job, to_host);
+    CUresult result = CUDA_SUCCESS;
+    for (int i = 0; i < job->part_count && result == CUDA_SUCCESS; i++)
+        result = run_batch(&job->parts[i], to_host);
+    return result;
 }
 
 static HeddleAccess access_of(const Argument *argument, int batch)
@@ -130,40 +211,69 @@ static bool is_capturing(CUstream stream)
            status != CU_STREAM_CAPTURE_STATUS_NONE;
 }
 
-static cublasStatus_t enqueue(const Call *call)
+static size_t list_accesses(const Job *job, HeddleAccess *accesses)
 {
-    HeddleAccess accesses[FORTRAN_MAX_ARGUMENTS];
-    HeddleLibraryCall work = {call->job.name, run_job,  &call->job, sizeof call->job,
-                              NULL,           accesses, 0};
-    bool waits = false;
-    for (int i = 0; i < call->job.count; i++) {
-        const Argument *argument = &call->job.arguments[i];
-        waits |= argument->place == PLACE_HOST;
+    size_t count = 0;
+    for (int i = 0; i < job->count; i++) {
+        const Argument *argument = &job->arguments[i];
         if (argument->place >= PLACE_DEVICE && argument->span > 0)
-            accesses[work.access_count++] = access_of(argument, call->job.batch);
+            accesses[count++] = access_of(argument, job->batch);
     }
-    CUstream stream = call->handle->stream;
-    if (waits && is_capturing(stream)) {
-        library_say("%s cannot return a result to the host while its stream is being captured; use "
-                    "CUBLAS_POINTER_MODE_DEVICE",
-                    call->job.name);
-        return CUBLAS_STATUS_EXECUTION_FAILED;
-    }
+    return count;
+}
+
+static bool returns_to_host(const Job *job)
+{
+    for (int i = 0; i < job->count; i++)
+        if (job->arguments[i].place == PLACE_HOST)
+            return true;
+    return false;
+}
+
+/* The stream takes over the job's memory. */
+static cublasStatus_t enqueue(const Job *job, CUstream stream, HeddleAccess *accesses)
+{
+    size_t count = list_accesses(job, accesses);
+    for (int i = 0; i < job->part_count; i++)
+        count += list_accesses(&job->parts[i], accesses + count);
+    HeddleLibraryCall work = {job->name, run_job, job, sizeof *job, release_job, accesses, count};
     CUresult result = device_enqueue(&work, stream);
-    if (result == CUDA_SUCCESS && waits)
+    if (result == CUDA_SUCCESS && returns_to_host(job))
         result = cuStreamSynchronize(stream);
     return result == CUDA_SUCCESS ? CUBLAS_STATUS_SUCCESS : CUBLAS_STATUS_EXECUTION_FAILED;
 }
 
+/* Whether there is work that can be put in the stream. */
+static bool prepare(Call *call)
+{
+    Job *job = &call->job;
+    if (call->status != CUBLAS_STATUS_SUCCESS || call->is_empty)
+        return false;
+    if (!job->kernel && !job->parts) {
+        job->kernel = call_routine;
+        if (!job->routine)
+            call_use_routine(call, openblas_namesake(job->name));
+    }
+    if (returns_to_host(job) && is_capturing(call->handle->stream)) {
+        library_say("%s cannot return a result to the host while its stream is being captured; use "
+                    "CUBLAS_POINTER_MODE_DEVICE",
+                    job->name);
+        call->status = CUBLAS_STATUS_EXECUTION_FAILED;
+    }
+    return call->status == CUBLAS_STATUS_SUCCESS;
+}
+
 cublasStatus_t call_submit(Call *call)
 {
-    if (call->status != CUBLAS_STATUS_SUCCESS || call->is_empty)
-        return call->status;
-    if (!call->job.kernel) {
-        call->job.kernel = call_namesake;
-        call_use_routine(call, openblas_namesake(call->job.name));
-    }
-    return call->status == CUBLAS_STATUS_SUCCESS ? enqueue(call) : call->status;
+    Job *job = &call->job;
+    HeddleAccess few[MAX_ARGUMENTS];
+    HeddleAccess *many = job->part_count ? allocate(call, job->part_count, sizeof few) : NULL;
+    if (prepare(call))
+        call->status = enqueue(job, call->handle->stream, many ? many : few);
+    else
+        release_job(job);
+    free(many);
+    return call->status;
 }
 
 void call_use_routine(Call *call, void *routine)

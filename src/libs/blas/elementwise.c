@@ -46,7 +46,7 @@ static CUresult add_matrices(const Job *job, void *const *a)
 }
 
 static void arg_term(Call *call, cublasOperation_t op, const void *factor, const void *matrix,
-                     int leading, int m, int n, const void *c, int ldc)
+                     Size leading, Size m, Size n, const void *c, Size ldc)
 {
     arg_alpha(call, factor, call->job.type);
     /* With the factor on the device, only a null pointer shows that the matrix is unused. */
@@ -57,9 +57,9 @@ static void arg_term(Call *call, cublasOperation_t op, const void *factor, const
         "an operand that is also the result must not be transposed or laid out differently");
 }
 
-void blas_geam(Call *call, cublasOperation_t on_a, cublasOperation_t on_b, int m, int n,
-               const void *alpha, const void *a, int lda, const void *beta, const void *b, int ldb,
-               void *c, int ldc)
+void blas_geam(Call *call, cublasOperation_t on_a, cublasOperation_t on_b, Size m, Size n,
+               const void *alpha, const void *a, Size lda, const void *beta, const void *b,
+               Size ldb, void *c, Size ldc)
 {
     arg_op(call, on_a);
     arg_op(call, on_b);
@@ -88,8 +88,8 @@ static CUresult scale_by_diagonal(const Job *job, void *const *a)
     return CUDA_SUCCESS;
 }
 
-void blas_dgmm(Call *call, cublasSideMode_t side, int m, int n, const void *a, int lda,
-               const void *x, int incx, void *c, int ldc)
+void blas_dgmm(Call *call, cublasSideMode_t side, Size m, Size n, const void *a, Size lda,
+               const void *x, Size incx, void *c, Size ldc)
 {
     arg_side(call, side);
     arg_outer(call, m);
@@ -100,104 +100,11 @@ void blas_dgmm(Call *call, cublasSideMode_t side, int m, int n, const void *a, i
     call->job.kernel = scale_by_diagonal;
 }
 
-/* Vectors of half or bfloat16 compute in float, and the rest in their own type. */
-static bool choose_vector_type(Call *call, cudaDataType x, cudaDataType y, cudaDataType execution,
-                               bool scalar_agrees)
-{
-    bool narrow = x == CUDA_R_16F || x == CUDA_R_16BF;
-    bool known = x == y && scalar_agrees &&
-                 (narrow ? execution == CUDA_R_32F : is_blas_type(x) && execution == x);
-    if (known)
-        call->job.type = execution;
-    else
-        call_refuse(call, "this combination of types");
-    return known;
-}
-
-static Wide vector_element(const Job *job, void *const *a, int index, int i)
-{
-    return element_load(job->arguments[index].type, a[index],
-                        vector_position(i, integer_at(a, 0), integer_at(a, index + 1)));
-}
-
-/* axpy, or with one vector scal. */
-CUresult scale_vector(const Job *job, void *const *a)
-{
-    enum { N, ALPHA, X, INCX, Y };
-    int n = integer_at(a, N), out = job->count > Y ? Y : X;
-    Wide alpha = element_load(job->arguments[ALPHA].type, a[ALPHA], 0);
-    for (int i = 0; i < n; i++) {
-        Wide value = element_multiply(job->type, alpha, vector_element(job, a, X, i));
-        if (out == Y)
-            value += vector_element(job, a, Y, i);
-        element_store(job->arguments[out].type, a[out],
-                      vector_position(i, n, integer_at(a, out + 1)), value);
-    }
-    return CUDA_SUCCESS;
-}
-
-void blas_axpy_ex(Call *call, int n, const void *alpha, cudaDataType alpha_type, const void *x,
-                  cudaDataType type_x, int incx, void *y, cudaDataType type_y, int incy,
-                  cudaDataType execution)
-{
-    if (!choose_vector_type(call, type_x, type_y, execution, alpha_type == execution))
-        return;
-    blas_axpy(call, n, alpha, x, incx, y, incy);
-    call_set_types(call, (cudaDataType[]){type_x, type_y});
-    call->job.kernel = scale_vector;
-}
-
-void blas_scal_ex(Call *call, int n, const void *alpha, cudaDataType alpha_type, void *x,
-                  cudaDataType type_x, int incx, cudaDataType execution)
-{
-    if (!choose_vector_type(call, type_x, type_x, execution, alpha_type == execution))
-        return;
-    arg_integer(call, incx > 0 ? n : 0);
-    call->is_empty = n <= 0 || incx <= 0;
-    arg_scalar(call, alpha, alpha_type);
-    arg_level1_vector(call, x, incx, n, UPDATE);
-    call_set_types(call, &type_x);
-    call->job.kernel = scale_vector;
-}
-
-CUresult plain_asum(const Job *job, void *const *a)
-{
-    enum { N, X, INCX, RESULT };
-    double sum = 0;
-    for (int i = 0; a[X] && i < integer_at(a, N); i++) {
-        Wide x = vector_element(job, a, X, i);
-        sum += fabs(creal(x)) + fabs(cimag(x));
-    }
-    element_store(job->arguments[RESULT].type, a[RESULT], 0, sum);
-    return CUDA_SUCCESS;
-}
-
-static CUresult store_dot(const Job *job, void *const *a, bool conjugate)
-{
-    enum { N, X, INCX, Y, INCY, RESULT };
-    Wide sum = 0;
-    for (int i = 0; i < integer_at(a, N); i++) {
-        Wide x = vector_element(job, a, X, i);
-        sum += element_multiply(job->type, conjugate ? conj(x) : x, vector_element(job, a, Y, i));
-    }
-    element_store(job->arguments[RESULT].type, a[RESULT], 0, sum);
-    return CUDA_SUCCESS;
-}
-
-CUresult plain_dot(const Job *job, void *const *a)
-{
-    return store_dot(job, a, false);
-}
-
-CUresult conjugated_dot(const Job *job, void *const *a)
-{
-    return store_dot(job, a, true);
-}
-
 CUresult plain_gemv(const Job *job, void *const *a)
 {
     enum { OP, M, N, ALPHA, A, LDA, X, INCX, BETA, Y, INCY };
     const cudaDataType type = job->type;
+    const cudaDataType factors = job->arguments[A].type, result = job->arguments[Y].type;
     const char op = letter_at(a, OP);
     const int rows = integer_at(a, op == 'N' ? M : N), columns = integer_at(a, op == 'N' ? N : M);
     const ptrdiff_t leading = integer_at(a, LDA);
@@ -205,13 +112,13 @@ CUresult plain_gemv(const Job *job, void *const *a)
     for (int i = 0; i < rows; i++) {
         Wide sum = 0;
         for (int j = 0; alpha != 0 && j < columns; j++) {
-            Wide entry = element_load(type, a[A], op == 'N' ? i + j * leading : j + i * leading);
-            Wide x = element_load(type, a[X], vector_position(j, columns, integer_at(a, INCX)));
-            sum += element_multiply(type, op == 'C' ? conj(entry) : entry, x);
+            Wide entry = load_through(factors, op, a[A], leading, i, j);
+            Wide x = element_load(factors, a[X], vector_position(j, columns, integer_at(a, INCX)));
+            sum += element_multiply(type, entry, x);
         }
         ptrdiff_t at = vector_position(i, rows, integer_at(a, INCY));
-        Wide kept = beta == 0 ? 0 : element_multiply(type, beta, element_load(type, a[Y], at));
-        element_store(type, a[Y], at, element_multiply(type, alpha, sum) + kept);
+        Wide kept = beta == 0 ? 0 : element_multiply(type, beta, element_load(result, a[Y], at));
+        element_store(result, a[Y], at, element_multiply(type, alpha, sum) + kept);
     }
     return CUDA_SUCCESS;
 }
@@ -234,52 +141,4 @@ CUresult plain_syr2(const Job *job, void *const *a)
         }
     }
     return CUDA_SUCCESS;
-}
-
-void blas_dot_ex(Call *call, int n, const void *x, cudaDataType type_x, int incx, const void *y,
-                 cudaDataType type_y, int incy, void *result, cudaDataType result_type,
-                 cudaDataType execution)
-{
-    if (!choose_vector_type(call, type_x, type_y, execution, result_type == type_x))
-        return;
-    call->job.type = type_x;
-    arg_integer(call, n);
-    arg_level1_vector(call, x, incx, n, READ);
-    arg_level1_vector(call, y, incy, n, READ);
-    arg_scalars(call, result, result_type, 1, WRITE);
-    call->job.kernel = plain_dot;
-}
-
-void blas_dotc_ex(Call *call, int n, const void *x, cudaDataType type_x, int incx, const void *y,
-                  cudaDataType type_y, int incy, void *result, cudaDataType result_type,
-                  cudaDataType execution)
-{
-    blas_dot_ex(call, n, x, type_x, incx, y, type_y, incy, result, result_type, execution);
-    call->job.kernel = conjugated_dot;
-}
-
-static CUresult vector_length(const Job *job, void *const *a)
-{
-    enum { N, X, INCX, RESULT };
-    /* The wider exponent keeps the square of any double in range. */
-    long double sum = 0;
-    for (int i = 0; a[X] && i < integer_at(a, N); i++) {
-        long double _Complex x = vector_element(job, a, X, i);
-        sum += creall(x) * creall(x) + cimagl(x) * cimagl(x);
-    }
-    element_store(job->arguments[RESULT].type, a[RESULT], 0, (double)sqrtl(sum));
-    return CUDA_SUCCESS;
-}
-
-void blas_nrm2_ex(Call *call, int n, const void *x, cudaDataType type_x, int incx, void *result,
-                  cudaDataType result_type, cudaDataType execution)
-{
-    cudaDataType real = real_part_type(type_x);
-    if (!choose_vector_type(call, real, real, real_part_type(execution), result_type == real))
-        return;
-    call->job.type = type_x;
-    arg_integer(call, n);
-    arg_level1_vector(call, x, incx, incx > 0 ? n : 0, READ);
-    arg_scalars(call, result, result_type, 1, WRITE);
-    call->job.kernel = vector_length;
 }

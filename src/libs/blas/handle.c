@@ -1,4 +1,5 @@
 /* Handles, their settings, and the names of statuses. */
+#include <cuda_runtime_api.h>
 #include <stdlib.h>
 
 #include "libs/blas/call.h"
@@ -64,6 +65,8 @@ SETTING(cublasSetAtomicsMode, cublasGetAtomicsMode, cublasAtomicsMode_t, atomics
         value <= CUBLAS_ATOMICS_ALLOWED)
 SETTING(cublasSetMathMode, cublasGetMathMode, cublasMath_t, math_mode, true)
 SETTING(cublasSetSmCountTarget, cublasGetSmCountTarget, int, sm_count_target, value >= 0)
+SETTING(cublasSetEmulationStrategy, cublasGetEmulationStrategy, cublasEmulationStrategy_t,
+        emulation_strategy, value <= CUBLAS_EMULATION_STRATEGY_EAGER)
 
 /* OpenBLAS brings its own workspace. */
 cublasStatus_t cublasSetWorkspace_v2(cublasHandle_t handle, void *workspace, size_t bytes)
@@ -90,6 +93,47 @@ cublasStatus_t cublasGetProperty(libraryPropertyType property, int *value)
     return library_property(property, CUBLAS_VER_MAJOR, CUBLAS_VER_MINOR, CUBLAS_VER_PATCH, value)
                ? CUBLAS_STATUS_SUCCESS
                : CUBLAS_STATUS_INVALID_VALUE;
+}
+
+size_t cublasGetCudartVersion(void)
+{
+    if (on_gpu())
+        return FORWARD(nvidia_cublas, 0, cublasGetCudartVersion);
+    return CUDART_VERSION;
+}
+
+void advise_of_logging(void)
+{
+    LIBRARY_ADVISE_ONCE("cuBLAS keeps no log on the CPU; `heddle prof` lists its calls");
+}
+
+cublasStatus_t cublasLoggerConfigure(int on, int to_stdout, int to_stderr, const char *file)
+{
+    if (on_gpu())
+        return FORWARD_BLAS(cublasLoggerConfigure, on, to_stdout, to_stderr, file);
+    if (on)
+        advise_of_logging();
+    return CUBLAS_STATUS_SUCCESS;
+}
+
+static _Atomic cublasLogCallback log_callback;
+
+cublasStatus_t cublasSetLoggerCallback(cublasLogCallback callback)
+{
+    if (on_gpu())
+        return FORWARD_BLAS(cublasSetLoggerCallback, callback);
+    log_callback = callback;
+    return CUBLAS_STATUS_SUCCESS;
+}
+
+cublasStatus_t cublasGetLoggerCallback(cublasLogCallback *callback)
+{
+    if (on_gpu())
+        return FORWARD_BLAS(cublasGetLoggerCallback, callback);
+    if (!callback)
+        return CUBLAS_STATUS_INVALID_VALUE;
+    *callback = log_callback;
+    return CUBLAS_STATUS_SUCCESS;
 }
 
 #define STATUSES(X)                                                                           \

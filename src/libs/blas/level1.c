@@ -1,68 +1,13 @@
-/* Vector routines. A count below one is no error: nothing happens, and a reduction gives zero. */
+/* Routines that update vectors. A count below one is no error: nothing happens. */
 #include "libs/blas/families.h"
 
-static void arg_count(Call *call, int n)
+static void arg_count(Call *call, Size n)
 {
     arg_integer(call, n);
     call->is_empty |= n <= 0;
 }
 
-/* The last argument receives what the Fortran function returns. */
-static CUresult reduce(const Job *job, void *const *a)
-{
-    void *result = a[job->count - 1];
-    cudaDataType type = job->arguments[job->count - 1].type;
-    if (!a[1])
-        memset(result, 0, element_size(type));
-    else if (type == CUDA_R_32I)
-        *(int *)result = FORTRAN_CALL(int, job->routine, a);
-    else if (type == CUDA_R_32F)
-        *(float *)result = FORTRAN_CALL(float, job->routine, a);
-    else if (type == CUDA_R_64F)
-        *(double *)result = FORTRAN_CALL(double, job->routine, a);
-    else if (type == CUDA_C_32F)
-        *(float _Complex *)result = FORTRAN_CALL(float _Complex, job->routine, a);
-    else
-        *(double _Complex *)result = FORTRAN_CALL(double _Complex, job->routine, a);
-    return CUDA_SUCCESS;
-}
-
-static void arg_reduction(Call *call, void *result, cudaDataType type)
-{
-    arg_scalars(call, result, type, 1, WRITE);
-    call->job.kernel = reduce;
-    call_use_routine(call, openblas_namesake(call->job.name));
-}
-
-void blas_index(Call *call, int n, const void *x, int incx, int *result)
-{
-    arg_integer(call, n);
-    arg_level1_vector(call, x, incx, incx > 0 ? n : 0, READ);
-    arg_reduction(call, result, CUDA_R_32I);
-}
-
-void blas_norm(Call *call, int n, const void *x, int incx, void *result)
-{
-    arg_integer(call, n);
-    arg_level1_vector(call, x, incx, incx > 0 ? n : 0, READ);
-    arg_reduction(call, result, real_part_type(call->job.type));
-    /* With AVX-512, OpenBLAS 0.3.21 gets complex sums wrong. */
-    if (is_complex(call->job.type) && strstr(call->job.name, "asum"))
-        call->job.kernel = plain_asum;
-}
-
-void blas_dot(Call *call, int n, const void *x, int incx, const void *y, int incy, void *result)
-{
-    arg_integer(call, n);
-    arg_level1_vector(call, x, incx, n, READ);
-    arg_level1_vector(call, y, incy, n, READ);
-    arg_reduction(call, result, call->job.type);
-    /* With such increments, OpenBLAS 0.3.21 reads beyond the vectors. */
-    if (is_complex(call->job.type) && (incx != 1 || incy != 1))
-        call->job.kernel = strstr(call->job.name, "dotc") ? conjugated_dot : plain_dot;
-}
-
-void blas_axpy(Call *call, int n, const void *alpha, const void *x, int incx, void *y, int incy)
+void blas_axpy(Call *call, Size n, const void *alpha, const void *x, Size incx, void *y, Size incy)
 {
     arg_count(call, n);
     arg_scalar(call, alpha, call->job.type);
@@ -70,14 +15,14 @@ void blas_axpy(Call *call, int n, const void *alpha, const void *x, int incx, vo
     arg_level1_vector(call, y, incy, n, UPDATE);
 }
 
-void blas_copy(Call *call, int n, const void *x, int incx, void *y, int incy)
+void blas_copy(Call *call, Size n, const void *x, Size incx, void *y, Size incy)
 {
     arg_count(call, n);
     arg_level1_vector(call, x, incx, n, READ);
     arg_level1_vector(call, y, incy, n, WRITE);
 }
 
-void blas_swap(Call *call, int n, void *x, int incx, void *y, int incy)
+void blas_swap(Call *call, Size n, void *x, Size incx, void *y, Size incy)
 {
     arg_count(call, n);
     arg_level1_vector(call, x, incx, n, UPDATE);
@@ -93,8 +38,8 @@ static CUresult scale(const Job *job, void *const *a)
     return CUDA_SUCCESS;
 }
 
-static void describe_scal(Call *call, int n, const void *alpha, cudaDataType alpha_type, void *x,
-                          int incx)
+static void describe_scal(Call *call, Size n, const void *alpha, cudaDataType alpha_type, void *x,
+                          Size incx)
 {
     arg_count(call, incx > 0 ? n : 0);
     arg_scalar(call, alpha, alpha_type);
@@ -103,24 +48,25 @@ static void describe_scal(Call *call, int n, const void *alpha, cudaDataType alp
     call_use_routine(call, openblas_namesake(call->job.name));
 }
 
-void blas_scal(Call *call, int n, const void *alpha, void *x, int incx)
+void blas_scal(Call *call, Size n, const void *alpha, void *x, Size incx)
 {
     describe_scal(call, n, alpha, call->job.type, x, incx);
 }
 
-void blas_real_scal(Call *call, int n, const void *alpha, void *x, int incx)
+void blas_real_scal(Call *call, Size n, const void *alpha, void *x, Size incx)
 {
     describe_scal(call, n, alpha, real_part_type(call->job.type), x, incx);
 }
 
-void blas_rot(Call *call, int n, void *x, int incx, void *y, int incy, const void *c, const void *s)
+void blas_rot(Call *call, Size n, void *x, Size incx, void *y, Size incy, const void *c,
+              const void *s)
 {
     blas_swap(call, n, x, incx, y, incy);
     arg_scalar(call, c, real_part_type(call->job.type));
     arg_scalar(call, s, call->job.type);
 }
 
-void blas_real_rot(Call *call, int n, void *x, int incx, void *y, int incy, const void *c,
+void blas_real_rot(Call *call, Size n, void *x, Size incx, void *y, Size incy, const void *c,
                    const void *s)
 {
     blas_swap(call, n, x, incx, y, incy);
@@ -128,7 +74,7 @@ void blas_real_rot(Call *call, int n, void *x, int incx, void *y, int incy, cons
     arg_scalar(call, s, real_part_type(call->job.type));
 }
 
-void blas_rotm(Call *call, int n, void *x, int incx, void *y, int incy, const void *parameters)
+void blas_rotm(Call *call, Size n, void *x, Size incx, void *y, Size incy, const void *parameters)
 {
     blas_swap(call, n, x, incx, y, incy);
     arg_scalars(call, parameters, call->job.type, 5, READ);

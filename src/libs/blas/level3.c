@@ -1,11 +1,11 @@
 /* Matrix-matrix routines other than gemm. */
 #include "libs/blas/families.h"
 
-void blas_symm(Call *call, cublasSideMode_t side, cublasFillMode_t fill, int m, int n,
-               const void *alpha, const void *a, int lda, const void *b, int ldb, const void *beta,
-               void *c, int ldc)
+void blas_symm(Call *call, cublasSideMode_t side, cublasFillMode_t fill, Size m, Size n,
+               const void *alpha, const void *a, Size lda, const void *b, Size ldb,
+               const void *beta, void *c, Size ldc)
 {
-    int order = side == CUBLAS_SIDE_LEFT ? m : n;
+    Size order = side == CUBLAS_SIDE_LEFT ? m : n;
     arg_side(call, side);
     arg_fill(call, fill);
     arg_outer(call, m);
@@ -20,7 +20,7 @@ void blas_symm(Call *call, cublasSideMode_t side, cublasFillMode_t fill, int m, 
 /* The head of the rank-k updates. Each has only one `way` to transpose, and takes either name for
  * it. */
 static void arg_rank_k(Call *call, cublasFillMode_t fill, cublasOperation_t op,
-                       cublasOperation_t way, int n, int k)
+                       cublasOperation_t way, Size n, Size k)
 {
     arg_fill(call, fill);
     arg_op(call, op == CUBLAS_OP_T || op == CUBLAS_OP_C ? way : op);
@@ -28,8 +28,8 @@ static void arg_rank_k(Call *call, cublasFillMode_t fill, cublasOperation_t op,
     arg_inner(call, k);
 }
 
-void blas_syrk(Call *call, cublasFillMode_t fill, cublasOperation_t op, int n, int k,
-               const void *alpha, const void *a, int lda, const void *beta, void *c, int ldc)
+void blas_syrk(Call *call, cublasFillMode_t fill, cublasOperation_t op, Size n, Size k,
+               const void *alpha, const void *a, Size lda, const void *beta, void *c, Size ldc)
 {
     arg_rank_k(call, fill, op, CUBLAS_OP_T, n, k);
     arg_alpha(call, alpha, call->job.type);
@@ -38,8 +38,8 @@ void blas_syrk(Call *call, cublasFillMode_t fill, cublasOperation_t op, int n, i
     arg_partial_matrix(call, c, ldc, n, n, call->accumulator);
 }
 
-void blas_herk(Call *call, cublasFillMode_t fill, cublasOperation_t op, int n, int k,
-               const void *alpha, const void *a, int lda, const void *beta, void *c, int ldc)
+void blas_herk(Call *call, cublasFillMode_t fill, cublasOperation_t op, Size n, Size k,
+               const void *alpha, const void *a, Size lda, const void *beta, void *c, Size ldc)
 {
     arg_rank_k(call, fill, op, CUBLAS_OP_C, n, k);
     arg_alpha(call, alpha, real_part_type(call->job.type));
@@ -48,9 +48,33 @@ void blas_herk(Call *call, cublasFillMode_t fill, cublasOperation_t op, int n, i
     arg_partial_matrix(call, c, ldc, n, n, call->accumulator);
 }
 
-void blas_syr2k(Call *call, cublasFillMode_t fill, cublasOperation_t op, int n, int k,
-                const void *alpha, const void *a, int lda, const void *b, int ldb, const void *beta,
-                void *c, int ldc)
+static void use_complex_routine(Call *call, cudaDataType type_a, cudaDataType type_c,
+                                const char *stem)
+{
+    if (type_a != CUDA_C_32F || type_c != CUDA_C_32F)
+        call_refuse(call, "types other than CUDA_C_32F");
+    call_use_routine(call, openblas_routine(CUDA_C_32F, stem));
+}
+
+void blas_syrk_ex(Call *call, cublasFillMode_t fill, cublasOperation_t op, Size n, Size k,
+                  const void *alpha, const void *a, cudaDataType type_a, Size lda, const void *beta,
+                  void *c, cudaDataType type_c, Size ldc)
+{
+    blas_syrk(call, fill, op, n, k, alpha, a, lda, beta, c, ldc);
+    use_complex_routine(call, type_a, type_c, "syrk");
+}
+
+void blas_herk_ex(Call *call, cublasFillMode_t fill, cublasOperation_t op, Size n, Size k,
+                  const void *alpha, const void *a, cudaDataType type_a, Size lda, const void *beta,
+                  void *c, cudaDataType type_c, Size ldc)
+{
+    blas_herk(call, fill, op, n, k, alpha, a, lda, beta, c, ldc);
+    use_complex_routine(call, type_a, type_c, "herk");
+}
+
+void blas_syr2k(Call *call, cublasFillMode_t fill, cublasOperation_t op, Size n, Size k,
+                const void *alpha, const void *a, Size lda, const void *b, Size ldb,
+                const void *beta, void *c, Size ldc)
 {
     arg_rank_k(call, fill, op, CUBLAS_OP_T, n, k);
     arg_alpha(call, alpha, call->job.type);
@@ -60,9 +84,9 @@ void blas_syr2k(Call *call, cublasFillMode_t fill, cublasOperation_t op, int n, 
     arg_partial_matrix(call, c, ldc, n, n, call->accumulator);
 }
 
-void blas_her2k(Call *call, cublasFillMode_t fill, cublasOperation_t op, int n, int k,
-                const void *alpha, const void *a, int lda, const void *b, int ldb, const void *beta,
-                void *c, int ldc)
+void blas_her2k(Call *call, cublasFillMode_t fill, cublasOperation_t op, Size n, Size k,
+                const void *alpha, const void *a, Size lda, const void *b, Size ldb,
+                const void *beta, void *c, Size ldc)
 {
     arg_rank_k(call, fill, op, CUBLAS_OP_C, n, k);
     arg_alpha(call, alpha, call->job.type);
@@ -73,10 +97,10 @@ void blas_her2k(Call *call, cublasFillMode_t fill, cublasOperation_t op, int n, 
 }
 
 static void arg_triangular(Call *call, cublasSideMode_t side, cublasFillMode_t fill,
-                           cublasOperation_t op, cublasDiagType_t diagonal, int m, int n,
-                           const void *alpha, const void *a, int lda)
+                           cublasOperation_t op, cublasDiagType_t diagonal, Size m, Size n,
+                           const void *alpha, const void *a, Size lda)
 {
-    int order = side == CUBLAS_SIDE_LEFT ? m : n;
+    Size order = side == CUBLAS_SIDE_LEFT ? m : n;
     arg_side(call, side);
     arg_triangle(call, fill, op, diagonal);
     arg_outer(call, m);
@@ -86,16 +110,17 @@ static void arg_triangular(Call *call, cublasSideMode_t side, cublasFillMode_t f
 }
 
 void blas_trsm(Call *call, cublasSideMode_t side, cublasFillMode_t fill, cublasOperation_t op,
-               cublasDiagType_t diagonal, int m, int n, const void *alpha, const void *a, int lda,
-               void *b, int ldb)
+               cublasDiagType_t diagonal, Size m, Size n, const void *alpha, const void *a,
+               Size lda, void *b, Size ldb)
 {
     arg_triangular(call, side, fill, op, diagonal, m, n, alpha, a, lda);
     arg_matrix(call, b, ldb, m, n, UPDATE);
 }
 
 void blas_trsm_batched(Call *call, cublasSideMode_t side, cublasFillMode_t fill,
-                       cublasOperation_t op, cublasDiagType_t diagonal, int m, int n,
-                       const void *alpha, const void *a, int lda, const void *b, int ldb, int count)
+                       cublasOperation_t op, cublasDiagType_t diagonal, Size m, Size n,
+                       const void *alpha, const void *a, Size lda, const void *b, Size ldb,
+                       Size count)
 {
     blas_trsm(call, side, fill, op, diagonal, m, n, alpha, a, lda, (void *)b, ldb);
     call_batch_pointers(call, count);
@@ -114,8 +139,8 @@ static CUresult trmm_out_of_place(const Job *job, void *const *a)
 }
 
 void blas_trmm(Call *call, cublasSideMode_t side, cublasFillMode_t fill, cublasOperation_t op,
-               cublasDiagType_t diagonal, int m, int n, const void *alpha, const void *a, int lda,
-               const void *b, int ldb, void *c, int ldc)
+               cublasDiagType_t diagonal, Size m, Size n, const void *alpha, const void *a,
+               Size lda, const void *b, Size ldb, void *c, Size ldc)
 {
     arg_triangular(call, side, fill, op, diagonal, m, n, alpha, a, lda);
     arg_matrix(call, b, ldb, m, n, READ);
@@ -129,24 +154,30 @@ static CUresult multiply_into_triangle(const Job *job, void *const *a, char tran
 {
     enum { FILL, OP, N, K, ALPHA, A, LDA, B, LDB, BETA, C, LDC };
     const bool plain = letter_at(a, OP) == 'N', lower = letter_at(a, FILL) == 'L';
-    const ptrdiff_t size = (ptrdiff_t)element_size(job->type), ldc = integer_at(a, LDC);
-    const ptrdiff_t a_step = plain ? size : size * integer_at(a, LDA),
-                    b_step = plain ? size : size * integer_at(a, LDB);
-    char on_a = plain ? 'N' : transposed, on_b = plain ? transposed : 'N';
-    int n = integer_at(a, N), depth = a[A] ? integer_at(a, K) : 0, one = 1;
-    Wide beta;
-    element_store(job->type, &beta, 0, element_load(job->arguments[BETA].type, a[BETA], 0));
-    for (int j = 0; j < n; j++) {
-        int top = lower ? j : 0, rows = lower ? n - j : j + 1;
-        FORTRAN(job->routine, &on_a, &on_b, &rows, &one, &depth, a[ALPHA],
-                depth ? (char *)a[A] + top * a_step : NULL, a[LDA],
-                depth ? (char *)a[B] + j * b_step : NULL, a[LDB], &beta,
-                (char *)a[C] + (top + j * ldc) * size, a[LDC]);
+    const int n = integer_at(a, N), depth = a[A] ? integer_at(a, K) : 0;
+    const Matrix left = {.elements = a[A], .type = job->type, .leading = integer_at(a, LDA)};
+    const Matrix right = {.elements = a[B], .type = job->type, .leading = integer_at(a, LDB)};
+    const Matrix c = {a[C], job->type, n, n, integer_at(a, LDC)};
+    Matmul column = {{.matrix = left, .op = plain ? 'N' : transposed},
+                     {.matrix = right, .op = plain ? transposed : 'N'},
+                     .depth = depth,
+                     .epilogue = {.alpha = element_load(job->type, a[ALPHA], 0),
+                                  .beta = element_load(job->arguments[BETA].type, a[BETA], 0)}};
+    CUresult result = CUDA_SUCCESS;
+    for (int j = 0; j < n && result == CUDA_SUCCESS; j++) {
+        const int top = lower ? j : 0, rows = lower ? n - j : j + 1;
+        if (depth > 0) {
+            column.a.matrix.elements = plain ? matrix_at(left, top, 0) : matrix_at(left, 0, top);
+            column.b.matrix.elements = plain ? matrix_at(right, j, 0) : matrix_at(right, 0, j);
+        }
+        column.epilogue.c = column.epilogue.d =
+            (Matrix){matrix_at(c, top, j), c.type, rows, 1, c.leading};
+        result = matmul_run(&column);
+        void *diagonal = matrix_at(c, j, j);
         if (transposed == 'C')
-            element_store(job->type, a[C], j + j * ldc,
-                          (double)element_load(job->type, a[C], j + j * ldc));
+            element_store(c.type, diagonal, 0, (double)element_load(c.type, diagonal, 0));
     }
-    return CUDA_SUCCESS;
+    return result;
 }
 
 static CUresult symmetric_product(const Job *job, void *const *a)
@@ -159,20 +190,18 @@ static CUresult hermitian_product(const Job *job, void *const *a)
     return multiply_into_triangle(job, a, 'C');
 }
 
-void blas_syrkx(Call *call, cublasFillMode_t fill, cublasOperation_t op, int n, int k,
-                const void *alpha, const void *a, int lda, const void *b, int ldb, const void *beta,
-                void *c, int ldc)
+void blas_syrkx(Call *call, cublasFillMode_t fill, cublasOperation_t op, Size n, Size k,
+                const void *alpha, const void *a, Size lda, const void *b, Size ldb,
+                const void *beta, void *c, Size ldc)
 {
     blas_syr2k(call, fill, op, n, k, alpha, a, lda, b, ldb, beta, c, ldc);
     call->job.kernel = symmetric_product;
-    call_use_routine(call, openblas_routine(call->job.type, "gemm"));
 }
 
-void blas_herkx(Call *call, cublasFillMode_t fill, cublasOperation_t op, int n, int k,
-                const void *alpha, const void *a, int lda, const void *b, int ldb, const void *beta,
-                void *c, int ldc)
+void blas_herkx(Call *call, cublasFillMode_t fill, cublasOperation_t op, Size n, Size k,
+                const void *alpha, const void *a, Size lda, const void *b, Size ldb,
+                const void *beta, void *c, Size ldc)
 {
     blas_her2k(call, fill, op, n, k, alpha, a, lda, b, ldb, beta, c, ldc);
     call->job.kernel = hermitian_product;
-    call_use_routine(call, openblas_routine(call->job.type, "gemm"));
 }

@@ -4,16 +4,7 @@
 
 #include "libs/blas/families.h"
 
-/* `count` integers for each member of the batch. Describe these after call_batch_pointers. */
-static void arg_integers(Call *call, const int *address, int count, Use use)
-{
-    Argument *argument = arg_array(call, address, count > 0 ? count : 0, use);
-    argument->type = CUDA_R_32I;
-    argument->stride = count;
-}
-
-/* The place of the first zero on the diagonal, counting from one; else zero. */
-static int first_zero_pivot(cudaDataType type, const void *lu, int n, ptrdiff_t leading)
+int first_zero_pivot(cudaDataType type, const void *lu, int n, ptrdiff_t leading)
 {
     for (int i = 0; i < n; i++)
         if (element_load(type, lu, i + i * leading) == 0)
@@ -51,7 +42,7 @@ static CUresult factorise(const Job *job, void *const *a)
     return CUDA_SUCCESS;
 }
 
-void blas_getrf(Call *call, int n, const void *a, int lda, int *pivots, int *info, int count)
+void blas_getrf(Call *call, Size n, const void *a, Size lda, int *pivots, int *info, Size count)
 {
     arg_outer(call, n);
     arg_matrix(call, a, lda, n, n, UPDATE);
@@ -89,8 +80,8 @@ static CUresult solve(const Job *job, void *const *a)
                       integer_at(a, LDA), a[PIVOTS], a[B], integer_at(a, LDB));
 }
 
-void blas_getrs(Call *call, cublasOperation_t op, int n, int columns, const void *a, int lda,
-                const int *pivots, const void *b, int ldb, int *info, int count)
+void blas_getrs(Call *call, cublasOperation_t op, Size n, Size columns, const void *a, Size lda,
+                const int *pivots, const void *b, Size ldb, int *info, Size count)
 {
     arg_op(call, op);
     arg_outer(call, n);
@@ -142,8 +133,8 @@ static CUresult invert(const Job *job, void *const *a)
     return invert_factors(job, a, lu, n, pivots);
 }
 
-static void arg_inversion(Call *call, int n, const void *a, int lda, const void *inverse,
-                          int leading, int *info, int count)
+static void arg_inversion(Call *call, Size n, const void *a, Size lda, const void *inverse,
+                          Size leading, int *info, Size count)
 {
     arg_outer(call, n);
     arg_matrix(call, a, lda, n, n, READ);
@@ -153,16 +144,16 @@ static void arg_inversion(Call *call, int n, const void *a, int lda, const void 
     call_use_routine(call, openblas_routine(call->job.type, "getrs"));
 }
 
-void blas_getri(Call *call, int n, const void *a, int lda, const int *pivots, const void *inverse,
-                int leading, int *info, int count)
+void blas_getri(Call *call, Size n, const void *a, Size lda, const int *pivots, const void *inverse,
+                Size leading, int *info, Size count)
 {
     arg_inversion(call, n, a, lda, inverse, leading, info, count);
     arg_integers(call, pivots, pivots ? n : 0, READ);
     call->job.kernel = invert_factorised;
 }
 
-void blas_matinv(Call *call, int n, const void *a, int lda, const void *inverse, int leading,
-                 int *info, int count)
+void blas_matinv(Call *call, Size n, const void *a, Size lda, const void *inverse, Size leading,
+                 int *info, Size count)
 {
     arg_inversion(call, n, a, lda, inverse, leading, info, count);
     arg_require(call, n <= MATINV_MAX_ORDER, "n is above 32; use getrfBatched and getriBatched");

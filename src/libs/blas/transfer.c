@@ -3,8 +3,9 @@
 #include <cuda_runtime_api.h>
 
 /* Waits if `stream` is NULL. */
-static cublasStatus_t copy(int rows, int columns, int size, const void *from, int from_leading,
-                           void *to, int to_leading, const cudaStream_t *stream)
+static cublasStatus_t copy(int64_t rows, int64_t columns, int64_t size, const void *from,
+                           int64_t from_leading, void *to, int64_t to_leading,
+                           const cudaStream_t *stream)
 {
     if (size <= 0 || from_leading <= 0 || to_leading <= 0)
         return CUBLAS_STATUS_INVALID_VALUE;
@@ -26,26 +27,30 @@ static cublasStatus_t copy(int rows, int columns, int size, const void *from, in
     return error == cudaSuccess ? CUBLAS_STATUS_SUCCESS : CUBLAS_STATUS_MAPPING_ERROR;
 }
 
-#define TRANSFERS(vector, matrix)                                                                  \
-    cublasStatus_t vector(int n, int size, const void *from, int from_step, void *to, int to_step) \
-    {                                                                                              \
-        return copy(1, n, size, from, from_step, to, to_step, NULL);                               \
-    }                                                                                              \
-    cublasStatus_t vector##Async(int n, int size, const void *from, int from_step, void *to,       \
-                                 int to_step, cudaStream_t stream)                                 \
-    {                                                                                              \
-        return copy(1, n, size, from, from_step, to, to_step, &stream);                            \
-    }                                                                                              \
-    cublasStatus_t matrix(int rows, int columns, int size, const void *from, int from_leading,     \
-                          void *to, int to_leading)                                                \
-    {                                                                                              \
-        return copy(rows, columns, size, from, from_leading, to, to_leading, NULL);                \
-    }                                                                                              \
-    cublasStatus_t matrix##Async(int rows, int columns, int size, const void *from,                \
-                                 int from_leading, void *to, int to_leading, cudaStream_t stream)  \
-    {                                                                                              \
-        return copy(rows, columns, size, from, from_leading, to, to_leading, &stream);             \
+#define TRANSFERS(verb, suffix, Int)                                                            \
+    cublasStatus_t verb##Vector##suffix(Int n, Int size, const void *from, Int from_step,       \
+                                        void *to, Int to_step)                                  \
+    {                                                                                           \
+        return copy(1, n, size, from, from_step, to, to_step, NULL);                            \
+    }                                                                                           \
+    cublasStatus_t verb##VectorAsync##suffix(Int n, Int size, const void *from, Int from_step,  \
+                                             void *to, Int to_step, cudaStream_t stream)        \
+    {                                                                                           \
+        return copy(1, n, size, from, from_step, to, to_step, &stream);                         \
+    }                                                                                           \
+    cublasStatus_t verb##Matrix##suffix(Int rows, Int columns, Int size, const void *from,      \
+                                        Int from_leading, void *to, Int to_leading)             \
+    {                                                                                           \
+        return copy(rows, columns, size, from, from_leading, to, to_leading, NULL);             \
+    }                                                                                           \
+    cublasStatus_t verb##MatrixAsync##suffix(Int rows, Int columns, Int size, const void *from, \
+                                             Int from_leading, void *to, Int to_leading,        \
+                                             cudaStream_t stream)                               \
+    {                                                                                           \
+        return copy(rows, columns, size, from, from_leading, to, to_leading, &stream);          \
     }
 
-TRANSFERS(cublasSetVector, cublasSetMatrix)
-TRANSFERS(cublasGetVector, cublasGetMatrix)
+TRANSFERS(cublasSet, , int)
+TRANSFERS(cublasGet, , int)
+TRANSFERS(cublasSet, _64, int64_t)
+TRANSFERS(cublasGet, _64, int64_t)

@@ -51,5 +51,5 @@ void *openblas_routine(cudaDataType type, const char *stem)
 void *openblas_namesake(const char *cublas_name)
 {
     const char *name = cublas_name + strlen("cublas");
-    return find((char)(name[0] - 'A' + 'a'), name + 1, strcspn(name + 1, "BS"));
+    return find((char)(name[0] - 'A' + 'a'), name + 1, strcspn(name + 1, "BS_"));
 }
