@@ -4,6 +4,7 @@
 
 #include "cuda_bf16.h"
 #include "device_types.h"
+#include "heddle/narrow_classes.h"
 
 typedef unsigned char __nv_fp8_storage_t;
 typedef unsigned short __nv_fp8x2_storage_t;
@@ -119,86 +120,10 @@ __HEDDLE_HOST_DEVICE __nv_bfloat16_raw __nv_cvt_e8m0_to_bf16raw(__nv_fp8_storage
     return __nv_bfloat16_raw{(unsigned short)(__x == 255 ? 0x7fff : __x == 0 ? 0x40 : __x << 7)};
 }
 
-/* Constructors saturate, and every conversion is explicit. */
-#define __HEDDLE_EXPLICIT __HEDDLE_HOST_DEVICE explicit
-
-#define __HEDDLE_FP8_INTEGER(_Name, _Int)                             \
-    __HEDDLE_EXPLICIT _Name(_Int __v) : _Name(float(__v)) {}          \
-    __HEDDLE_FP8_TO_INTEGER(_Int)
-#define __HEDDLE_FP8_TO_INTEGER(_Int)                                                     \
-    __HEDDLE_EXPLICIT operator _Int() const                                               \
-    {                                                                                     \
-        return __heddle::__saturate_to<_Int>(float(*this), __heddle::__round_rz);         \
-    }
-
-/* _Encode ends the name of a call that converts __v; _Decode turns __x into a float. */
-#define __HEDDLE_FP8_SCALAR(_One, _Encode, _Decode)                                       \
-    struct _One {                                                                         \
-        __nv_fp8_storage_t __x;                                                           \
-        _One() = default;                                                                 \
-        __HEDDLE_EXPLICIT _One(double __v) : __x(__nv_cvt_double_to_##_Encode) {}         \
-        __HEDDLE_EXPLICIT _One(float __v) : __x(__nv_cvt_float_to_##_Encode) {}           \
-        __HEDDLE_EXPLICIT _One(__half __v) : _One(__half2float(__v)) {}                   \
-        __HEDDLE_EXPLICIT _One(__nv_bfloat16 __v) : _One(__bfloat162float(__v)) {}        \
-        __HEDDLE_EXPLICIT operator float() const { return _Decode; }                      \
-        __HEDDLE_EXPLICIT operator double() const { return double(_Decode); }             \
-        __HEDDLE_EXPLICIT operator __half() const { return __float2half(_Decode); }       \
-        __HEDDLE_EXPLICIT operator __nv_bfloat16() const { return __float2bfloat16(_Decode); } \
-        __HEDDLE_EXPLICIT operator bool() const { return _Decode != 0.0f; }               \
-        __HEDDLE_FP8_TO_INTEGER(char)                                                     \
-        __HEDDLE_FP8_TO_INTEGER(signed char)                                              \
-        __HEDDLE_FP8_TO_INTEGER(unsigned char)                                            \
-        __HEDDLE_FP8_INTEGER(_One, short)                                                 \
-        __HEDDLE_FP8_INTEGER(_One, unsigned short)                                        \
-        __HEDDLE_FP8_INTEGER(_One, int)                                                   \
-        __HEDDLE_FP8_INTEGER(_One, unsigned)                                              \
-        __HEDDLE_FP8_INTEGER(_One, long)                                                  \
-        __HEDDLE_FP8_INTEGER(_One, unsigned long)                                         \
-        __HEDDLE_FP8_INTEGER(_One, long long)                                             \
-        __HEDDLE_FP8_INTEGER(_One, unsigned long long)                                    \
-    };
-
-#define __HEDDLE_FP8(_One, _Two, _Four, _Format)                                                              \
-    __HEDDLE_FP8_SCALAR(_One, fp8(__v, __NV_SATFINITE, _Format),                                              \
-                        __half2float(__nv_cvt_fp8_to_halfraw(__x, _Format)))                                  \
-    struct _Two {                                                                                             \
-        __nv_fp8x2_storage_t __x;                                                                             \
-        _Two() = default;                                                                                     \
-        __HEDDLE_EXPLICIT _Two(double2 __v) : __x(__nv_cvt_double2_to_fp8x2(__v, __NV_SATFINITE, _Format)) {} \
-        __HEDDLE_EXPLICIT _Two(float2 __v) : __x(__nv_cvt_float2_to_fp8x2(__v, __NV_SATFINITE, _Format)) {}   \
-        __HEDDLE_EXPLICIT _Two(__half2 __v) : _Two(__half22float2(__v)) {}                                    \
-        __HEDDLE_EXPLICIT _Two(__nv_bfloat162 __v) : _Two(__bfloat1622float2(__v)) {}                         \
-        __HEDDLE_EXPLICIT operator __half2() const { return __nv_cvt_fp8x2_to_halfraw2(__x, _Format); }       \
-        __HEDDLE_EXPLICIT operator float2() const { return __half22float2(__nv_cvt_fp8x2_to_halfraw2(__x, _Format)); } \
-    };                                                                                                        \
-    struct _Four {                                                                                            \
-        __nv_fp8x4_storage_t __x;                                                                             \
-        _Four() = default;                                                                                    \
-        __HEDDLE_EXPLICIT _Four(double4 __v) : _Four(_Two(double2{__v.x, __v.y}), _Two(double2{__v.z, __v.w})) {} \
-        __HEDDLE_EXPLICIT _Four(float4 __v) : _Four(_Two(float2{__v.x, __v.y}), _Two(float2{__v.z, __v.w})) {} \
-        __HEDDLE_EXPLICIT _Four(__half2 __low, __half2 __high) : _Four(_Two(__low), _Two(__high)) {}          \
-        __HEDDLE_EXPLICIT _Four(__nv_bfloat162 __low, __nv_bfloat162 __high) : _Four(_Two(__low), _Two(__high)) {} \
-        __HEDDLE_EXPLICIT operator float4() const                                                             \
-        {                                                                                                     \
-            __half2 __low = __nv_cvt_fp8x2_to_halfraw2(__nv_fp8x2_storage_t(__x), _Format);                   \
-            __half2 __high = __nv_cvt_fp8x2_to_halfraw2(__nv_fp8x2_storage_t(__x >> 16), _Format);            \
-            return float4{__low2float(__low), __high2float(__low), __low2float(__high), __high2float(__high)}; \
-        }                                                                                                     \
-                                                                                                              \
-    private:                                                                                                  \
-        __HEDDLE_HOST_DEVICE _Four(_Two __low, _Two __high) : __x(__low.__x | unsigned(__high.__x) << 16) {}  \
-    };
-
-__HEDDLE_FP8(__nv_fp8_e4m3, __nv_fp8x2_e4m3, __nv_fp8x4_e4m3, __NV_E4M3)
-__HEDDLE_FP8(__nv_fp8_e5m2, __nv_fp8x2_e5m2, __nv_fp8x4_e5m2, __NV_E5M2)
-__HEDDLE_FP8_SCALAR(__nv_fp8_e8m0, e8m0(__v, __NV_SATFINITE, cudaRoundPosInf),
-                    __bfloat162float(__nv_cvt_e8m0_to_bf16raw(__x)))
-
-#undef __HEDDLE_FP8_SCALAR
-#undef __HEDDLE_EXPLICIT
-#undef __HEDDLE_FP8_INTEGER
-#undef __HEDDLE_FP8_TO_INTEGER
-#undef __HEDDLE_FP8
+__HEDDLE_NARROW_CLASSES(fp8, e4m3, __NV_E4M3, __NV_SATFINITE, __NV_E4M3)
+__HEDDLE_NARROW_CLASSES(fp8, e5m2, __NV_E5M2, __NV_SATFINITE, __NV_E5M2)
+__HEDDLE_NARROW_SCALAR(__nv_fp8_e8m0, e8m0(__v, __NV_SATFINITE, cudaRoundPosInf),
+                       __bfloat162float(__nv_cvt_e8m0_to_bf16raw(__x)))
 
 #endif
 

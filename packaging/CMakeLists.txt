@@ -16,6 +16,12 @@ foreach(file Makefile deviceQuery.cpp)
                  COPYONLY)
 endforeach()
 
+# Where Makefiles look for the samples' helper headers.
+set(samples ${root}/lib/heddle/cuda/samples)
+file(MAKE_DIRECTORY ${samples}/common)
+file(CREATE_LINK ../../include/samples ${samples}/common/inc SYMBOLIC)
+file(CREATE_LINK ../include/samples ${samples}/Common SYMBOLIC)
+
 configure_file(cuda_gdb.py ${root}/share/heddle/gdb.py COPYONLY)
 configure_file(completion.bash ${root}/share/bash-completion/completions/heddle COPYONLY)
 if(NOT CMAKE_CROSSCOMPILING)

@@ -31,5 +31,5 @@ teaches '__global__ void k(int n) { __shared__ int a[n]; }' "constant size" "ext
 teaches '_global_ void k() {}' "two underscores"
 teaches 'int f()；' "full-width semicolon (U+FF1B)" "type ; in its place"
 teaches 'int main() { printf(“hi”); }' "left curly double quote (U+201C)"
-teaches '#include <helper_cuda.h>' "cuda-samples"
+teaches '#include <helper_gl.h>' "cuda-samples"
 teaches '#include <cudnn.h>' "cuDNN, which Heddle does not provide"

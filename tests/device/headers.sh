@@ -17,7 +17,8 @@ cat >macros.cu <<'END'
 #include <cooperative_groups/reduce.h>
 #include <cooperative_groups/scan.h>
 #include <cuComplex.h>
-#include <cuda_fp8.h>
+#include <cuda_fp4.h>
+#include <cuda_occupancy.h>
 #include <cuda_pipeline.h>
 #include <mma.h>
 __global__ void scale(half *p) { p[threadIdx.x] *= half(N); }
@@ -66,7 +67,7 @@ gcc -std=c99 -Wall -Wextra -pedantic -Werror -I"$include" plain.c -lm -o plain
 
 cat >host.cpp <<'END'
 #include <cooperative_groups.h>
-#include <cuda_fp8.h>
+#include <cuda_fp4.h>
 int main()
 {
     half2 pair = __floats2half2_rn(1.5f, 65519.0f) * __float2half2_rn(0.5f);

@@ -54,6 +54,9 @@ bool cc_configure(Build *build, Arena *arena, Diag *diag, const Words *words,
     words_append(arena, &all, words);
     add_variable(arena, &all, "NVCC_APPEND_FLAGS");
     bool parsed = options_parse(options, &all);
+    /* Last of all, so that a project's own copy of the samples' helpers wins. */
+    WORDS_ADD(arena, &options->preprocessor, "-idirafter",
+              arena_printf(arena, "%s/samples", build->tools.include));
     if (options->verbose || options->dry_run)
         show_environment(build);
     return parsed && targets_resolve(options, native_arch) && check_cpus(options);

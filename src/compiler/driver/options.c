@@ -176,6 +176,12 @@ static bool check_choice(Options *options, const char *option, const char *value
                         arena_printf(options->arena, "one of: %s", choices));
 }
 
+static bool is_question(const char *host_option)
+{
+    return is_one_of(host_option, "--version -dumpversion -dumpfullversion -dumpmachine") ||
+           starts_with(host_option, "-print-");
+}
+
 bool options_parse(Options *options, const Words *words)
 {
     if (!parse_words(options, words))
@@ -200,10 +206,14 @@ bool options_parse(Options *options, const Words *words)
     VEC_FOR_EACH (option, &options->ptxas_options)
         options->resource_usage |= is_one_of(*option, "-v --verbose");
     VEC_FOR_EACH (option, &options->host) {
+        options->asks_host_compiler |= is_question(*option);
         options->no_warnings |= strcmp(*option, "-w") == 0;
         if (strcmp(*option, "-export-dynamic") == 0)
             *option = "-rdynamic"; /* the name that Clang knows too */
     }
+    /* The input is then a dummy, such as ".c". */
+    if (options->asks_host_compiler)
+        return true;
     notice_built_program(options);
     VEC_FOR_EACH (input, &options->inputs) {
         if (input->kind != INPUT_LIBRARY && !classify(options, input))

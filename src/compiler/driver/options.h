@@ -73,6 +73,7 @@ typedef struct {
     Words include_folders, system_folders, library_folders;
     const char *standard, *optimisation, *host_compiler, *archiver, *default_stream, *cudart;
     Words host, linker, archive;
+    bool asks_host_compiler; /* for its version or the like, so nothing is built */
     bool host_debug, profile, no_exceptions, forward_unknown;
 
     bool write_dependencies, user_dependencies_only, phony_dependencies;

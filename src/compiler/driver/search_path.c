@@ -87,7 +87,9 @@ Words search_path_user_folders(const Build *build)
     add_folders_of_flags(arena, &named, &build->wrapper_flags);
     WordSet folders = {0};
     VEC_FOR_EACH (folder, &named) {
-        if (!sdk_is_include_folder(arena, *folder) && !file_is_same(*folder, build->tools.include))
+        bool is_own = starts_with(*folder, build->tools.include) ||
+                      file_is_same(*folder, build->tools.include);
+        if (!is_own && !sdk_is_include_folder(arena, *folder))
             set_add(arena, &folders, tidy_path(arena, *folder));
     }
     return folders.words;

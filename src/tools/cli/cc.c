@@ -2,6 +2,19 @@
 #include "base/file.h"
 #include "tools/cli/commands.h"
 
+/* As nvcc would, this asks -ccbin's compiler, or else GCC. */
+static int ask_host_compiler(Build *build)
+{
+    Arena *arena = build->arena;
+    const char *named = build->options->host_compiler ? build->options->host_compiler : "gcc";
+    const char *in_folder = path_find_program(arena, arena_printf(arena, "%s/gcc", named));
+    Words command = {0};
+    VEC_PUSH(arena, &command, in_folder ? in_folder : named);
+    words_append(arena, &command, &build->options->host);
+    VEC_PUSH(arena, &command, NULL);
+    return cli_replace_process((char *const *)command.items);
+}
+
 int cmd_cc(int argc, char **argv)
 {
     static Arena arena;
@@ -12,6 +25,8 @@ int cmd_cc(int argc, char **argv)
         return cli_finish(&diag, false);
     if (cc_answer_question(&build))
         return 0;
+    if (build.options->asks_host_compiler)
+        return ask_host_compiler(&build);
     const char *built = build.options->built_program;
     int status = cli_finish(&diag, built || cc_build(&build, NULL));
     if (status != 0 || !build.options->run || build.options->dry_run)

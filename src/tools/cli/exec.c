@@ -47,6 +47,7 @@ static void set_header_paths(Arena *arena, const Toolchain *tools)
             if (!sdk_is_include_folder(arena, *folder))
                 text_printf(&path, ":%s", *folder);
         }
+        text_printf(&path, ":%s/samples", tools->include);
         if (guard.last)
             text_printf(&path, ":%s", guard.last);
         setenv(variables[i], path.bytes, true);

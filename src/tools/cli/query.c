@@ -1,6 +1,7 @@
 /* The devices' properties, in the layout that users of deviceQuery know and scripts read. */
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "driver/report.h"
 #include "tools/cli/commands.h"
@@ -113,6 +114,9 @@ static void print_peers(int count)
 
 int cmd_query(int argc, char **argv)
 {
+    /* Build systems run this to learn what -arch=native means. */
+    if (strcmp(argv[0], "__nvcc_device_query") == 0)
+        return printf("%u", cli_native_arch()) < 0;
     if (argc > 1) {
         bool asked = cli_asks_for_help(argc, argv);
         fputs(usage, asked ? stdout : stderr);
