@@ -140,15 +140,6 @@ void arg_outer(Call *call, Size extent)
     call->is_empty |= extent == 0;
 }
 
-static bool is_only_on_device(const void *address)
-{
-    void *on_host = NULL;
-    return heddle_device_range_is_mapped((CUdeviceptr)address, 1) &&
-           !cuPointerGetAttributes(1, &(CUpointer_attribute){CU_POINTER_ATTRIBUTE_HOST_POINTER},
-                                   (void *[]){(void *)&on_host}, (CUdeviceptr)address) &&
-           !on_host;
-}
-
 void arg_scalars(Call *call, const void *address, cudaDataType type, int count, Use use)
 {
     Argument *argument =

@@ -44,6 +44,15 @@ CUresult device_enqueue(const HeddleLibraryCall *call, CUstream stream)
     return heddle_library_call(call, stream);
 }
 
+bool is_only_on_device(const void *address)
+{
+    void *on_host = NULL;
+    return heddle_device_range_is_mapped((CUdeviceptr)address, 1) &&
+           !cuPointerGetAttributes(1, &(CUpointer_attribute){CU_POINTER_ATTRIBUTE_HOST_POINTER},
+                                   (void *[]){(void *)&on_host}, (CUdeviceptr)address) &&
+           !on_host;
+}
+
 static void *open_nvidia(const NvidiaLibrary *library)
 {
     static const char *const folders[] = {"", "/usr/local/cuda/lib64/"};

@@ -53,6 +53,9 @@ static inline void *host_address(const void *device, ptrdiff_t to_host)
     return (void *)(address + (heddle_is_device_address(address) ? (uintptr_t)to_host : 0));
 }
 
+/* Whether the host would fault on reading `address`. */
+bool is_only_on_device(const void *address);
+
 /* For the libraries' GetProperty functions. False if the arguments are bad. */
 bool library_property(libraryPropertyType property, int major, int minor, int patch, int *value);
 

@@ -35,7 +35,7 @@ heddle_link_names(libheddle-nvrtc.so.1 libnvrtc.so libnvrtc_static.a)
 file(CREATE_LINK ../libcuda.so ${toolkit}/lib64/stubs/libcuda.so SYMBOLIC)
 # Empty. Build files name these whether or not they use them; without them a build would fail, or
 # take them from NVIDIA's SDK.
-foreach(name cudadevrt culibos cusparse cusolver)
+foreach(name cudadevrt culibos)
   file(WRITE ${toolkit}/lib64/lib${name}.a "!<arch>\n")
 endforeach()
 

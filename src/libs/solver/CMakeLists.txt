@@ -1,0 +1,1 @@
+heddle_library(solver AS cusolver)
