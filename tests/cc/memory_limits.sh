@@ -45,3 +45,5 @@ __global__ void plain() {}
 END
 nvcc -ptx -maxrregcount 64 registers.cu
 expect_equal "$(grep .maxnreg registers.ptx | sort | xargs)" ".maxnreg 40 .maxnreg 64"
+nvcc -ptx -Xptxas -O3,--maxrregcount=56 registers.cu
+expect_contains registers.ptx ".maxnreg 56"

@@ -44,3 +44,7 @@ expect_status 0 ./show
 expect_contains stdout second
 expect_status 1 ./show -DOTHER
 expect_contains stdout "answers only from the cache"
+echo '#define NAME second' >name.h
+expect_status 0 ./show
+echo '#define NAME third' >name.h
+expect_status 1 ./show

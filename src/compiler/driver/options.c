@@ -176,6 +176,20 @@ static bool check_choice(Options *options, const char *option, const char *value
                         arena_printf(options->arena, "one of: %s", choices));
 }
 
+/* Two of them matter without NVIDIA's assembler: a kernel may need its register limit to launch. */
+static void read_ptxas_options(Options *options)
+{
+    const Words *words = &options->ptxas_options;
+    for (uint32_t i = 0; i < words->count; i++) {
+        const char *word = words->items[i], *name = word + strspn(word, "-");
+        options->resource_usage |= is_one_of(word, "-v --verbose");
+        if (starts_with(name, "maxrregcount="))
+            options->max_registers = strtoul(strchr(name, '=') + 1, NULL, 10);
+        else if (strcmp(name, "maxrregcount") == 0 && i + 1 < words->count)
+            options->max_registers = strtoul(words->items[i + 1], NULL, 10);
+    }
+}
+
 static bool is_question(const char *host_option)
 {
     return is_one_of(host_option, "--version -dumpversion -dumpfullversion -dumpmachine") ||
@@ -203,8 +217,7 @@ bool options_parse(Options *options, const Words *words)
     if (options->run && options->phase != PHASE_LINK)
         return diag_error(options->diag, NOWHERE, "-run needs a program, which %s does not make",
                           options->phase_option);
-    VEC_FOR_EACH (option, &options->ptxas_options)
-        options->resource_usage |= is_one_of(*option, "-v --verbose");
+    read_ptxas_options(options);
     VEC_FOR_EACH (option, &options->host) {
         options->asks_host_compiler |= is_question(*option);
         options->no_warnings |= strcmp(*option, "-w") == 0;

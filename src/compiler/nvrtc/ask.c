@@ -72,6 +72,63 @@ static Text take_entry(Arena *arena, CacheEntry *entry)
     return reply;
 }
 
+/* In hex; NULL if the file cannot be read. */
+static const char *contents_digest(Arena *arena, const char *path)
+{
+    Text contents = {.arena = arena};
+    if (!file_read(path, &contents))
+        return NULL;
+    char hex[DIGEST_HEX_SIZE];
+    Digest digest = digest_of(text_string(&contents), contents.length);
+    digest_to_hex(&digest, hex);
+    return arena_strdup(arena, hex);
+}
+
+static bool is_user_header(const char *entry)
+{
+    bool is_tool = strstr(entry, "/lib/heddle/") || strstr(entry, "/libexec/heddle/") ||
+                   starts_with(path_name(entry), "clang");
+    return entry == file_list_path(entry) && !is_tool && !path_is_system_header(entry);
+}
+
+/* Paths within the working folder are relative, as the program may be moved with its headers. */
+static Text with_header_digests(Arena *arena, const Text *reply, const Text *list)
+{
+    Text record = {.arena = arena};
+    Words files = {0};
+    const char *here = path_absolute(arena, "");
+    text_append(&record, reply->bytes, reply->length);
+    file_list_unpack(arena, list, &files);
+    VEC_FOR_EACH (file, &files) {
+        const char *digest = is_user_header(*file) ? contents_digest(arena, *file) : NULL;
+        const char *path = starts_with(*file, here) ? *file + strlen(here) : *file;
+        if (digest)
+            message_put_string(&record, FIELD_DIGEST, arena_printf(arena, "%s%s", digest, path));
+    }
+    return record;
+}
+
+/* A header that is missing is no change: a program may be shipped without its headers. */
+static bool headers_are_unchanged(Arena *arena, const Text *record)
+{
+    Words headers = message_strings(arena, record, FIELD_DIGEST);
+    VEC_FOR_EACH (header, &headers) {
+        const char *digest = contents_digest(arena, *header + DIGEST_HEX_SIZE - 1);
+        if (digest && !starts_with(*header, digest))
+            return false;
+    }
+    return true;
+}
+
+static Text answer_without_compiler(Arena *arena, const Digest *portable, const Text *refusal)
+{
+    CacheEntry entry;
+    if (!cache_get(portable, &entry))
+        return *refusal;
+    Text record = take_entry(arena, &entry);
+    return headers_are_unchanged(arena, &record) ? record : *refusal;
+}
+
 Text ask_compiler(Arena *arena, const Text *request)
 {
     Digest portable = portable_key(request), local = local_key(arena, &portable);
@@ -83,11 +140,12 @@ Text ask_compiler(Arena *arena, const Text *request)
     int64_t started = build_cache_now();
     Text reply = run_compiler(arena, request);
     if (message_field(&reply, FIELD_NO_COMPILER).bytes)
-        return cache_get(&portable, &entry) ? take_entry(arena, &entry) : reply;
-    cache_put(&portable, reply.bytes, reply.length);
+        return answer_without_compiler(arena, &portable, &reply);
     Field files = message_field(&reply, FIELD_FILES);
+    list = (Text){.bytes = (char *)files.bytes, .length = files.size};
+    Text record = with_header_digests(arena, &reply, &list);
+    cache_put(&portable, record.bytes, record.length);
     if (files.bytes)
-        build_cache_store(&local, &(Text){.bytes = (char *)files.bytes, .length = files.size},
-                          started, &reply);
+        build_cache_store(&local, &list, started, &reply);
     return reply;
 }

@@ -18,6 +18,7 @@ typedef enum {
 
     /* The reply. */
     FIELD_FILES = 'F',   /* all that was read from the disk, as a packed list */
+    FIELD_DIGEST = 'D',  /* one for each of the user's headers: its digest in hex, and its path */
     FIELD_LOWERED = 'W', /* one for each expression */
     FIELD_PTX = 'P',
     FIELD_CUBIN = 'C',

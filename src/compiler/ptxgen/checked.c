@@ -35,7 +35,7 @@ static void probe(Unit *unit, LLVMValueRef access, LLVMValueRef pointer, unsigne
 }
 
 /* The passes split the copy of a float4 into four loads, which any address suits. A GPU makes one
- * wide access, so a piece that promised more alignment gets a wide access that runs only if the
+ * wide access, so a part that promised more alignment gets a wide access that runs only if the
  * promise is broken. */
 static void probe_if_split(Unit *unit, LLVMValueRef access)
 {

@@ -1,4 +1,4 @@
-/* Clang makes `if (up ? a > b : a < b)` three branches, and a warp parts at each. Two arms that
+/* Clang makes `if (up ? a > b : a < b)` three branches, and a warp diverges at each. Two arms that
  * only compute a test, and lead to the same two places, become one branch on a select. */
 #include "compiler/ptxgen/ptxgen.h"
 

@@ -1,6 +1,6 @@
 /* LLVM reorders the sum in `a[row + x + k]`, forgets that it cannot overflow, and then computes
- * the address afresh on each turn of the loop over k. Written as `(a + row + x)[k]` beforehand, it
- * becomes a pointer that steps, with constant offsets once the loop is unrolled. */
+ * the address afresh on each iteration of the loop over k. Written as `(a + row + x)[k]`
+ * beforehand, it becomes a pointer that steps, with constant offsets once the loop is unrolled. */
 #include "compiler/ptxgen/ptxgen.h"
 
 enum { DEEPEST_SUM = 3, MOST_TERMS = DEEPEST_SUM + 1 };

@@ -149,8 +149,8 @@ static bool run_main_passes(Unit *unit, const DeviceOptions *options, const char
     return !coordinates_lower_addresses(unit) || run_passes(unit, options, TIDY);
 }
 
-/* A GPU hides latency by overlapping a loop's turns, so loops are unrolled more than LLVM would:
- * up to four times, and again if the count is a constant, as that leaves no remainder. The
+/* A GPU hides latency by overlapping a loop's iterations, so loops are unrolled more than LLVM
+ * would: up to four times, and again if the count is a constant, as that leaves no remainder. The
  * remainder goes first, as straight code, which NVIDIA's assembler schedules better. Exit tests
  * stay as written, since LLVM's own form loses the promise that a counter does not overflow. */
 static bool optimise_fully(Unit *unit, const DeviceOptions *options)

@@ -108,7 +108,7 @@ bool lowered_names_answer(Unit *unit);
 
 /* Gives static variables their names in the source, as nvcc does. */
 void statics_name_plainly(Unit *unit);
-/* Mends the two names that Clang gives a static variable under -rdc. */
+/* Joins the two names that Clang gives a static variable under -rdc. */
 void statics_reunite(Unit *unit);
 
 /* Keeps each access's alignment and line for the checker. */
@@ -126,7 +126,7 @@ void ragged_loops_keep_rolled(Unit *unit);
 /* Makes one branch of `if (c ? x : y)`. simplifycfg must follow. */
 void choices_merge(Unit *unit);
 
-/* Makes `a[i + k]` into `(a + i)[k]` where k counts a loop's turns. Needs SSA form. */
+/* Makes `a[i + k]` into `(a + i)[k]` where k counts a loop's iterations. Needs SSA form. */
 void counters_add_last(Unit *unit);
 
 /* Makes each loop's test ask whether to go on, which is the form that a GPU's assembler unrolls. */

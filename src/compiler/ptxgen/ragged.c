@@ -1,6 +1,6 @@
-/* A loop whose bounds come from a table, as over a sparse row or a node's edges, makes a few turns
- * and a different number in each thread. Unrolled, it would have a second loop for the remainder,
- * and so two exits at which a warp diverges or a CPU mispredicts. */
+/* A loop whose bounds come from a table, as over a sparse row or a node's edges, has few
+ * iterations, and a different number in each thread. Unrolled, it would have a second loop for the
+ * remainder, and so two exits at which a warp diverges or a CPU mispredicts. */
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 
