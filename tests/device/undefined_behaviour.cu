@@ -48,6 +48,7 @@ __device__ void divisions(int *in, int zero)
         quotient = 99;
     EXPECT(quotient == 99);
     EITHER(in[6] / opaque_until_inlined(0) > 3);
+    EITHER(1 / 0 > 3);
 }
 
 __device__ void integers(int *in, int zero)
@@ -88,12 +89,15 @@ struct Owner {
 };
 __device__ int no_result(int *in) { in[9] = 1; }
 __device__ Owner no_object(int *in) { in[9] = 2; }
+__device__ int &no_reference(int *in) { in[9] = 3; }
 
 __device__ void missing_returns(int *in, int)
 {
     EITHER(no_result(in));
     no_object(in);
     EXPECT(in[9] == 2);
+    no_reference(in);
+    EXPECT(in[9] == 3);
 }
 
 __device__ void uninitialised(int *, int)
@@ -124,6 +128,14 @@ __device__ void references(int *in, int zero)
     EXPECT(read_if(in[(long long)in[0] << 38], zero) == 0);
 }
 
+__device__ void order(int &a, int &b)
+{
+    if (a > b) {
+        int first = b;
+        b = a, a = first;
+    }
+}
+
 __device__ void past_the_end(int *in, int)
 {
 #ifndef IN_RANGE
@@ -134,6 +146,10 @@ __device__ void past_the_end(int *in, int)
         EITHER(local[i] == 12345);
         EITHER(table[i] == in[i]);
     }
+#pragma unroll
+    for (int i = 0; i < 4; i++)
+        order(local[i], local[i + 1]);
+    EXPECT(local[0] == 1);
 #else
     EXPECT(true);
 #endif

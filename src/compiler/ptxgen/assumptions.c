@@ -49,8 +49,19 @@ static bool is_bound_to_overflow(LLVMValueRef inst)
     return multiplies ? value >= LEAST_MULTIPLIER && value % 2 : value >= LEAST_ADDEND;
 }
 
+/* Clang has already folded such as 1 / 0 and 1 << -1. */
+static void define_poison(LLVMValueRef inst)
+{
+    for (int i = 0; i < LLVMGetNumOperands(inst); i++) {
+        LLVMValueRef operand = LLVMGetOperand(inst, i);
+        if (LLVMIsPoison(operand) && LLVMGetTypeKind(LLVMTypeOf(operand)) == LLVMIntegerTypeKind)
+            LLVMSetOperand(inst, i, LLVMConstNull(LLVMTypeOf(operand)));
+    }
+}
+
 static void withdraw_from_instruction(LLVMValueRef inst)
 {
+    define_poison(inst);
     if (LLVMIsACallInst(inst))
         drop_dereferenceable(inst, LLVMGetNumArgOperands(inst));
     if (has_poison_flag(inst))
@@ -59,19 +70,23 @@ static void withdraw_from_instruction(LLVMValueRef inst)
         allow_backward_index(inst);
 }
 
-/* Clang takes the end of a function for unreachable if its missing result has a destructor. */
+/* Clang takes the end of a function for unreachable if its missing result is a reference, or has
+ * a destructor. */
 static void return_at_end(Unit *unit, LLVMValueRef function)
 {
     LLVMTypeRef result = LLVMGetReturnType(LLVMGlobalGetValueType(function));
-    if (LLVMIsDeclaration(function) || LLVMGetTypeKind(result) != LLVMVoidTypeKind ||
-        !LLVMGetEnumAttributeAtIndex(function, 1, attribute_kind("sret")))
+    bool returns_address = LLVMGetTypeKind(result) == LLVMPointerTypeKind;
+    if (!returns_address && !LLVMGetEnumAttributeAtIndex(function, 1, attribute_kind("sret")))
         return;
     FOR_EACH_BLOCK (block, function) {
         LLVMValueRef last = LLVMGetBasicBlockTerminator(block);
         if (!LLVMIsAUnreachableInst(last))
             continue;
         LLVMPositionBuilderBefore(unit->builder, last);
-        LLVMBuildRetVoid(unit->builder);
+        if (returns_address)
+            LLVMBuildRet(unit->builder, LLVMConstNull(result));
+        else
+            LLVMBuildRetVoid(unit->builder);
         LLVMInstructionEraseFromParent(last);
     }
 }

@@ -8,7 +8,9 @@
 #include "compiler/ptxgen/ptxgen.h"
 #include "format/cubin/debug_names.h"
 
-enum { LARGEST_VALUE_IN_REGISTERS = 64 };
+enum { LARGEST_VALUE_IN_REGISTERS = 64, LARGEST_PADDED = 256, PADDING_BYTES = 64 };
+
+#define PADDED_TYPE "heddle.padded"
 
 static bool holds_array(LLVMTypeRef type)
 {
@@ -74,6 +76,9 @@ void locals_define_uninitialised(Unit *unit)
             if (!is_like_scalar(unit, *slot))
                 continue;
             Values starts = calls_on(unit, *slot, "llvm.lifetime.start");
+            /* A structure that is built in the place of the result has no marker. */
+            if (!starts.count && LLVMGetTypeKind(type) == LLVMStructTypeKind)
+                VEC_PUSH(unit->arena, &starts, VEC_LAST(&slots));
             VEC_FOR_EACH (start, &starts) {
                 LLVMPositionBuilderBefore(unit->builder, LLVMGetNextInstruction(*start));
                 LLVMValueRef store = LLVMBuildStore(unit->builder, LLVMConstNull(type), *slot);
@@ -96,14 +101,54 @@ static void fill_at_each_start(Unit *unit, LLVMValueRef slot)
     }
 }
 
+static LLVMValueRef retype(Unit *unit, LLVMValueRef slot, LLVMTypeRef type)
+{
+    const char *name = arena_strdup(unit->arena, value_name(slot));
+    LLVMPositionBuilderBefore(unit->builder, slot);
+    LLVMValueRef retyped = LLVMBuildAlloca(unit->builder, type, "");
+    LLVMSetAlignment(retyped, LLVMGetAlignment(slot));
+    instruction_replace(slot, retyped);
+    value_rename(retyped, name);
+    return retyped;
+}
+
+/* LLVM turns a read just past an array into poison as it moves the array to registers. A table
+ * that is copied in whole must keep its size, so that LLVM can read the original instead. */
+static LLVMValueRef pad(Unit *unit, LLVMValueRef slot)
+{
+    Values copies = calls_on(unit, slot, "llvm.memcpy.");
+    VEC_FOR_EACH (copy, &copies) {
+        if (LLVMIsAConstant(LLVMGetOperand(*copy, 1)))
+            return slot;
+    }
+    if (slot_size(unit, slot) > LARGEST_PADDED)
+        return slot;
+    LLVMTypeRef padded = LLVMStructCreateNamed(unit->context, PADDED_TYPE);
+    LLVMTypeRef parts[] = {LLVMGetAllocatedType(slot),
+                           LLVMArrayType2(LLVMInt8TypeInContext(unit->context), PADDING_BYTES)};
+    LLVMStructSetBody(padded, parts, ARRAY_LEN(parts), false);
+    return retype(unit, slot, padded);
+}
+
+static bool is_padded(LLVMValueRef inst)
+{
+    LLVMTypeRef type = LLVMIsAAllocaInst(inst) ? LLVMGetAllocatedType(inst) : NULL;
+    const char *name =
+        type && LLVMGetTypeKind(type) == LLVMStructTypeKind ? LLVMGetStructName(type) : NULL;
+    return name && starts_with(name, PADDED_TYPE);
+}
+
 /* With nvcc a pointer to a variable or a temporary stays good after its scope has ended. */
 void locals_fill_aggregates(Unit *unit)
 {
     FOR_EACH_FUNCTION (function, unit->module) {
         Values slots = fixed_slots(unit, function);
         VEC_FOR_EACH (slot, &slots) {
-            if (!is_like_scalar(unit, *slot))
+            bool is_variable = calls_on(unit, *slot, "llvm.lifetime.start").count > 0;
+            if (is_variable && !is_like_scalar(unit, *slot)) {
+                *slot = pad(unit, *slot);
                 fill_at_each_start(unit, *slot);
+            }
             erase_lifetime_markers(unit, *slot);
         }
     }
@@ -116,6 +161,11 @@ void locals_drop_fills(Unit *unit)
         Values fills = calls_on(unit, *zero, "llvm.memset.");
         VEC_FOR_EACH (fill, &fills)
             LLVMInstructionEraseFromParent(*fill);
+    }
+    Values instructions = module_instructions(unit);
+    VEC_FOR_EACH (each, &instructions) {
+        if (is_padded(*each))
+            retype(unit, *each, LLVMStructGetTypeAtIndex(LLVMGetAllocatedType(*each), 0));
     }
 }
 

@@ -142,8 +142,8 @@ void debug_describe_variables(Unit *unit);
 
 /* Gives uninitialised scalars one fixed value, as a register has. */
 void locals_define_uninitialised(Unit *unit);
-/* Fills the other locals with opaque zeros, and keeps each alive to its function's end. The second
- * deletes the fills of those that the optimiser has left in memory. */
+/* Pads the other locals, fills them with opaque zeros, and keeps each alive to its function's end.
+ * The second takes the padding and the fill from those that the optimiser has left in memory. */
 void locals_fill_aggregates(Unit *unit);
 void locals_drop_fills(Unit *unit);
 
