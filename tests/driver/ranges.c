@@ -1,5 +1,5 @@
 /* The set of ranges, against a plain map of which units are taken. */
-#include "driver/cpu/memory/ranges.h"
+#include "base/ranges.h"
 
 #include <string.h>
 

@@ -4,8 +4,8 @@
 #include <pthread.h>
 
 #include "driver/cpu/core/usage.h"
-#include "driver/cpu/launch/device_heap.h"
-#include "driver/cpu/launch/print.h"
+#include "kernel_rt/heap.h"
+#include "kernel_rt/print.h"
 #include "driver/cpu/memory/memory.h"
 #include "driver/cpu/memory/pool.h"
 #include "driver/cpu/sched/stream.h"

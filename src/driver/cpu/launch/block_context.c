@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/random.h"
-#include "driver/cpu/core/tool.h"
+#include "driver/tool.h"
 #include "driver/cpu/launch/dry_run.h"
 #include "driver/cpu/launch/shared.h"
 #include "driver/report.h"

@@ -8,7 +8,7 @@
 
 #include "base/random.h"
 #include "driver/cpu/core/settings.h"
-#include "driver/cpu/core/tool.h"
+#include "driver/tool.h"
 #include "driver/cpu/launch/shared.h"
 #include "driver/cpu/memory/memory.h"
 #include "driver/cpu/module/code.h"

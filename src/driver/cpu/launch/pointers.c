@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "driver/cpu/core/settings.h"
-#include "driver/cpu/core/tool.h"
+#include "driver/tool.h"
 #include "driver/cpu/memory/peers.h"
 
 /* A smaller word may well be a number. A pointer may also have been moved this far from its array,

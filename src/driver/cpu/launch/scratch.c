@@ -5,7 +5,7 @@
 
 #include "base/os/memory.h"
 #include "driver/cpu/launch/grid.h"
-#include "driver/cpu/memory/ranges.h"
+#include "base/ranges.h"
 #include "driver/cpu/memory/space.h"
 
 enum { GUARD_BYTES = 1 << 20, SCRATCH_UNIT = 64 << 10 };

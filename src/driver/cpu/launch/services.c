@@ -1,9 +1,9 @@
 #include <pthread.h>
 
-#include "driver/cpu/core/tool.h"
-#include "driver/cpu/launch/device_heap.h"
-#include "driver/cpu/launch/print.h"
-#include "driver/cpu/texture/texture.h"
+#include "driver/tool.h"
+#include "kernel_rt/heap.h"
+#include "kernel_rt/print.h"
+#include "kernel_rt/image/image.h"
 #include "kernel_rt/routines/routines.h"
 
 static void service_clock(CubinContext *context, uint32_t mask, uint64_t imm, CubinLanes *values)

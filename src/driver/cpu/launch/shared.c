@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-#include "driver/cpu/core/tool.h"
+#include "driver/tool.h"
 #include "driver/cpu/module/code.h"
 
 enum {

@@ -6,7 +6,7 @@
 
 #include "base/os/machine.h"
 #include "driver/cpu/core/settings.h"
-#include "driver/cpu/core/tool.h"
+#include "driver/tool.h"
 #include "driver/cpu/core/usage.h"
 #include "driver/cpu/memory/pages.h"
 #include "driver/report.h"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "driver/cpu/core/context.h"
-#include "driver/cpu/memory/ranges.h"
+#include "base/ranges.h"
 #include "driver/cpu/memory/space.h"
 
 typedef enum MemoryKind {

@@ -3,7 +3,7 @@
  * one far past it faults. The caller serialises these calls. */
 #pragma once
 
-#include "driver/cpu/memory/ranges.h"
+#include "base/ranges.h"
 #include "driver/cpu/memory/space.h"
 
 /* False, with errno set, if the system refuses. */

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-#include "driver/cpu/core/tool.h"
+#include "driver/tool.h"
 #include "driver/cpu/graph/graph_memory.h"
 #include "driver/report.h"
 

@@ -10,7 +10,7 @@
 #include "base/os/library.h"
 #include "base/os/process.h"
 #include "driver/cpu/core/settings.h"
-#include "driver/cpu/core/tool.h"
+#include "driver/tool.h"
 #include "format/cache/cache.h"
 #include "format/cubin/cpu.h"
 

@@ -6,7 +6,7 @@
 
 #include "base/os/machine.h"
 #include "driver/cpu/core/settings.h"
-#include "driver/cpu/core/tool.h"
+#include "driver/tool.h"
 #include "driver/cpu/sched/signals.h"
 
 enum {

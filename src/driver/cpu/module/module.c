@@ -5,7 +5,7 @@
 
 #include "base/os/object.h"
 #include "driver/cpu/core/settings.h"
-#include "driver/cpu/core/tool.h"
+#include "driver/tool.h"
 #include "driver/cpu/module/jit_options.h"
 #include "driver/cpu/module/variables.h"
 #include "driver/image.h"

@@ -1,6 +1,6 @@
 #include <stdlib.h>
 
-#include "driver/cpu/launch/print.h"
+#include "kernel_rt/print.h"
 #include "driver/cpu/sched/work.h"
 
 static void dispose(void *object)

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "driver/cpu/core/settings.h"
-#include "driver/cpu/launch/print.h"
+#include "kernel_rt/print.h"
 #include "driver/cpu/memory/peers.h"
 #include "driver/cpu/sched/work.h"
 #include "driver/report.h"

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "base/os/signal_context.h"
-#include "driver/cpu/core/tool.h"
+#include "driver/tool.h"
 
 enum {
     HOST_STACK_BYTES = 2 << 20,

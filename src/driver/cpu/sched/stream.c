@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "driver/cpu/launch/print.h"
+#include "kernel_rt/print.h"
 #include "driver/cpu/memory/pool.h"
 
 static void dispose(void *object)

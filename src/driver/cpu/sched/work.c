@@ -1,6 +1,6 @@
 #include "driver/cpu/sched/work.h"
 
-#include "driver/cpu/core/tool.h"
+#include "driver/tool.h"
 #include "driver/cpu/graph/capture.h"
 #include "driver/cpu/memory/pool.h"
 

@@ -10,7 +10,7 @@
 #include <string.h>
 
 #include "driver/cpu/core/settings.h"
-#include "driver/cpu/core/tool.h"
+#include "driver/tool.h"
 #include "driver/cpu/core/usage.h"
 #include "driver/cpu/sched/scheduler.h"
 #include "driver/cpu/sched/signals.h"

@@ -1,4 +1,4 @@
-#include "driver/cpu/texture/texture.h"
+#include "kernel_rt/image/image.h"
 
 #include <string.h>
 

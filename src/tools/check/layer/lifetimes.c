@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "driver/cpu/launch/device_heap.h"
+#include "kernel_rt/heap.h"
 #include "tools/check/layer/api_call.h"
 #include "tools/check/layer/host_access.h"
 #include "tools/check/layer/launch.h"

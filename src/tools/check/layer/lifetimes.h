@@ -1,7 +1,7 @@
 /* Objects as they are allocated and freed, by the host and by kernels; and those that never are. */
 #pragma once
 
-#include "driver/cpu/core/tool.h"
+#include "driver/tool.h"
 
 void lifetimes_wrap(DriverTable *table);
 void lifetimes_report_leaks(void);

@@ -1,7 +1,7 @@
 /* The CPU driver says when each operation begins and ends. */
 #include <stdlib.h>
 
-#include "driver/cpu/core/tool.h"
+#include "driver/tool.h"
 #include "tools/prof/layer/calls.h"
 #include "tools/prof/layer/devices.h"
 #include "tools/prof/layer/meters.h"

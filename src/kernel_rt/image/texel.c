@@ -1,4 +1,4 @@
-#include "driver/cpu/texture/texel.h"
+#include "kernel_rt/image/texel.h"
 
 #include <math.h>
 #include <pthread.h>

@@ -1,7 +1,7 @@
 /* Kernels' reads and writes of surfaces. */
 #include <string.h>
 
-#include "driver/cpu/texture/texture.h"
+#include "kernel_rt/image/image.h"
 
 enum { MAX_ELEMENT_BYTES = 16 };
 

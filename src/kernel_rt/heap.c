@@ -1,4 +1,4 @@
-#include "driver/cpu/launch/device_heap.h"
+#include "kernel_rt/heap.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-#include "driver/cpu/launch/print.h"
+#include "kernel_rt/print.h"
 
 #include <locale.h>
 #include <pthread.h>

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/float_bits.h"
-#include "driver/cpu/texture/texel.h"
+#include "kernel_rt/image/texel.h"
 
 enum {
     FRACTION_BITS = 21, /* of a coordinate, before it is scaled to the texture's size */

@@ -1,4 +1,4 @@
-#include "driver/cpu/memory/ranges.h"
+#include "base/ranges.h"
 
 #include "base/random.h"
 

@@ -2,7 +2,7 @@
  * experiment on an H100; tests/runtime/sampling.cu holds the results, bit for bit. */
 #pragma once
 
-#include "driver/cpu/texture/texture.h"
+#include "kernel_rt/image/image.h"
 
 enum { TEXEL_COMPONENTS = 4, WEIGHT_BITS = 8, WEIGHT_ONE = 1 << WEIGHT_BITS, QUAD_TEXELS = 4 };
 

@@ -1,3 +1,0 @@
-#include "driver/cpu/core/tool.h"
-
-CpuTool cpu_tool;

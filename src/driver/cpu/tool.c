@@ -1,0 +1,3 @@
+#include "driver/tool.h"
+
+CpuTool cpu_tool;
