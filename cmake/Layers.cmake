@@ -15,6 +15,8 @@ set(layers
     assembler
     compiler
     driver
+    driver/cpu/core driver/cpu/sched driver/cpu/memory driver/cpu/module driver/cpu/texture
+    driver/cpu/launch driver/cpu/graph driver/cpu
     runtime
     libs
     tools/check/model tools/check/layer tools/check/report
@@ -25,7 +27,9 @@ set(layers
 # Pairs of patterns: a file that matches the first may not include one that matches the second.
 set(walls
     # LLVM and Clang never enter the user's process.
-    "^(driver|runtime|libs|tools/[a-z]+/layer)/" "^(assembler|compiler)/")
+    "^(driver|runtime|libs|tools/[a-z]+/layer)/" "^(assembler|compiler)/"
+    # The checker and the profiler know the CPU driver by driver/tool.h, and its users by the table.
+    "^(runtime|libs|tools/(check|prof))/" "^driver/cpu/")
 
 set(peculiar_headers "elf|link|execinfo|cpuid|spawn|unwind|linux/[a-z_]+|sys/(syscall|prctl)")
 set(peculiar_calls

@@ -2,8 +2,7 @@
 #include <pthread.h>
 #include <string.h>
 
-#include "driver/cpu/core/entries.h"
-#include "driver/cpu/module/loader.h"
+#include "driver/cpu.h"
 #include "driver/nvidia/nvidia.h"
 #include "driver/report.h"
 
@@ -102,7 +101,7 @@ const DriverTable *driver_load(void)
 
 void driver_announce_image(const void *image)
 {
-    loader_show_to_debugger(image);
+    cpu_show_to_debugger(image);
     if (driver_loaded)
         return;
     pthread_mutex_lock(&lock);

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "base/util.h"
-#include "format/cubin/services.h"
 #include "kernel_rt/atomic.h"
+#include "kernel_rt/fault.h"
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
@@ -33,8 +33,7 @@ static void refuse_misaligned(CubinContext *context, uint32_t mask, uint32_t byt
         culprits |= (uint32_t)(addresses[lane] % bytes != 0) << lane;
     }
     if (culprits)
-        context->launch->services[CUBIN_SERVICE_FAULT](context, culprits, CUBIN_FAULT_MISALIGNED,
-                                                       &addresses);
+        exec_fault(context, culprits, CUBIN_FAULT_MISALIGNED, &addresses);
 }
 
 /* One instruction moves it all: libraries pack a flag beside a value and rely on that. */

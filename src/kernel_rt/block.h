@@ -6,6 +6,16 @@
 
 #include "format/cubin/cubin.h"
 
+/* The x, y and z of the one at `index` among things of that extent. */
+static inline CubinDim dim_at(CubinDim extent, uint64_t index)
+{
+    if (index < extent.x)
+        return (CubinDim){(uint32_t)index, 0, 0};
+    uint64_t row = index / extent.x;
+    return (CubinDim){(uint32_t)(index % extent.x), (uint32_t)(row % extent.y),
+                      (uint32_t)(row / extent.y)};
+}
+
 /* Lanes of one warp that are at the same place. */
 typedef struct ExecPath {
     uint32_t region, mask;

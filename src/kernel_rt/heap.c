@@ -2,41 +2,27 @@
 
 #include <stdlib.h>
 
-#include "driver/cpu/launch/grid.h"
-#include "driver/cpu/memory/memory.h"
+#include "base/ranges.h"
+#include "base/sync.h"
 
 enum { HEAP_ALIGNMENT = 16 };
 
 /* The records are the host's, so a kernel that overruns a piece cannot damage them. */
 struct DeviceHeap {
     Lock lock;
-    CUdeviceptr start, end;
+    uint64_t start, end;
     Ranges pieces;
 };
 
-static DeviceHeap *create(Context *context)
+DeviceHeap *heap_create(uint64_t start, uint64_t size)
 {
-    size_t size = context->limits[CU_LIMIT_MALLOC_HEAP_SIZE];
-    DeviceHeap *heap = calloc(1, sizeof *heap);
-    if (heap && size && memory_allocate_internal(context, size, &heap->start) == CUDA_SUCCESS)
-        heap->end = heap->start + size;
+    DeviceHeap *heap = malloc(sizeof *heap);
+    if (heap)
+        *heap = (DeviceHeap){.start = start, .end = start + size};
     return heap;
 }
 
-static DeviceHeap *heap_of(const CubinContext *running)
-{
-    static Lock creation;
-    Context *context = block_context_of(running)->grid->context;
-    if (!context->heap) {
-        lock_acquire(&creation);
-        if (!context->heap)
-            context->heap = create(context);
-        lock_release(&creation);
-    }
-    return context->heap;
-}
-
-static uint64_t take(DeviceHeap *heap, uint64_t size)
+uint64_t heap_take(DeviceHeap *heap, uint64_t size)
 {
     Range *piece = size <= heap->end - heap->start ? malloc(sizeof *piece) : NULL;
     if (!piece)
@@ -51,7 +37,7 @@ static uint64_t take(DeviceHeap *heap, uint64_t size)
     return address;
 }
 
-static bool give_back(DeviceHeap *heap, uint64_t address)
+bool heap_give_back(DeviceHeap *heap, uint64_t address)
 {
     lock_acquire(&heap->lock);
     Range *piece = ranges_floor(&heap->pieces, address);
@@ -64,29 +50,9 @@ static bool give_back(DeviceHeap *heap, uint64_t address)
     return found;
 }
 
-void service_malloc(CubinContext *context, uint32_t mask, uint64_t imm, CubinLanes *values)
+void heap_destroy(DeviceHeap *heap)
 {
-    (void)imm;
-    DeviceHeap *heap = heap_of(context);
-    FOR_EACH_LANE (lane, mask)
-        values[0][lane] = heap ? take(heap, values[0][lane]) : 0;
-}
-
-void service_free(CubinContext *context, uint32_t mask, uint64_t imm, CubinLanes *values)
-{
-    (void)imm;
-    if (block_context_of(context)->dry_run)
-        return;
-    DeviceHeap *heap = heap_of(context);
-    FOR_EACH_LANE (lane, mask)
-        if (values[0][lane] && (!heap || !give_back(heap, values[0][lane])))
-            fault_raise(context, FAULT_BAD_FREE, 1U << lane, values[0]);
-}
-
-void device_heap_destroy(Context *context)
-{
-    DeviceHeap *heap = atomic_exchange(&context->heap, NULL);
     while (heap && heap->pieces.root)
-        give_back(heap, heap->pieces.root->start);
+        heap_give_back(heap, heap->pieces.root->start);
     free(heap);
 }

@@ -1,9 +1,16 @@
-/* malloc and free in kernels, from a heap of the size that the context's limit gives. */
+/* What malloc and free in kernels draw on. Any thread may call these. */
 #pragma once
 
-#include "driver/cpu/core/context.h"
-#include "format/cubin/cubin.h"
+#include "base/util.h"
 
-CubinService service_malloc, service_free;
+typedef struct DeviceHeap DeviceHeap;
 
-void device_heap_destroy(Context *context);
+/* Over those device addresses. NULL if there is no memory. */
+DeviceHeap *heap_create(uint64_t start, uint64_t size);
+/* Takes NULL too. */
+void heap_destroy(DeviceHeap *heap);
+
+/* 0 if there is no room. */
+uint64_t heap_take(DeviceHeap *heap, uint64_t size);
+/* False unless a piece starts there. */
+bool heap_give_back(DeviceHeap *heap, uint64_t address);

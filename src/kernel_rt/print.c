@@ -2,14 +2,14 @@
 
 #include <locale.h>
 #include <pthread.h>
+#include <stdarg.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/float_bits.h"
-#include "driver/cpu/launch/grid.h"
-#include "driver/cpu/memory/memory.h"
-#include "driver/report.h"
+#include "base/util.h"
 
 /* Beyond this much, a GPU loses text; we write it early instead. */
 enum { HELD_BYTES = 8 << 20, SPEC_BYTES = 64, WIDEST_FIELD = 1 << 20 };
@@ -34,8 +34,12 @@ void print_flush(void)
     pthread_mutex_unlock(&lock);
 }
 
-static void hold(const char *text, size_t length)
+void print_hold(const PrintBuffer *buffer)
 {
+    const char *text = buffer->bytes;
+    size_t length = buffer->length;
+    if (!length)
+        return;
     pthread_mutex_lock(&lock);
     if (length > HELD_BYTES - held_length)
         write_held();
@@ -51,34 +55,32 @@ static void hold(const char *text, size_t length)
 /* One thread's call. Its memory is read only by our own code, and with no lock held, because a wild
  * pointer leaves by a jump. */
 typedef struct Printer {
-    BlockContext *block;
+    PrintBuffer *buffer;
     const char *format;
     uint64_t next_argument;
     int argument_count;
 } Printer;
 
-static char *make_room(BlockContext *block, size_t size)
+static char *make_room(PrintBuffer *buffer, size_t size)
 {
-    static atomic_flag said = ATOMIC_FLAG_INIT;
-    size_t needed = block->printed.length + size;
-    if (needed > block->printed.capacity) {
-        char *larger = realloc(block->printed.bytes, 2 * needed);
-        if (!larger && !atomic_flag_test_and_set(&said))
-            driver_say("some of what kernels printed is lost, for want of memory");
+    size_t needed = buffer->length + size;
+    if (needed > buffer->capacity) {
+        char *larger = realloc(buffer->bytes, 2 * needed);
+        buffer->has_lost_text |= !larger;
         if (!larger)
             return NULL;
-        block->printed.bytes = larger;
-        block->printed.capacity = 2 * needed;
+        buffer->bytes = larger;
+        buffer->capacity = 2 * needed;
     }
-    return block->printed.bytes + block->printed.length;
+    return buffer->bytes + buffer->length;
 }
 
-static void append(BlockContext *block, const char *text, size_t length)
+static void append(PrintBuffer *buffer, const char *text, size_t length)
 {
-    char *room = length ? make_room(block, length) : NULL;
+    char *room = length ? make_room(buffer, length) : NULL;
     if (room) {
         memcpy(room, text, length);
-        block->printed.length += length;
+        buffer->length += length;
     }
 }
 
@@ -89,30 +91,23 @@ static void make_locale(void)
     plain_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
 }
 
-static void append_formatted(BlockContext *block, const char *spec, ...)
+static void append_formatted(PrintBuffer *buffer, const char *spec, ...)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, make_locale);
     locale_t programs = uselocale(plain_locale);
-    for (size_t size = SPEC_BYTES; make_room(block, size);) {
+    for (size_t size = SPEC_BYTES; make_room(buffer, size);) {
         va_list args;
         va_start(args, spec);
-        int length = vsnprintf(block->printed.bytes + block->printed.length, size, spec, args);
+        int length = vsnprintf(buffer->bytes + buffer->length, size, spec, args);
         va_end(args);
         if (length < 0 || (size_t)length < size) {
-            block->printed.length += length < 0 ? 0 : (size_t)length;
+            buffer->length += length < 0 ? 0 : (size_t)length;
             break;
         }
         size = (size_t)length + 1;
     }
     uselocale(programs);
-}
-
-/* Where a kernel's own load would go, so that a pointer to the host's memory faults here too. */
-static const char *readable(uint64_t address)
-{
-    bool is_registered = !space_contains(address) && memory_holds(address, 1);
-    return (const char *)(uintptr_t)(address + (is_registered ? 0 : space.bias));
 }
 
 /* Each lies at a multiple of its size. A format that asks for arguments where there are none gets
@@ -122,7 +117,7 @@ static uint64_t take_argument(Printer *printer, size_t size)
     uint64_t value = 0, address = align_up(printer->next_argument, size);
     printer->argument_count++;
     if (address) {
-        memcpy(&value, readable(address), size);
+        memcpy(&value, printer->buffer->readable(address), size);
         printer->next_argument = address + size;
     }
     return value;
@@ -181,10 +176,10 @@ static const char *spell(Conversion *conversion, const char *middle)
 static void print_string(Printer *printer, Conversion *conversion)
 {
     uint64_t address = take_argument(printer, sizeof address);
-    const char *string = address ? readable(address) : "(null)";
+    const char *string = address ? printer->buffer->readable(address) : "(null)";
     size_t length =
         strnlen(string, conversion->precision < 0 ? INT32_MAX : (size_t)conversion->precision);
-    append_formatted(printer->block, spell(conversion, "*.*"), conversion->width, (int)length,
+    append_formatted(printer->buffer, spell(conversion, "*.*"), conversion->width, (int)length,
                      string);
 }
 
@@ -193,45 +188,45 @@ static void print_integer(Printer *printer, Conversion *conversion)
     uint64_t value = take_argument(printer, max_u64(conversion->size, sizeof(int32_t)));
     unsigned bits = (unsigned)conversion->size * 8;
     bool is_signed = conversion->letter == 'd' || conversion->letter == 'i';
-    append_formatted(printer->block, spell(conversion, "*.*ll"), conversion->width,
+    append_formatted(printer->buffer, spell(conversion, "*.*ll"), conversion->width,
                      conversion->precision,
                      is_signed ? sign_extend(value, bits) : (int64_t)(value & low_bits(bits)));
 }
 
 static void print_conversion(Printer *printer)
 {
-    BlockContext *block = printer->block;
+    PrintBuffer *buffer = printer->buffer;
     const char *start = printer->format++;
     Conversion conversion = read_conversion(printer);
     char letter = conversion.letter;
     if (letter == '%')
-        append(block, "%", 1);
+        append(buffer, "%", 1);
     else if (letter == 's')
         print_string(printer, &conversion);
     else if (letter == 'c')
-        append_formatted(block, spell(&conversion, "*"), conversion.width,
+        append_formatted(buffer, spell(&conversion, "*"), conversion.width,
                          (int)take_argument(printer, sizeof(int32_t)));
     else if (letter == 'p')
-        append_formatted(block, spell(&conversion, "*"), conversion.width,
+        append_formatted(buffer, spell(&conversion, "*"), conversion.width,
                          (void *)(uintptr_t)take_argument(printer, sizeof(void *)));
     else if (letter && strchr("diouxX", letter))
         print_integer(printer, &conversion);
     else if (letter && strchr("eEfFgGaA", letter))
-        append_formatted(block, spell(&conversion, "*.*"), conversion.width, conversion.precision,
+        append_formatted(buffer, spell(&conversion, "*.*"), conversion.width, conversion.precision,
                          f64_from_bits(take_argument(printer, sizeof(double))));
     else
-        append(block, start, (size_t)(printer->format - start));
+        append(buffer, start, (size_t)(printer->format - start));
 }
 
 /* As on a GPU, the result counts arguments, not characters. */
-static int print(BlockContext *block, uint64_t format, uint64_t arguments)
+static int print(PrintBuffer *buffer, uint64_t format, uint64_t arguments)
 {
     if (!format)
         return -1;
-    Printer printer = {block, readable(format), .next_argument = arguments};
+    Printer printer = {buffer, buffer->readable(format), .next_argument = arguments};
     while (*printer.format) {
         size_t plain = strcspn(printer.format, "%");
-        append(block, printer.format, plain);
+        append(buffer, printer.format, plain);
         printer.format += plain;
         if (*printer.format)
             print_conversion(&printer);
@@ -239,17 +234,13 @@ static int print(BlockContext *block, uint64_t format, uint64_t arguments)
     return printer.argument_count;
 }
 
-void service_printf(CubinContext *context, uint32_t mask, uint64_t imm, CubinLanes *values)
+void print_format(PrintBuffer *buffer, uint32_t mask, CubinLanes *values)
 {
-    (void)imm;
-    BlockContext *block = block_context_of(context);
-    block->printed.length = 0;
+    buffer->length = 0;
     FOR_EACH_LANE (lane, mask) {
-        block->printed.lanes = 1U << lane;
+        buffer->lanes = 1U << lane;
         atomic_signal_fence(memory_order_seq_cst);
-        values[0][lane] = (uint32_t)print(block, values[0][lane], values[1][lane]);
+        values[0][lane] = (uint32_t)print(buffer, values[0][lane], values[1][lane]);
     }
-    block->printed.lanes = 0;
-    if (block->printed.length && !block->dry_run)
-        hold(block->printed.bytes, block->printed.length);
+    buffer->lanes = 0;
 }

@@ -1,9 +1,22 @@
-/* printf in kernels. As with a GPU, the text appears when the host next waits. */
+/* printf in kernels. Its text is held until the host waits. */
 #pragma once
+
+#include <stddef.h>
 
 #include "format/cubin/cubin.h"
 
-CubinService service_printf;
+/* One for each running block, which starts zeroed but for `readable`. Free `bytes` at its end. */
+typedef struct PrintBuffer {
+    const char *(*readable)(uint64_t address); /* where a device address can be read */
+    char *bytes;
+    size_t length, capacity;
+    uint32_t lanes; /* the one whose memory is being read, if any: a wild pointer faults there */
+    bool has_lost_text; /* for want of memory */
+} PrintBuffer;
 
-/* Writes what has been printed to stdout. */
+/* Formats one warp's calls into the buffer. `values` are those of the service PRINTF. */
+void print_format(PrintBuffer *buffer, uint32_t mask, CubinLanes *values);
+/* Adds the buffer's text to what is held. */
+void print_hold(const PrintBuffer *buffer);
+/* Writes what is held to stdout. */
 void print_flush(void);

@@ -45,3 +45,5 @@ expect_fault stack "stack overflow" stack cudaLimitStackSize
 for specialize in never always; do
     HEDDLE_SPECIALIZE=$specialize ./app divide | tail -n 1
 done | uniq
+HEDDLE_CPU_DEVICES=2 expect_status 66 "$HEDDLE" check ./app peer_in_table
+expect_contains stderr "which is on another device"

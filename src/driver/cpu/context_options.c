@@ -1,26 +1,6 @@
 /* A context's flags, limits and peers. */
-#include "driver/cpu/core/context.h"
 #include "driver/cpu/core/settings.h"
-
-CUresult context_query(const void *result, Context **context)
-{
-    CUresult status = context_enter(context);
-    return status || result ? status : CUDA_ERROR_INVALID_VALUE;
-}
-
-void context_set_default_limits(Context *context)
-{
-    static const size_t defaults[CU_LIMIT_MAX] = {
-        [CU_LIMIT_STACK_SIZE] = 1024,
-        [CU_LIMIT_PRINTF_FIFO_SIZE] = 8 << 20,
-        [CU_LIMIT_MALLOC_HEAP_SIZE] = 8 << 20,
-        [CU_LIMIT_DEV_RUNTIME_SYNC_DEPTH] = 2,
-        [CU_LIMIT_DEV_RUNTIME_PENDING_LAUNCH_COUNT] = 2048,
-        [CU_LIMIT_MAX_L2_FETCH_GRANULARITY] = 64,
-    };
-    for (size_t i = 0; i < CU_LIMIT_MAX; i++)
-        context->limits[i] = defaults[i];
-}
+#include "driver/cpu/sched/wait.h"
 
 static CUresult check_limit(CUlimit limit)
 {

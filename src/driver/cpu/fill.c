@@ -1,5 +1,6 @@
+#include "driver/cpu.h"
+#include "driver/cpu/capture_guard.h"
 #include "driver/cpu/core/entries.h"
-#include "driver/cpu/graph/capture.h"
 
 #define AS_WEAK(name, ...) extern __typeof__(name) cpu_##name __attribute__((weak));
 DRIVER_API(AS_WEAK) // NOLINT(readability-redundant-declaration)

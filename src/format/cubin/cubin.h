@@ -110,7 +110,7 @@ typedef struct CubinExit {
  * and may then use it for block after block. */
 struct CubinContext {
     const CubinLaunch *launch;
-    void *owner;    /* the driver's own */
+    void *owner;    /* for the checker or the profiler: see driver/tool.h */
     char *shared;   /* cubin_shared_stride for each of the coarsened blocks; 128-byte aligned */
     char *local;    /* local_bytes for each thread, rounded up to whole groups; 64-byte aligned */
     char *frames;   /* frame_bytes for each group; 64-byte aligned */

@@ -62,4 +62,5 @@ typedef enum CubinFault {
     CUBIN_FAULT_STACK_OVERFLOW,
     CUBIN_FAULT_BAD_CALL,       /* through a pointer that is no function of that signature */
     CUBIN_FAULT_MISALIGNED_ROW, /* of a matrix; a second argument is the alignment that it needs */
+    CUBIN_FAULT_BAD_IMAGE,      /* no texture or surface, or an access outside one */
 } CubinFault;

@@ -1,9 +1,13 @@
-/* Texture and surface objects. What a kernel holds is the address of one of these. */
+/* Textures and surfaces as kernels read them. What a kernel holds is the address of an Image. */
 #pragma once
 
-#include "driver/cpu/launch/grid.h"
-#include "driver/cpu/memory/array.h"
+#include <cuda.h>
+
+#include "base/util.h"
 #include "format/cubin/images.h"
+#include "format/cubin/services.h"
+
+enum { MAX_MIP_LEVELS = 18, CUBE_FACES = 6 };
 
 /* The texels of one level of detail. Slices are planes of a volume, layers, or faces of cubes. */
 typedef struct ImageLevel {
@@ -13,7 +17,6 @@ typedef struct ImageLevel {
 } ImageLevel;
 
 typedef struct Image {
-    Handle handle;
     CUDA_RESOURCE_DESC resource;
     CUDA_TEXTURE_DESC sampling;
     CUDA_RESOURCE_VIEW_DESC view;
@@ -25,6 +28,12 @@ typedef struct Image {
     unsigned level_count;
     ImageLevel levels[MAX_MIP_LEVELS];
 } Image;
+
+/* NULL if that is no live object of that kind. */
+typedef const Image *ImageFinder(uint64_t object, bool is_surface);
+
+/* Fills in TEXTURE, SURFACE_LOAD, SURFACE_STORE and IMAGE_QUERY. */
+void images_install(CubinService *services[CUBIN_SERVICE_COUNT], ImageFinder *find);
 
 /* For a service: the object that `lane` names. The launch faults if there is none. */
 const Image *image_of_lane(CubinContext *context, const CubinLanes *values, unsigned lane,
@@ -45,4 +54,4 @@ static inline int64_t clamp_index(int64_t index, int64_t count)
     return index >= count ? count - 1 : index < 0 ? 0 : index;
 }
 
-CubinService texture_service, surface_load_service, surface_store_service, image_query_service;
+CubinService texture_service, surface_load_service, surface_store_service;

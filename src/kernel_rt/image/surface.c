@@ -1,6 +1,7 @@
 /* Kernels' reads and writes of surfaces. */
 #include <string.h>
 
+#include "kernel_rt/fault.h"
 #include "kernel_rt/image/image.h"
 
 enum { MAX_ELEMENT_BYTES = 16 };
@@ -21,14 +22,14 @@ static char *locate(CubinContext *context, uint64_t imm, const CubinLanes *value
                         ? (int32_t)values[CUBIN_IMAGE_Z][lane]
                         : (int64_t)(uint32_t)values[CUBIN_IMAGE_LAYER][lane];
     if (x & (bytes - 1))
-        fault_raise(context, FAULT_MISALIGNED, 1U << lane, NULL);
+        exec_fault(context, 1U << lane, CUBIN_FAULT_MISALIGNED, NULL);
     if (x >= 0 && x + bytes <= row_bytes && y >= 0 && y < level->height && slice >= 0 &&
         slice < level->slices)
         return image_row(level, y, slice) + x;
     if (imm & CUBIN_SURFACE_ZERO)
         return NULL;
     if (!(imm & CUBIN_SURFACE_CLAMP) || bytes > row_bytes)
-        fault_raise(context, FAULT_BAD_IMAGE, 1U << lane, NULL);
+        exec_fault(context, 1U << lane, CUBIN_FAULT_BAD_IMAGE, NULL);
     return image_row(level, clamp_index(y, level->height), clamp_index(slice, level->slices)) +
            clamp_index(x / bytes, row_bytes / bytes) * bytes;
 }

@@ -1,6 +1,7 @@
 #include "kernel_rt/routines/routines.h"
 
 #include "base/util.h"
+#include "kernel_rt/fault.h"
 
 static uint32_t find_bit(uint32_t mask, uint32_t base, int32_t offset)
 {
@@ -69,8 +70,7 @@ void routine_aligned_rows(CubinContext *context, uint32_t mask, uint64_t imm, Cu
             continue;
         values[0][lane] += first[lane] & (alignment - 1) ? 0 : stride[lane];
         values[1][lane] = alignment;
-        context->launch->services[CUBIN_SERVICE_FAULT](context, 1U << lane,
-                                                       CUBIN_FAULT_MISALIGNED_ROW, values);
+        exec_fault(context, 1U << lane, CUBIN_FAULT_MISALIGNED_ROW, values);
     }
 }
 

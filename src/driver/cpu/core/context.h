@@ -3,10 +3,14 @@
 
 #include "driver/cpu/core/device.h"
 #include "driver/cpu/core/handle.h"
-#include "driver/cpu/sched/queue.h"
 
 typedef struct CUstream_st Stream;
 typedef struct DeviceHeap DeviceHeap;
+
+/* A context's queues, which are sched/queue.c's. */
+typedef struct QueueGroup {
+    struct Queue *first, *legacy;
+} QueueGroup;
 
 struct CUctx_st {
     Handle handle;
@@ -26,6 +30,9 @@ struct CUctx_st {
     Context *next_active; /* guarded by context.c */
 };
 
+/* Set on the thread that runs the program's host functions, which may make no CUDA calls. */
+extern _Thread_local bool in_host_function;
+
 /* The calling thread's context, if it is alive and has had no fault. */
 CUresult context_enter(Context **context);
 /* The same, for a call that needs somewhere to put its result. */
@@ -38,16 +45,18 @@ CUresult context_check(const Context *context);
 /* Records a fault. Returns whether it was the first. */
 bool context_fail(Context *context, CUresult error);
 
-/* Waits for every stream, and delivers what kernels printed. Returns the sticky error. */
-CUresult context_wait(Context *context);
-/* The same, before its memory goes, and for the work of other contexts that borrows from it. */
-CUresult context_wait_to_free(Context *context);
-/* Waits for the work that may use memory of that device and owner. Memory with no owner is all its
- * device's contexts', and memory with no device is everyone's. */
-void contexts_wait_for_users(const Device *device, const Context *owner);
 /* For Op.borrows: what work in `context` borrows by using memory of that device and owner. */
 uint64_t context_borrowing(const Context *context, const Device *device, const Context *owner);
 
+/* Zeroed, and not yet active; NULL if there is no memory. handle_close destroys it. */
+Context *context_new(void);
+bool context_is_current(const Context *context);
+
+/* The active contexts are kept in a list. */
+void context_list(Context *context);
+void context_unlist(Context *context);
+/* The newest that is older than *id, which becomes its own. The caller releases it. */
+Context *context_retain_older(uint64_t *id);
 /* NULL unless it is active. */
 Context *context_primary(const Device *device);
 

@@ -1,57 +1,29 @@
-/* cuInit, and what identifies each device. */
+/* What identifies each device. */
 #include "driver/cpu/core/device.h"
 
-#include <pthread.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/os/machine.h"
 #include "driver/cpu/core/settings.h"
-#include "driver/cpu/core/usage.h"
-#include "driver/cpu/memory/space.h"
-#include "driver/cpu/sched/signals.h"
 #include "driver/library_call.h"
 
 static Device devices[DEVICE_MAX_COUNT];
 static _Atomic CUresult readiness = CUDA_ERROR_NOT_INITIALIZED;
-static CUresult init_status;
 
-/* The workers do not come along, and any lock may be held. A GPU is lost to a child too. */
-static void disable_in_child(void)
+void devices_open(void)
 {
-    readiness = init_status = CUDA_ERROR_NOT_INITIALIZED;
-}
-
-static CUresult start(void)
-{
-    if (!settings_read())
-        return CUDA_ERROR_NOT_INITIALIZED;
-    if (settings.visible_count == 0)
-        return CUDA_ERROR_NO_DEVICE;
-    if (!space_init())
-        return CUDA_ERROR_OUT_OF_MEMORY;
     for (int i = 0; i < settings.visible_count; i++) {
         devices[i].ordinal = i;
         devices[i].physical = settings.visible[i];
     }
-    usage_publish();
-    signals_install();
-    pthread_atfork(NULL, NULL, disable_in_child);
-    return readiness = CUDA_SUCCESS;
+    readiness = CUDA_SUCCESS;
 }
 
-static void start_once(void)
+void devices_close(void)
 {
-    init_status = start();
-}
-
-CUresult cpu_cuInit(unsigned flags)
-{
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    if (flags != 0)
-        return CUDA_ERROR_INVALID_VALUE;
-    pthread_once(&once, start_once);
-    return init_status;
+    readiness = CUDA_ERROR_NOT_INITIALIZED;
 }
 
 CUresult device_ready(void)

@@ -40,6 +40,10 @@ static inline uint64_t device_bit(const Device *device)
     return (uint64_t)1 << device->ordinal;
 }
 
+/* For cuInit, once the rest is ready; and for a forked child. */
+void devices_open(void);
+void devices_close(void);
+
 /* Fails before cuInit, and in a forked child. */
 CUresult device_ready(void);
 CUresult device_find(CUdevice ordinal, Device **device);

@@ -9,4 +9,3 @@ DRIVER_API(AS_CPU_PROTOTYPE)
 
 void cpu_hold_stream(CUstream handle, bool is_held);
 bool cpu_share_managed(CUmodule module, CUmodule earlier);
-void cpu_fill(DriverTable *table);

@@ -15,6 +15,3 @@ CUresult capture_refuse_event(const Event *event);
 CUresult capture_refuse_context(const Context *context);
 /* For a call that the capture modes govern. */
 CUresult capture_refuse_unsafe(void);
-
-/* Wraps the entries that a capture may refuse. */
-void capture_guard(DriverTable *table);

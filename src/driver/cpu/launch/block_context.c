@@ -3,10 +3,10 @@
 #include <string.h>
 
 #include "base/random.h"
-#include "driver/tool.h"
 #include "driver/cpu/launch/dry_run.h"
 #include "driver/cpu/launch/shared.h"
 #include "driver/report.h"
+#include "driver/tool.h"
 
 enum {
     SPARE_LIMIT = 256,
@@ -30,7 +30,7 @@ BlockContext *block_context_take(void)
     lock_release(&lock);
     if (!block && (block = aligned_alloc(64, align_up(sizeof *block, 64)))) {
         memset(block, 0, offsetof(BlockContext, scheduler.warps));
-        block->context.owner = block;
+        block->context.owner = &block->tool;
         block->scheduler.context = &block->context;
         signals_add_catcher(&block->catcher);
     }
@@ -88,14 +88,16 @@ static void equip(BlockContext *block, const Task *task)
         give_up(block, FAULT_NO_MEMORY);
     block->context.local = block->local.bytes;
     block->context.frames = block->frames.bytes;
+    block->tool =
+        (ToolBlock){NULL, grid->op.note, grid->function->module->cubin, kernel, &block->scheduler};
     if (cpu_tool.equipped)
-        cpu_tool.equipped(block);
+        cpu_tool.equipped(&block->context);
 }
 
 void block_context_abandon(BlockContext *block)
 {
     if (block->is_watched && cpu_tool.block_ended)
-        cpu_tool.block_ended(block->grid, &block->context);
+        cpu_tool.block_ended(&block->context);
     block->is_watched = false;
 }
 
@@ -122,8 +124,8 @@ static bool go_on(BlockContext *block)
     ExecStatus status = exec_resume(&block->scheduler);
     if (status == EXEC_POLLING && block->scheduler.holds_warps)
         review_hold(block);
-    if (status == EXEC_DEADLOCK || (status == EXEC_POLLING && cpu_tool.block_polled &&
-                                    cpu_tool.block_polled(block->grid, &block->scheduler)))
+    if (status == EXEC_DEADLOCK ||
+        (status == EXEC_POLLING && cpu_tool.block_polled && cpu_tool.block_polled(&block->context)))
         give_up(block, FAULT_DEADLOCK);
     if (status == EXEC_DONE)
         block_context_abandon(block);
@@ -135,7 +137,7 @@ static bool begin(BlockContext *block, uint64_t index)
     Grid *grid = block->grid;
     block->context.block_index = dim_at(grid->launch.grid, index);
     if (cpu_tool.block_began) {
-        cpu_tool.block_began(grid, &block->context);
+        cpu_tool.block_began(&block->context);
         block->is_watched = true;
     }
     if (block->kernel->run_blocks) {

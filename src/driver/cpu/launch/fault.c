@@ -8,11 +8,12 @@
 #include "base/demangle.h"
 #include "base/os/memory.h"
 #include "base/text.h"
-#include "driver/tool.h"
-#include "kernel_rt/print.h"
 #include "driver/cpu/launch/shared.h"
 #include "driver/cpu/memory/peers.h"
 #include "driver/report.h"
+#include "driver/tool.h"
+#include "format/cubin/place.h"
+#include "kernel_rt/print.h"
 
 enum { WIDEST_ACCESS = 32, NULL_PAGE = 4096, NEAR_BYTES = 1 << 30 };
 
@@ -61,11 +62,12 @@ void service_fault(CubinContext *context, uint32_t mask, uint64_t imm, CubinLane
         [CUBIN_FAULT_MISALIGNED] = FAULT_MISALIGNED,
         [CUBIN_FAULT_STACK_OVERFLOW] = FAULT_STACK_OVERFLOW,
         [CUBIN_FAULT_BAD_CALL] = FAULT_BAD_CALL,
+        [CUBIN_FAULT_BAD_IMAGE] = FAULT_BAD_IMAGE,
         [CUBIN_FAULT_MISALIGNED_ROW] = FAULT_MISALIGNED_ROW,
     };
-    bool has_address = imm != CUBIN_FAULT_TRAP && imm != CUBIN_FAULT_STACK_OVERFLOW;
+    bool has_address = values && imm != CUBIN_FAULT_TRAP && imm != CUBIN_FAULT_STACK_OVERFLOW;
     Fault fault = blame_address(context, causes[imm], mask, has_address ? values[0] : NULL);
-    if (imm == CUBIN_FAULT_MISALIGNED_ROW)
+    if (has_address && imm == CUBIN_FAULT_MISALIGNED_ROW)
         fault.alignment = (uint32_t)values[1][trailing_zeros(mask)];
     escape(context, fault);
 }
@@ -176,7 +178,7 @@ static void describe(Arena *arena, const Grid *grid, const Fault *fault)
     Text line = {.arena = arena};
     text_printf(&line, "%s in %s", kinds[fault->kind].text,
                 demangle(arena, grid->function->kernel->name));
-    SourcePlace place = module_place(grid->function->module, fault->site);
+    SourcePlace place = cubin_place(grid->function->module->cubin, fault->site);
     if (place.file)
         text_printf(&line, " at %s:%u", place.file, place.line);
     CubinDim thread = dim_at(grid->launch.block, fault->thread), block = fault->block;
@@ -223,7 +225,8 @@ void fault_report(Grid *grid, const Fault *fault)
         print_flush();
         if (fault->kind == FAULT_ASSERT)
             print_assertions(grid, fault);
-        if (!cpu_tool.faulted || !cpu_tool.faulted(grid, fault))
+        if (!cpu_tool.faulted ||
+            !cpu_tool.faulted(grid->op.note, fault->block, fault->kind == FAULT_DEADLOCK))
             say(grid, fault);
         context_fail(grid->context, kinds[fault->kind].error);
     }

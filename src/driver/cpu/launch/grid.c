@@ -8,10 +8,10 @@
 
 #include "base/random.h"
 #include "driver/cpu/core/settings.h"
-#include "driver/tool.h"
 #include "driver/cpu/launch/shared.h"
 #include "driver/cpu/memory/memory.h"
 #include "driver/cpu/module/code.h"
+#include "driver/tool.h"
 
 enum {
     STEP_NS = 200000,

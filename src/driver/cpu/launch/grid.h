@@ -6,8 +6,10 @@
 #include "driver/cpu/module/module.h"
 #include "driver/cpu/sched/signals.h"
 #include "driver/cpu/sched/stream.h"
+#include "driver/tool.h"
 #include "format/cubin/services.h"
 #include "kernel_rt/block.h"
+#include "kernel_rt/print.h"
 
 typedef struct BlockContext BlockContext;
 
@@ -53,13 +55,13 @@ enum { REACHABLE_KEPT = 8 };
 
 /* All that one block needs. */
 struct BlockContext {
-    CubinContext context; /* context.owner points back here */
+    CubinContext context; /* first, so that services can find the rest */
+    ToolBlock tool;       /* context.owner points here */
     Grid *grid;
     const CubinKernel *kernel; /* the code that is running */
     bool is_specialised;
     bool is_watched;        /* between the tool's block_began and block_ended */
     struct DryRun *dry_run; /* while it runs again to place a fault, and so must have no effects */
-    void *note;             /* the tool's, from block_began to block_ended */
 
     Catcher catcher;
     Fault fault;
@@ -69,11 +71,7 @@ struct BlockContext {
     Reachable reachable[REACHABLE_KEPT];
     uint32_t reachable_count; /* that have been found; the latest are kept */
     uint64_t spinning_since_ns;
-    struct {
-        char *bytes;
-        size_t length, capacity;
-        uint32_t lanes; /* the one whose memory is being read, if any */
-    } printed;          /* by the warp that is in printf */
+    PrintBuffer printed;
     Parked parked;
     BlockContext *next;
     ExecBlock scheduler;
@@ -82,22 +80,12 @@ struct BlockContext {
 /* For a service. */
 static inline BlockContext *block_context_of(const CubinContext *context)
 {
-    return context->owner;
+    return (BlockContext *)context;
 }
 
 static inline uint32_t grid_block_threads(const Grid *grid)
 {
     return grid->launch.block.x * grid->launch.block.y * grid->launch.block.z;
-}
-
-/* The x, y and z of the one at `index` among things of that extent. */
-static inline CubinDim dim_at(CubinDim extent, uint64_t index)
-{
-    if (index < extent.x)
-        return (CubinDim){(uint32_t)index, 0, 0};
-    uint64_t row = index / extent.x;
-    return (CubinDim){(uint32_t)(index % extent.x), (uint32_t)(row % extent.y),
-                      (uint32_t)(row / extent.y)};
 }
 
 /* Sets the operation's class and its width, and the state of its scheduling. */

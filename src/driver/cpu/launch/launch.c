@@ -5,9 +5,9 @@
 #include "driver/cpu/core/settings.h"
 #include "driver/cpu/launch/pointers.h"
 #include "driver/cpu/launch/shared.h"
+#include "driver/cpu/launch/work.h"
 #include "driver/cpu/memory/memory.h"
 #include "driver/cpu/module/code.h"
-#include "driver/cpu/sched/work.h"
 #include "driver/report.h"
 #include "kernel_rt/access.h"
 

@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include "driver/cpu/core/settings.h"
-#include "driver/tool.h"
 #include "driver/cpu/memory/peers.h"
+#include "driver/tool.h"
 
 /* A smaller word may well be a number. A pointer may also have been moved this far from its array,
  * for an index to bring it back. */

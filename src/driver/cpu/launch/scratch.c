@@ -4,8 +4,8 @@
 #include <sys/mman.h>
 
 #include "base/os/memory.h"
-#include "driver/cpu/launch/grid.h"
 #include "base/ranges.h"
+#include "driver/cpu/launch/grid.h"
 #include "driver/cpu/memory/space.h"
 
 enum { GUARD_BYTES = 1 << 20, SCRATCH_UNIT = 64 << 10 };

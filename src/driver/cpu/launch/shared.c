@@ -9,8 +9,8 @@
 
 #include <string.h>
 
-#include "driver/tool.h"
 #include "driver/cpu/module/code.h"
+#include "driver/tool.h"
 
 enum {
     SLACK = 4096,

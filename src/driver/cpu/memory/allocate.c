@@ -1,10 +1,9 @@
-/* The entries that allocate, register and free memory. */
+/* The entries that allocate and register memory. */
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include "driver/cpu/core/settings.h"
-#include "driver/cpu/graph/graph_memory.h"
-#include "driver/cpu/memory/pool.h"
+#include "driver/cpu/memory/memory.h"
 
 CUresult cpu_cuMemGetInfo(size_t *free_bytes, size_t *total_bytes)
 {
@@ -73,39 +72,6 @@ CUresult cpu_cuMemAllocHost(void **pointer, size_t size)
     return cpu_cuMemHostAlloc(pointer, size, 0);
 }
 
-/* Queued work may still use the memory, so this waits for it first. */
-static CUresult release(CUdeviceptr address, unsigned kinds, CUresult if_unknown)
-{
-    Context *context;
-    Allocation allocation;
-    CUresult status = context_current(&context);
-    if (status || (status = context->error ? context_wait(context) : CUDA_SUCCESS) || !address)
-        return status;
-    if (!memory_find(address, &allocation))
-        return if_unknown;
-    if (allocation.range.start != address || allocation.owner != OWNER_PROGRAM ||
-        !(allocation.pool || kinds >> allocation.kind & 1))
-        return CUDA_ERROR_INVALID_VALUE;
-    contexts_wait_for_users(memory_home(&allocation), allocation.context);
-    if ((status = allocation.context == context ? context->error : context_wait(context)))
-        return status;
-    if (allocation.pool)
-        return pool_free_now(address);
-    if (graph_memory_free(address, NULL, &status))
-        return status;
-    return memory_free(address) ? CUDA_SUCCESS : if_unknown;
-}
-
-CUresult cpu_cuMemFree(CUdeviceptr address)
-{
-    return release(address, 1U << MEMORY_DEVICE | 1U << MEMORY_MANAGED, CUDA_ERROR_INVALID_VALUE);
-}
-
-CUresult cpu_cuMemFreeHost(void *pointer)
-{
-    return release((uintptr_t)pointer, 1U << MEMORY_PINNED, CUDA_ERROR_INVALID_VALUE);
-}
-
 static bool is_mapped(void *pointer, size_t size)
 {
     size_t skipped = (uintptr_t)pointer % (size_t)getpagesize();
@@ -129,14 +95,6 @@ CUresult cpu_cuMemHostRegister(void *pointer, size_t size, unsigned flags)
                              .device = context->device};
     status = memory_adopt(&allocation);
     return status == CUDA_ERROR_ALREADY_MAPPED ? CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED : status;
-}
-
-CUresult cpu_cuMemHostUnregister(void *pointer)
-{
-    if (!pointer || (space_contains((uintptr_t)pointer) && memory_holds((uintptr_t)pointer, 1)))
-        return CUDA_ERROR_INVALID_VALUE;
-    return release((uintptr_t)pointer, 1U << MEMORY_REGISTERED,
-                   CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED);
 }
 
 static CUresult find_on_host(const void *result, const void *pointer, Allocation *allocation)

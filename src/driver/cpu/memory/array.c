@@ -1,6 +1,7 @@
 #include "driver/cpu/memory/array.h"
 
 #include "driver/cpu/memory/memory.h"
+#include "driver/cpu/sched/wait.h"
 #include "driver/report.h"
 
 static void dispose_array(void *object)

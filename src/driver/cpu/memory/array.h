@@ -3,8 +3,7 @@
 #pragma once
 
 #include "driver/cpu/core/context.h"
-
-enum { MAX_MIP_LEVELS = 18, CUBE_FACES = 6 };
+#include "kernel_rt/image/image.h"
 
 /* Its rows and depth are at least 1. */
 typedef struct ArrayLayout {

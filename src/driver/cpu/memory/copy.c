@@ -2,6 +2,7 @@
 #include "driver/cpu/memory/array.h"
 #include "driver/cpu/memory/memory.h"
 #include "driver/cpu/memory/transfer.h"
+#include "driver/cpu/memory/work.h"
 #include "driver/cpu/sched/work.h"
 
 enum { LARGEST_STAGED = 16 << 20 };

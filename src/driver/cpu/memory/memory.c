@@ -6,10 +6,10 @@
 
 #include "base/os/machine.h"
 #include "driver/cpu/core/settings.h"
-#include "driver/tool.h"
 #include "driver/cpu/core/usage.h"
 #include "driver/cpu/memory/pages.h"
 #include "driver/report.h"
+#include "driver/tool.h"
 
 enum {
     UNIT = 512,
@@ -173,6 +173,12 @@ static bool adopt(Allocation *record)
     return true;
 }
 
+static void tell_tool(void (*hook)(const ToolAllocation *), const Allocation *allocation)
+{
+    ToolAllocation description = memory_describe(allocation);
+    hook(&description);
+}
+
 static bool enter(Allocation *allocation, bool (*insert)(Allocation *))
 {
     Allocation *record = malloc(sizeof *record);
@@ -189,7 +195,7 @@ static bool enter(Allocation *allocation, bool (*insert)(Allocation *))
     if (!inserted)
         free(record);
     else if (cpu_tool.allocated)
-        cpu_tool.allocated(allocation);
+        tell_tool(cpu_tool.allocated, allocation);
     return inserted;
 }
 
@@ -242,7 +248,7 @@ bool memory_free(CUdeviceptr address)
 {
     Allocation seen;
     if (cpu_tool.freed && memory_find(address, &seen) && seen.range.start == address)
-        cpu_tool.freed(&seen);
+        tell_tool(cpu_tool.freed, &seen);
 
     Zone zone = zone_of(address);
     bool paged = zone <= ZONE_SHARED_WITH_HOST;

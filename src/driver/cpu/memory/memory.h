@@ -1,27 +1,17 @@
 /* Memory that kernels can reach, by device address. */
 #pragma once
 
-#include "driver/cpu/core/context.h"
 #include "base/ranges.h"
+#include "driver/cpu/core/context.h"
 #include "driver/cpu/memory/space.h"
-
-typedef enum MemoryKind {
-    MEMORY_DEVICE,
-    MEMORY_PINNED,
-    MEMORY_MANAGED,
-    MEMORY_REGISTERED, /* the program's own, outside the device's address space */
-    MEMORY_MAPPED,     /* by cuMemMap; its flags are a CUmemAccess_flags */
-} MemoryKind;
-
-/* Who may free it. */
-typedef enum MemoryOwner { OWNER_PROGRAM, OWNER_MODULE, OWNER_DRIVER } MemoryOwner;
+#include "driver/tool.h"
 
 typedef struct Allocation {
     Range range; /* with its padding */
     size_t size; /* as asked for */
     MemoryKind kind;
     MemoryOwner owner;
-    unsigned flags; /* of the call that made it */
+    unsigned flags; /* of the call that made it; a mapping's are a CUmemAccess_flags */
     bool syncs_operations;
     uint64_t id;
     Context *context; /* whose end frees it; NULL for a pool's or a mapping's */
@@ -36,6 +26,12 @@ static inline const Device *memory_home(const Allocation *allocation)
     return allocation->kind == MEMORY_DEVICE || allocation->kind == MEMORY_MAPPED
                ? allocation->device
                : NULL;
+}
+
+static inline ToolAllocation memory_describe(const Allocation *allocation)
+{
+    return (ToolAllocation){allocation->range.start, allocation->size, allocation->kind,
+                            allocation->owner, allocation->context || allocation->pool};
 }
 
 /* Fill in the size, kind, owner, flags, context, device and pool; the rest is filled in. */

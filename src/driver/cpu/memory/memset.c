@@ -1,5 +1,6 @@
 #include "driver/cpu/memory/memory.h"
 #include "driver/cpu/memory/transfer.h"
+#include "driver/cpu/memory/work.h"
 #include "driver/cpu/sched/work.h"
 
 static CUresult resolve(const CUDA_MEMSET_NODE_PARAMS *fill, Transfer *transfer, MemoryKind *kind)

@@ -23,3 +23,11 @@ const char *peers_granting_call(const Allocation *memory)
         return "cuMemSetAccess";
     return memory->pool ? "cudaMemPoolSetAccess" : "cudaDeviceEnablePeerAccess";
 }
+
+uint64_t peers_borrowing(const Context *context, CUdeviceptr address)
+{
+    Allocation memory;
+    return memory_find(address, &memory)
+               ? context_borrowing(context, memory_home(&memory), memory.context)
+               : 0;
+}

@@ -7,3 +7,5 @@
 CUmemAccess_flags peers_access(const Allocation *memory, const Device *device, uint64_t peers);
 /* The call that would grant more. */
 const char *peers_granting_call(const Allocation *memory);
+/* For Op.borrows: what work in `context` borrows by using that address. */
+uint64_t peers_borrowing(const Context *context, CUdeviceptr address);

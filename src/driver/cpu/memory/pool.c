@@ -4,9 +4,8 @@
 
 #include <stdlib.h>
 
-#include "driver/tool.h"
-#include "driver/cpu/graph/graph_memory.h"
 #include "driver/report.h"
+#include "driver/tool.h"
 
 enum {
     CHUNK = 32 << 20, /* the unit in which a GPU's pools reserve, and count against their limit */
@@ -236,9 +235,6 @@ CUresult free_start(Stream *stream, const Work *work)
 {
     static const OpClass plain_class = {.step = free_plain};
     Allocation allocation;
-    CUresult status;
-    if (graph_memory_free(work->free, stream, &status))
-        return status;
     if (!memory_find(work->free, &allocation) || allocation.range.start != work->free ||
         allocation.owner != OWNER_PROGRAM || !(allocation.pool || allocation.kind == MEMORY_DEVICE))
         return CUDA_ERROR_INVALID_VALUE;

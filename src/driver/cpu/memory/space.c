@@ -6,6 +6,7 @@
 #include "base/descriptor.h"
 #include "base/os/memory.h"
 #include "driver/report.h"
+#include "driver/tool.h"
 
 #define GIB ((uint64_t)1 << 30)
 #define TIB ((uint64_t)1 << 40)
@@ -46,6 +47,20 @@ static bool fits(const Layout *layout)
            is_free(last + layout->bias) && is_free(layout->bias);
 }
 
+static ToolRange range_of(Zone zone)
+{
+    return (ToolRange){space.bounds[zone], space.bounds[zone + 1]};
+}
+
+static void show_to_tools(void)
+{
+    tool_space = (ToolSpace){space.bias,
+                             {space.bounds[0], space.bounds[ZONE_COUNT]},
+                             range_of(ZONE_DEVICE),
+                             range_of(ZONE_SHARED_WITH_HOST),
+                             range_of(ZONE_SCRATCH)};
+}
+
 bool space_init(void)
 {
     static const unsigned sixteenths[ZONE_COUNT + 1] = {0, 7, 8, 12, 15, 16};
@@ -55,6 +70,7 @@ bool space_init(void)
         space.bias = layout->bias;
         for (int zone = 0; zone <= ZONE_COUNT; zone++)
             space.bounds[zone] = layout->start + layout->size / 16 * sixteenths[zone];
+        show_to_tools();
         return true;
     }
     driver_say("there is no room for device memory in this process's address space; if it is "

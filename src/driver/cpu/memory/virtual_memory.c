@@ -10,6 +10,7 @@
 
 #include "base/os/memory.h"
 #include "driver/cpu/memory/memory.h"
+#include "driver/cpu/sched/wait.h"
 #include "driver/report.h"
 
 /* It lives while the program or a mapping holds it. */
@@ -241,7 +242,7 @@ CUresult cpu_cuMemMap(CUdeviceptr address, size_t size, size_t offset,
 /* Queued copies have been checked against the mappings as they are. */
 static void finish_work(void)
 {
-    if (device_ready() == CUDA_SUCCESS && !queue_in_callback())
+    if (device_ready() == CUDA_SUCCESS && !in_host_function)
         contexts_wait_for_users(NULL, NULL);
 }
 

@@ -6,8 +6,8 @@
 
 #include "base/os/machine.h"
 #include "driver/cpu/core/settings.h"
-#include "driver/tool.h"
 #include "driver/cpu/sched/signals.h"
+#include "driver/tool.h"
 
 enum {
     NS_WORTH_ASSEMBLING = 3000000,

@@ -10,6 +10,7 @@
 #include "base/descriptor.h"
 #include "base/os/library.h"
 #include "base/os/object.h"
+#include "driver/cpu.h"
 #include "driver/cpu/core/device.h"
 #include "driver/report.h"
 #include "format/cubin/cpu.h"
@@ -80,7 +81,7 @@ void loader_close(LoadedCubin *cubin)
     free(cubin);
 }
 
-void loader_show_to_debugger(const void *data)
+void cpu_show_to_debugger(const void *data)
 {
     Fatbin fatbin;
     FatbinImage image;

@@ -16,7 +16,3 @@ typedef struct LoadedCubin {
  * version of the driver gives CUDA_ERROR_NO_BINARY_FOR_GPU. */
 CUresult loader_open(const void *image, size_t size, const char *path, LoadedCubin **result);
 void loader_close(LoadedCubin *cubin);
-
-/* Maps the code of a fatbin that was built with -G, before main. A debugger that has not seen a
- * kernel's lines moves a breakpoint on one to the next line of host code. */
-void loader_show_to_debugger(const void *fatbin);

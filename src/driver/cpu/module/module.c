@@ -5,11 +5,12 @@
 
 #include "base/os/object.h"
 #include "driver/cpu/core/settings.h"
-#include "driver/tool.h"
 #include "driver/cpu/module/jit_options.h"
 #include "driver/cpu/module/variables.h"
+#include "driver/cpu/sched/wait.h"
 #include "driver/image.h"
 #include "driver/report.h"
+#include "driver/tool.h"
 #include "format/cubin/cpu.h"
 
 /* The kernels of longer PTX are assembled one by one, if they are launched. */
@@ -240,8 +241,9 @@ CUresult module_load(Context *context, const void *image, Module **result, char 
         handle_close(module);
         return status;
     }
+    ToolModule description = module_describe(module);
     if (cpu_tool.module_loaded)
-        cpu_tool.module_loaded(module);
+        cpu_tool.module_loaded(&description);
     *result = module;
     return CUDA_SUCCESS;
 }
@@ -251,15 +253,6 @@ void module_unload(Module *module)
     context_wait_to_free(module->handle.context);
     variables_free(module);
     handle_close(module);
-}
-
-SourcePlace module_place(const Module *module, uint32_t site)
-{
-    const CubinModule *cubin = module->cubin;
-    if (site == 0 || site >= cubin->site_count || cubin->sites[site].file >= cubin->file_count)
-        return (SourcePlace){0};
-    const CubinSite *found = &cubin->sites[site];
-    return (SourcePlace){cubin->files[found->file], found->line, found->column};
 }
 
 CUresult cpu_cuModuleLoadDataEx(CUmodule *result, const void *image, unsigned count,

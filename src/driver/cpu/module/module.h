@@ -5,6 +5,7 @@
 #include "base/map.h"
 #include "driver/cpu/core/context.h"
 #include "driver/cpu/module/assembler.h"
+#include "driver/tool.h"
 #include "format/cubin/cubin.h"
 #include "format/fatbin/fatbin.h"
 
@@ -48,6 +49,11 @@ struct CUmod_st {
     Digest ptx_digest;
 };
 
+static inline ToolModule module_describe(Module *module)
+{
+    return (ToolModule){module, module->cubin, module->symbols};
+}
+
 CUresult module_check(const Module *module);
 /* Loads PTX, a cubin or a fatbin. On failure, *complaint is text from malloc, or NULL. */
 CUresult module_load(Context *context, const void *image, Module **result, char **complaint);
@@ -68,13 +74,6 @@ Function *function_create(Module *module, const CubinKernel *kernel);
 CUresult library_find_function(CUkernel kernel, Function **function);
 /* Takes a library's kernel too, and gives its function in the current context. */
 CUresult function_find(CUfunction handle, Function **function);
-
-/* Where a site is in the source; the file is NULL if that is not known. */
-typedef struct SourcePlace {
-    const char *file;
-    uint32_t line, column;
-} SourcePlace;
-SourcePlace module_place(const Module *module, uint32_t site);
 
 /* Its launch bounds, or the device's. */
 uint32_t function_max_threads(const Function *function);

@@ -1,7 +1,7 @@
 #include <stdlib.h>
 
-#include "kernel_rt/print.h"
 #include "driver/cpu/sched/work.h"
+#include "kernel_rt/print.h"
 
 static void dispose(void *object)
 {
@@ -12,7 +12,7 @@ static HandleType event_type = {.size = sizeof(Event), .dispose = dispose};
 
 CUresult event_check(const Event *event)
 {
-    CUresult status = queue_in_callback() ? CUDA_ERROR_NOT_PERMITTED : device_ready();
+    CUresult status = in_host_function ? CUDA_ERROR_NOT_PERMITTED : device_ready();
     return status || handle_is(event, &event_type) ? status : CUDA_ERROR_INVALID_HANDLE;
 }
 

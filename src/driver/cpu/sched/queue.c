@@ -199,7 +199,7 @@ Point queue_push(Queue *queue, Op *op, bool will_wait)
     bool must_run_it = workers_are_missing();
     bool too_long = end.ticket - queue->completed > QUEUE_LIMIT;
     scheduler_unlock();
-    if ((must_run_it || too_long) && !queue_in_callback())
+    if ((must_run_it || too_long) && !in_host_function)
         point_wait((Point){queue, must_run_it ? end.ticket : end.ticket - QUEUE_LIMIT / 2});
     return end;
 }

@@ -2,7 +2,7 @@
  * every queue that is not waiting for another. */
 #pragma once
 
-#include "base/sync.h"
+#include "driver/cpu/core/context.h"
 
 typedef struct Op Op;
 typedef struct Queue Queue;
@@ -65,11 +65,6 @@ typedef enum QueueKind {
     QUEUE_LEGACY,
 } QueueKind;
 
-/* A context's queues. */
-typedef struct QueueGroup {
-    Queue *first, *legacy;
-} QueueGroup;
-
 /* A lower priority number runs first. NULL if there is no memory. */
 Queue *queue_create(QueueGroup *group, QueueKind kind, int priority);
 /* What is queued still runs. */
@@ -89,9 +84,6 @@ void queue_wait(Queue *queue);
 void queue_group_wait(QueueGroup *group);
 /* Only as far as the last operation of each queue that borrows from one of `devices`. */
 void queue_group_wait_for_borrowers(QueueGroup *group, uint64_t devices);
-
-/* Whether the caller is inside one of the program's host functions. */
-bool queue_in_callback(void);
 
 /* A point that is kept must hold its queue. */
 Point point_retain(Point point);

@@ -2,8 +2,6 @@
 
 #include <sched.h>
 #include <signal.h>
-#include <stdio.h>
-#include <unistd.h>
 
 #include "base/os/signal_context.h"
 #include "driver/tool.h"
@@ -23,7 +21,7 @@ typedef enum CatcherState { CATCHER_IDLE, CATCHER_ENTERED, CATCHER_SIGNALLED } C
 static const int caught[] = {SIGSEGV, SIGBUS};
 
 static Lock lock;
-static pthread_once_t once = PTHREAD_ONCE_INIT;
+static void (*explain_host_fault)(const void *address);
 static pthread_key_t catcher_key; /* the first use of a _Thread_local may call malloc */
 
 /* A handler that the program installs over ours may pass signals back to it, or restore it. So each
@@ -31,25 +29,6 @@ static pthread_key_t catcher_key; /* the first use of a _Thread_local may call m
  * that one displaced: the chain never loops. */
 static struct sigaction displaced[ARRAY_LEN(caught)][GENERATIONS];
 static int generation_count[ARRAY_LEN(caught)];
-
-static void explain_host_fault(const void *address)
-{
-    Allocation near;
-    uint64_t at = (uintptr_t)address;
-    if (!space_is_in(at, ZONE_DEVICE) && !space_is_in(at, ZONE_INTERNAL) &&
-        !space_is_in(at, ZONE_RESERVED))
-        return;
-    char place[96] = "", line[320];
-    if (memory_find_near(at, &near) && at - near.range.start < near.size)
-        snprintf(place, sizeof place, " (byte %llu of an allocation of %zu)",
-                 (unsigned long long)(at - near.range.start), near.size);
-    int length = snprintf(line, sizeof line,
-                          "heddle: host code dereferenced the device pointer %p%s; copy it with "
-                          "cudaMemcpy, or allocate it with cudaMallocManaged\n",
-                          address, place);
-    if (write(STDERR_FILENO, line, (size_t)length) < 0)
-        return; /* there is nowhere else to say it */
-}
 
 static void pass_on(const struct sigaction *next, int signal, siginfo_t *info, void *machine)
 {
@@ -145,18 +124,19 @@ static void go_in_front(size_t which)
     sigaction(caught[which], &ours, NULL);
 }
 
-static void make_key(void)
-{
-    pthread_key_create(&catcher_key, NULL);
-}
-
 void signals_install(void)
 {
-    pthread_once(&once, make_key);
     lock_acquire(&lock);
     for (size_t i = 0; i < ARRAY_LEN(caught); i++)
         go_in_front(i);
     lock_release(&lock);
+}
+
+void signals_start(void (*explain)(const void *address))
+{
+    explain_host_fault = explain;
+    pthread_key_create(&catcher_key, NULL);
+    signals_install();
 }
 
 static Lock catchers_lock;

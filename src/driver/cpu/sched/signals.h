@@ -26,6 +26,9 @@ typedef struct Catcher {
     struct Catcher *previous, *next;
 } Catcher;
 
+/* Once, before the rest. The handler calls `explain` for a fault in host code, before passing it
+ * on. */
+void signals_start(void (*explain)(const void *address));
 /* Puts our handlers in front, again if the program has since installed its own. Any signal that is
  * not a kernel's goes on to the handler that they displaced. */
 void signals_install(void);

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "kernel_rt/print.h"
-#include "driver/cpu/memory/pool.h"
 
 static void dispose(void *object)
 {
@@ -99,7 +98,7 @@ CUresult stream_find(CUstream handle, Stream **stream)
         return *stream ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
     }
     *stream = handle;
-    CUresult status = queue_in_callback() ? CUDA_ERROR_NOT_PERMITTED : device_ready();
+    CUresult status = in_host_function ? CUDA_ERROR_NOT_PERMITTED : device_ready();
     return status || handle_is(handle, &stream_type) ? status : CUDA_ERROR_INVALID_HANDLE;
 }
 
@@ -113,8 +112,7 @@ CUresult stream_wait(Stream *stream)
 {
     Context *context = stream->handle.context;
     queue_wait(stream->queue);
-    pools_settle();
-    print_flush();
+    wait_settle();
     return context->error;
 }
 

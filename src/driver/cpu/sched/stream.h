@@ -3,7 +3,9 @@
 #pragma once
 
 #include "driver/cpu/core/context.h"
-#include "driver/library_call.h"
+#include "driver/cpu/sched/queue.h"
+#include "driver/cpu/sched/wait.h"
+#include "driver/work.h"
 
 typedef struct CUevent_st Event;
 typedef struct Capture Capture;
@@ -28,58 +30,6 @@ struct CUevent_st {
     _Atomic uint64_t time_ns;
     Capture *capture; /* if the last was captured */
 };
-
-typedef enum WorkKind {
-    WORK_KERNEL,
-    WORK_COPY,
-    WORK_FILL,
-    WORK_HOST,
-    WORK_RECORD,
-    WORK_WAIT,
-    WORK_ALLOCATE,
-    WORK_FREE,
-    WORK_LIBRARY,
-    WORK_WRITE_VALUE,
-    WORK_WAIT_VALUE,
-} WorkKind;
-
-/* Whatever it points to is copied, or finished with, by the time that stream_submit returns; all
- * but the memory that a copy moves. */
-typedef struct Work {
-    WorkKind kind;
-    bool will_wait; /* the caller is about to call stream_wait */
-    union {
-        struct {
-            CUDA_KERNEL_NODE_PARAMS params;
-            bool cooperative;
-        } kernel;
-        struct {
-            CUDA_MEMCPY3D params;
-            bool staged; /* the source is read now, because the program may reuse it at once */
-        } copy;
-        CUDA_MEMSET_NODE_PARAMS fill;
-        struct {
-            CUDA_HOST_NODE_PARAMS params;
-            bool even_after_fault;
-        } host;
-        struct {
-            Event *event;
-            unsigned flags;
-        } event;
-        struct {
-            CUdeviceptr *address; /* the result */
-            size_t bytes;
-            MemoryPool *pool;
-        } allocate;
-        CUdeviceptr free;
-        const HeddleLibraryCall *library;
-        struct {
-            CUdeviceptr address;
-            uint64_t value;
-            unsigned bytes, flags;
-        } value;
-    };
-} Work;
 
 /* Resolves the null and the per-thread handles. Fails as context_enter does. */
 CUresult stream_enter(CUstream handle, Stream **stream);

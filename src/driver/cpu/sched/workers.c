@@ -10,11 +10,11 @@
 #include <string.h>
 
 #include "driver/cpu/core/settings.h"
-#include "driver/tool.h"
 #include "driver/cpu/core/usage.h"
 #include "driver/cpu/sched/scheduler.h"
 #include "driver/cpu/sched/signals.h"
 #include "driver/report.h"
+#include "driver/tool.h"
 
 enum {
     IDLE_SPIN_NS = 200000,
@@ -51,13 +51,6 @@ static struct {
     _Alignas(64) _Atomic unsigned calls; /* a spinning worker takes one before it takes the lock */
     unsigned held;                       /* queues, each for a host thread that serves its kernel */
 } pool;
-
-static _Thread_local bool in_callback;
-
-bool queue_in_callback(void)
-{
-    return in_callback;
-}
 
 static unsigned free_token_count(void)
 {
@@ -437,7 +430,7 @@ void workers_recruit(void)
 /* Host functions run one at a time on a thread of their own, as they do with a GPU. */
 static void *run_callbacks(void *unused)
 {
-    in_callback = true;
+    in_host_function = true;
     for (scheduler_lock();; scheduler_lock()) {
         Op *op = pool.callbacks.first;
         uint32_t offered = pool.callbacks_offered;

@@ -1,6 +1,7 @@
 /* The driver API's texture and surface references. In a module, a reference is a 64-bit variable
  * that holds an object; each change of its settings makes a new one. */
 #include "driver/cpu/module/module.h"
+#include "driver/cpu/sched/wait.h"
 
 typedef struct Reference {
     Handle handle;

@@ -1,29 +1,40 @@
-#include "kernel_rt/image/image.h"
+#include "driver/cpu/texture/texture.h"
 
 #include <string.h>
 
+#include "driver/cpu/memory/array.h"
 #include "driver/cpu/memory/memory.h"
+#include "driver/cpu/sched/queue.h"
 #include "driver/report.h"
 
 enum { BASE_ALIGNMENT = 512, PITCH_ALIGNMENT = 32, MAX_LINEAR_TEXELS = 1 << 28 };
 
-static HandleType texture_type = {.size = sizeof(Image)};
-static HandleType surface_type = {.size = sizeof(Image)};
+/* The program knows it by the address of its image. */
+typedef struct ImageObject {
+    Handle handle;
+    Image image;
+} ImageObject;
 
-static Image *image_at(uint64_t object, const HandleType *type)
+static HandleType texture_type = {.size = sizeof(ImageObject)};
+static HandleType surface_type = {.size = sizeof(ImageObject)};
+
+static ImageObject *object_at(uint64_t object, const HandleType *type)
 {
-    Image *image = (Image *)(uintptr_t)object;
-    return object % _Alignof(Image) == 0 && handle_is(image, type) ? image : NULL;
+    if (object < sizeof(ImageObject) || object % _Alignof(Image) != 0)
+        return NULL;
+    ImageObject *found = (ImageObject *)(uintptr_t)(object - offsetof(ImageObject, image));
+    return handle_is(found, type) ? found : NULL;
 }
 
-const Image *image_of_lane(CubinContext *context, const CubinLanes *values, unsigned lane,
-                           bool is_surface)
+static const Image *image_at(uint64_t object, const HandleType *type)
 {
-    const Image *image =
-        image_at(values[CUBIN_IMAGE_HANDLE][lane], is_surface ? &surface_type : &texture_type);
-    if (!image)
-        fault_raise(context, FAULT_BAD_IMAGE, 1U << lane, NULL);
-    return image;
+    const ImageObject *found = object_at(object, type);
+    return found ? &found->image : NULL;
+}
+
+const Image *texture_find_image(uint64_t object, bool is_surface)
+{
+    return image_at(object, is_surface ? &surface_type : &texture_type);
 }
 
 /* ---- What an object looks at ---- */
@@ -176,11 +187,11 @@ static CUresult set_sampling(Image *image, const CUDA_TEXTURE_DESC *sampling)
 static CUresult publish(const Image *image, HandleType *type, Context *context,
                         unsigned long long *object)
 {
-    Image *made = handle_new(type, context);
+    ImageObject *made = handle_new(type, context);
     if (!made)
         return CUDA_ERROR_OUT_OF_MEMORY;
-    memcpy(&made->handle + 1, &image->handle + 1, sizeof *made - sizeof made->handle);
-    *object = (uintptr_t)made;
+    made->image = *image;
+    *object = (uintptr_t)&made->image;
     return CUDA_SUCCESS;
 }
 
@@ -189,11 +200,11 @@ static CUresult destroy(uint64_t object, const HandleType *type)
 {
     Context *context;
     CUresult status = context_enter(&context);
-    Image *image = image_at(object, type);
-    if (status || !image)
+    ImageObject *found = object_at(object, type);
+    if (status || !found)
         return status ?: object ? CUDA_ERROR_INVALID_VALUE : CUDA_SUCCESS;
-    queue_group_wait(&image->handle.context->queues);
-    handle_close(image);
+    queue_group_wait(&found->handle.context->queues);
+    handle_close(found);
     return CUDA_SUCCESS;
 }
 
@@ -264,27 +275,4 @@ CUresult cpu_cuSurfObjectDestroy(CUsurfObject object)
 CUresult cpu_cuSurfObjectGetResourceDesc(CUDA_RESOURCE_DESC *resource, CUsurfObject object)
 {
     return get_resource(resource, image_at(object, &surface_type));
-}
-
-static int64_t query(const Image *image, CubinImageQuery what)
-{
-    const ImageLevel *top = &image->levels[0];
-    bool is_volume = image->geometry == CUBIN_IMAGE_3D;
-    switch (what) {
-    case CUBIN_QUERY_WIDTH: return top->width;
-    case CUBIN_QUERY_HEIGHT: return top->height;
-    case CUBIN_QUERY_DEPTH: return is_volume ? top->slices : 1;
-    case CUBIN_QUERY_LAYERS:
-        return is_volume ? 1 : top->slices / (geometry_is_cube(image->geometry) ? CUBE_FACES : 1);
-    case CUBIN_QUERY_LEVELS: return image->level_count;
-    default: return !!(image->sampling.flags & CU_TRSF_NORMALIZED_COORDINATES);
-    }
-}
-
-void image_query_service(CubinContext *context, uint32_t mask, uint64_t imm, CubinLanes *values)
-{
-    FOR_EACH_LANE (lane, mask) {
-        const Image *image = image_of_lane(context, values, lane, imm & CUBIN_QUERY_SURFACE);
-        values[0][lane] = (uint32_t)query(image, (CubinImageQuery)(imm % CUBIN_QUERY_SURFACE));
-    }
 }

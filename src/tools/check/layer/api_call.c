@@ -39,8 +39,8 @@ Deed api_call_deed(void)
 
 bool api_call_is_captured(CUstream handle)
 {
-    Stream *stream;
-    return stream_find(handle, &stream) == CUDA_SUCCESS && stream->capture;
+    ToolStream stream;
+    return tool_find_stream(handle, &stream) && stream.is_capturing;
 }
 
 void api_call_note_fault(void)

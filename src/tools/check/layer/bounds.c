@@ -64,7 +64,7 @@ static Target locate(const Block *block, uint32_t thread, uint64_t pointer, bool
 {
     const Launch *launch = block->launch;
     uint64_t local = pointer - block->local_start - (uint64_t)thread * launch->local_bytes;
-    uint64_t params = space_address(block->context->launch->params);
+    uint64_t params = (uintptr_t)block->context->launch->params - tool_space.bias;
     if (pointer - block->shared_start <= launch->shared_bytes)
         return in_variables(block, AREA_SHARED, pointer - block->shared_start, is_exact);
     if (local < launch->local_bytes)
@@ -177,8 +177,7 @@ static void report_overrun(const Access *access, uint32_t lane, const Target *ta
 
 static bool is_host_memory(uint64_t address)
 {
-    return (address < space.bounds[0] || address >= space.bounds[ZONE_COUNT]) &&
-           memory_is_mapped(address);
+    return !tool_range_has(tool_space.all, address) && memory_is_mapped(address);
 }
 
 static void report_wild(const Access *access, uint32_t lane, bool is_on_host)
@@ -201,11 +200,11 @@ static void report_wild(const Access *access, uint32_t lane, bool is_on_host)
                             "succeeded");
 }
 
-static _Noreturn void end_launch(const Access *access, uint32_t lane, FaultKind kind)
+static _Noreturn void end_launch(const Access *access, uint32_t lane, CheckKind kind)
 {
-    access->block->launch->has_reported_fault =
-        check_wants(kind == FAULT_MISALIGNED ? CHECK_MISALIGNED : CHECK_OUT_OF_BOUNDS);
-    fault_raise(access->block->context, kind, 1U << lane, access->values[HOOK_ADDRESS]);
+    access->block->launch->has_reported_fault = check_wants(kind);
+    tool_raise_fault(access->block->context, kind == CHECK_MISALIGNED, lane,
+                     access_address(access, lane));
 }
 
 /* For an address whose root says nothing. */
@@ -223,7 +222,7 @@ static void report_stray(const Access *access, uint32_t lane)
     if (!near) {
         report_wild(access, lane,
                     is_host_memory(address) || is_host_memory(access->values[HOOK_ROOT][lane]));
-        end_launch(access, lane, FAULT_ADDRESS);
+        end_launch(access, lane, CHECK_OUT_OF_BOUNDS);
     }
     Target target = in_global(block, near->range.start);
     object_release(near);
@@ -246,14 +245,19 @@ bool bounds_aim(const Access *access, uint32_t lane)
                          ", and the address is not a multiple of that size",
                          "a pointer may be cast to a wider type, such as float4 or double, only "
                          "where it is aligned to that type; pad the data, or use single elements");
-        end_launch(access, lane, FAULT_MISALIGNED);
+        end_launch(access, lane, CHECK_MISALIGNED);
     } else if (!holds(&target, thread, address, access->bytes)) {
         report_overrun(access, lane, &target);
+    } else if (target.use && !tool_can_reach(block->context, address)) {
+        report_in_target(access, lane, &target, CHECK_OUT_OF_BOUNDS, ", which is on another device",
+                         "call cudaDeviceEnablePeerAccess first, or copy the data with "
+                         "cudaMemcpyPeer; a pool's memory needs cudaMemPoolSetAccess");
+        end_launch(access, lane, CHECK_OUT_OF_BOUNDS);
     } else {
         *access->target = target;
         return true;
     }
     if (++block->bad_accesses > MOST_BAD_ACCESSES)
-        end_launch(access, lane, FAULT_ADDRESS);
+        end_launch(access, lane, CHECK_OUT_OF_BOUNDS);
     return false;
 }

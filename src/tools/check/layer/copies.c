@@ -55,7 +55,7 @@ static bool check_in_object(Box box, const char *side, const Object *object)
     } else if (box.type == CU_MEMORYTYPE_HOST && !object_is_host_visible(object) &&
                object->memory != MEMORY_REGISTERED) {
         report(CHECK_BAD_COPY, side, object, "should be on the host, but is in", direction_help);
-    } else if (span > object->range.size - offset && !memory_holds(box.start, span)) {
+    } else if (span > object->range.size - offset && !tool_memory_holds(box.start, span)) {
         char problem[96];
         snprintf(problem, sizeof problem, "covers %" PRIu64 " bytes from byte %" PRIu64 " of", span,
                  offset);
@@ -91,7 +91,7 @@ static bool check_on_host(Box box, const char *side)
     if (!box.start)
         report(CHECK_BAD_COPY, side, NULL, "is a null pointer",
                "check that the pointer was set, and that its allocation succeeded");
-    else if (box.start >= space.bounds[0] && box.start < space.bounds[ZONE_COUNT])
+    else if (tool_range_has(tool_space.all, box.start))
         report(CHECK_BAD_COPY, side, NULL, "is a device address in no allocation",
                "an offset that is added to a typed pointer counts elements, not bytes");
     else if (box.type == CU_MEMORYTYPE_DEVICE)

@@ -102,7 +102,7 @@ static void compare_with_pattern(const Access *access, CubinLanes *rows)
         FOR_EACH_LANE (lane, access->lanes) {
             uint64_t address =
                 (access_address(access, lane) + i * size) & ~(uint64_t)(WORD_BYTES - 1);
-            const uint32_t *words = space_real(address);
+            const uint32_t *words = tool_real_address(address);
             uint64_t stored = words[0] == UNWRITTEN_PATTERN ? 0 : EACH_BYTE(STORED_DEFINED) >> 32;
             if (size > WORD_BYTES && words[1] != UNWRITTEN_PATTERN)
                 stored |= EACH_BYTE(STORED_DEFINED) << 32;

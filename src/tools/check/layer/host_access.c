@@ -285,7 +285,7 @@ static bool serve(HostFault fault, Object *object)
         return false;
     }
     /* The host may update memory atomically while a kernel does so at system scope. */
-    bool may_race = !queue_in_callback() && offset < object->range.size &&
+    bool may_race = !tool_in_host_function() && offset < object->range.size &&
                     !signal_context_is_atomic(fault.machine);
     if (object->is_freed)
         report_use_after_free(fault, object);
@@ -317,12 +317,12 @@ bool host_access_faulted(void *address, void *machine_context)
 /* The mapping that kernels use is never protected. A forked child does not have it. */
 static uint64_t unguarded(uint64_t buffer)
 {
-    return getpid() == watched_process ? (uintptr_t)space_real(buffer) : buffer;
+    return getpid() == watched_process ? (uintptr_t)tool_real_address(buffer) : buffer;
 }
 
 static void note_system_call(uint64_t buffer, size_t bytes, bool was_filled, void *machine)
 {
-    if (getpid() != watched_process || queue_in_callback())
+    if (getpid() != watched_process || tool_in_host_function())
         return;
     HostFault access = {buffer, (const void *)signal_context_pc(machine), was_filled, machine};
     Object *object = object_at(buffer, false);
@@ -336,7 +336,6 @@ static void note_system_call(uint64_t buffer, size_t bytes, bool was_filled, voi
 
 static void trap_system_calls(void)
 {
-    io_trap_install(&(IoTrap){space.bounds[ZONE_SHARED_WITH_HOST],
-                              space.bounds[ZONE_SHARED_WITH_HOST + 1], unguarded,
+    io_trap_install(&(IoTrap){tool_space.host_visible.start, tool_space.host_visible.end, unguarded,
                               note_system_call});
 }

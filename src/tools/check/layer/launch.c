@@ -16,13 +16,6 @@ enum {
     HISTORY_SLACK = 32,      /* histories begin at a multiple of the widest access */
 };
 
-static const Function *function_of(const CUDA_KERNEL_NODE_PARAMS *params)
-{
-    Function *function = NULL;
-    function_find(params->func ? params->func : (CUfunction)params->kern, &function);
-    return function;
-}
-
 static bool launches_kernels(const CubinModule *cubin)
 {
     for (uint32_t i = 0; i < cubin->variable_count; i++)
@@ -43,7 +36,8 @@ static void note_unchecked_module(void)
 void launch_prepare(Task *task, const Work *work)
 {
     const CUDA_KERNEL_NODE_PARAMS *params = &work->kernel.params;
-    const Function *function = function_of(params);
+    ToolModule module;
+    const CubinKernel *kernel = tool_find_kernel(params, &module);
     Launch *launch = task->launch = CHECK_NEW(Launch);
     launch->task = task;
     launch->extent = (CubinDim){params->gridDimX, params->gridDimY, params->gridDimZ};
@@ -52,12 +46,12 @@ void launch_prepare(Task *task, const Work *work)
     uint64_t blocks = (uint64_t)params->gridDimX * params->gridDimY * params->gridDimZ;
     launch->block_shift = max_u32((uint32_t)__builtin_clzll(blocks), 64 - MOST_BLOCK_BITS);
 
-    if (function->module->cubin->hooks != CUBIN_HOOKS_CHECK)
+    if (module.cubin->hooks != CUBIN_HOOKS_CHECK)
         note_unchecked_module();
-    task->name = source_name(function->kernel->name, false);
-    task->lines = places_of_module(function->module);
+    task->name = source_name(kernel->name, false);
+    task->lines = places_of_module(&module);
     /* Its children run in streams of the runtime's own, which orders them as it goes. */
-    task->is_adrift = launches_kernels(function->module->cubin);
+    task->is_adrift = launches_kernels(module.cubin);
     /* A stream may be made later, so footprints are kept wherever they cost little. */
     uint32_t threads = params->blockDimX * params->blockDimY * params->blockDimZ;
     task->has_footprints |=
@@ -69,13 +63,13 @@ static void guard_pointees(const Task *task, const char *bytes, size_t size, uns
     for (size_t at = 0; at + sizeof(uint64_t) <= size; at += sizeof(uint64_t)) {
         uint64_t word;
         memcpy(&word, bytes + at, sizeof word);
-        bool may_lead_to_host =
-            space_is_in(word, ZONE_SHARED_WITH_HOST) || (depth && space_is_in(word, ZONE_DEVICE));
+        bool may_lead_to_host = tool_range_has(tool_space.host_visible, word) ||
+                                (depth && tool_range_has(tool_space.device, word));
         Object *object = may_lead_to_host ? object_at(word, true) : NULL;
         if (object && !object->freed.order && object->memory != MEMORY_MAPPED) {
             host_access_guard(task, object, 0, object->range.size, true);
             if (depth && object->range.size <= LARGEST_SEARCHED)
-                guard_pointees(task, space_real(object->range.start), object->range.size,
+                guard_pointees(task, tool_real_address(object->range.start), object->range.size,
                                depth - 1);
         }
         object_release(object);
@@ -85,12 +79,12 @@ static void guard_pointees(const Task *task, const char *bytes, size_t size, uns
 void launch_guard_arguments(const Task *task, const Work *work)
 {
     const CUDA_KERNEL_NODE_PARAMS *params = &work->kernel.params;
-    const Function *function = function_of(params);
-    const Module *module = function->module;
-    for (uint32_t i = 0; params->kernelParams && i < function->kernel->param_count; i++)
-        guard_pointees(task, params->kernelParams[i], function->kernel->params[i].size, 1);
-    guard_pointees(task, (const char *)module->symbols,
-                   module->cubin->variable_count * sizeof *module->symbols, 1);
+    ToolModule module;
+    const CubinKernel *kernel = tool_find_kernel(params, &module);
+    for (uint32_t i = 0; params->kernelParams && i < kernel->param_count; i++)
+        guard_pointees(task, params->kernelParams[i], kernel->params[i].size, 1);
+    guard_pointees(task, (const char *)module.symbols,
+                   module.cubin->variable_count * sizeof *module.symbols, 1);
 }
 
 static void free_block(Block *block)
@@ -133,14 +127,16 @@ void launch_keep_history(Launch *launch, Use *use)
     lock_release(&launch->task->lock);
 }
 
-static Block *new_block(Launch *launch, const Grid *grid, const CubinKernel *kernel)
+static Block *new_block(Launch *launch, const CubinContext *context)
 {
-    uint32_t warp_count = (uint32_t)div_round_up(grid_block_threads(grid), WARP_SIZE);
+    const CubinKernel *kernel = tool_block(context)->kernel;
+    CubinDim shape = context->launch->block;
+    uint32_t warp_count = (uint32_t)div_round_up((uint64_t)shape.x * shape.y * shape.z, WARP_SIZE);
     Block *block = check_alloc(1, sizeof *block + warp_count * sizeof(Warp));
     launch->kernel = kernel;
     launch->polls = kernel->flags & CUBIN_KERNEL_POLLS;
-    launch->shared_bytes = kernel->shared_bytes + grid->launch.dynamic_shared_bytes;
-    launch->local_bytes = grid->launch.local_bytes;
+    launch->shared_bytes = kernel->shared_bytes + context->launch->dynamic_shared_bytes;
+    launch->local_bytes = context->launch->local_bytes;
     block->launch = launch;
     block->warp_count = warp_count;
     block->shared_words = div_round_up(launch->shared_bytes, WORD_BYTES);
@@ -149,7 +145,7 @@ static Block *new_block(Launch *launch, const Grid *grid, const CubinKernel *ker
     return block;
 }
 
-/* The one that last ran in this slot, if there is one, since its targets still hold. */
+/* The one that last ran in this context, if there is one, since its targets still hold. */
 static Block *take_spare(Launch *launch, const CubinContext *context)
 {
     Block **link = &launch->spare;
@@ -166,7 +162,8 @@ static Block *take_spare(Launch *launch, const CubinContext *context)
 static void start_afresh(Block *block, CubinContext *context)
 {
     const Launch *launch = block->launch;
-    uint64_t shared = space_address(context->shared), local = space_address(context->local);
+    uint64_t shared = (uintptr_t)context->shared - tool_space.bias,
+             local = (uintptr_t)context->local - tool_space.bias;
     if (block->targets && (shared != block->shared_start || local != block->local_start))
         memset(block->targets, 0, launch->traits.spot_count * sizeof(Target));
     block->context = context;
@@ -192,25 +189,23 @@ static void start_afresh(Block *block, CubinContext *context)
     }
 }
 
-void launch_begin_block(Grid *grid, CubinContext *context)
+void launch_begin_block(CubinContext *context)
 {
-    Launch *launch = ((Task *)grid->op.note)->launch;
-    BlockContext *slot = block_context_of(context);
+    Launch *launch = ((Task *)tool_block(context)->launch_note)->launch;
     lock_acquire(&launch->lock);
     Block *block = take_spare(launch, context);
     if (!block)
-        block = new_block(launch, grid, slot->kernel);
+        block = new_block(launch, context);
     block->context = context;
     block->next = launch->running;
     launch->running = block;
     lock_release(&launch->lock);
     start_afresh(block, context);
-    slot->note = block;
+    tool_block(context)->note = block;
 }
 
-void launch_end_block(Grid *grid, CubinContext *context)
+void launch_end_block(CubinContext *context)
 {
-    (void)grid;
     Block *block = block_of(context);
     Launch *launch = block->launch;
     ordering_end_block(block);
@@ -229,7 +224,7 @@ static void note_written_root(Launch *launch, uint64_t root)
     Object *object = object_at(root, true);
     if (object && object->memory != MEMORY_MAPPED)
         launch_keep_history(launch, task_use(launch->task, object));
-    else if (root >= space.bounds[0] && root < space.bounds[ZONE_COUNT])
+    else if (tool_range_has(tool_space.all, root))
         launch->traits.writes_anywhere = true;
     object_release(object);
 }

@@ -1,7 +1,6 @@
 /* What the checker keeps for a running kernel, and for each of its blocks. */
 #pragma once
 
-#include "driver/cpu/launch/grid.h"
 #include "format/cubin/check_hooks.h"
 #include "tools/check/layer/task.h"
 
@@ -117,7 +116,7 @@ struct Block {
 
 static inline Block *block_of(const CubinContext *context)
 {
-    return block_context_of(context)->note;
+    return tool_block(context)->note;
 }
 
 static inline Warp *block_warp(Block *block)
@@ -154,6 +153,6 @@ void launch_end(Task *task);
 void launch_keep_history(Launch *launch, Use *use);
 
 /* For CpuTool. */
-void launch_begin_block(Grid *grid, CubinContext *context);
-void launch_end_block(Grid *grid, CubinContext *context);
+void launch_begin_block(CubinContext *context);
+void launch_end_block(CubinContext *context);
 CubinService launch_announce;

@@ -32,14 +32,14 @@ static bool is_awaited(const Work *work)
 {
     if (!work->will_wait || work->kind != WORK_COPY || !ends_with(api_call_entry(), "Async"))
         return work->will_wait;
-    Allocation allocation;
+    ToolAllocation allocation;
     Box to = BOX_OF(&work->copy.params, dst);
     return to.type != CU_MEMORYTYPE_ARRAY &&
-           (!memory_find(to.start, &allocation) || allocation.kind == MEMORY_PINNED ||
+           (!tool_find_allocation(to.start, &allocation) || allocation.kind == MEMORY_PINNED ||
             allocation.kind == MEMORY_REGISTERED);
 }
 
-static void *submitted(const Stream *stream, const Work *work)
+static void *submitted(const ToolStream *stream, const Work *work)
 {
     switch (work->kind) {
     case WORK_RECORD: timeline_record(stream, work->event.event); return NULL;
@@ -87,12 +87,12 @@ static void ended(void *note)
     timeline_end(task);
 }
 
-static bool faulted(Grid *grid, const Fault *fault)
+static bool faulted(void *note, CubinDim block, bool is_deadlock)
 {
-    Launch *launch = ((Task *)grid->op.note)->launch;
+    Launch *launch = ((Task *)note)->launch;
     bool is_reported = launch->has_reported_fault;
-    if (fault->kind == FAULT_DEADLOCK && check_wants(CHECK_DEADLOCK)) {
-        watchdog_report_deadlock(launch, fault->block);
+    if (is_deadlock && check_wants(CHECK_DEADLOCK)) {
+        watchdog_report_deadlock(launch, block);
         is_reported = true;
     }
     if (is_reported)
@@ -113,8 +113,7 @@ static void install_services(CubinService *services[CUBIN_SERVICE_COUNT])
 {
     plain_clock = services[CUBIN_SERVICE_CLOCK];
     services[CUBIN_SERVICE_CLOCK] = service_watched_clock;
-    services[CUBIN_SERVICE_MALLOC] = service_checked_malloc;
-    services[CUBIN_SERVICE_FREE] = service_checked_free;
+    lifetimes_install_services(services);
     services[CUBIN_SERVICE_CHECK_BEGIN] = launch_announce;
     services[CUBIN_SERVICE_CHECK_ACCESS] = service_check_access;
     services[CUBIN_SERVICE_CHECK_POLL] = service_check_poll;

@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "kernel_rt/heap.h"
 #include "tools/check/layer/api_call.h"
 #include "tools/check/layer/host_access.h"
 #include "tools/check/layer/launch.h"
@@ -23,16 +22,16 @@ static bool asks_for_memory(const char *call)
     return false;
 }
 
-void lifetimes_allocated(const Allocation *allocation)
+void lifetimes_allocated(const ToolAllocation *allocation)
 {
     Deed made = api_call_deed();
     bool is_the_programs = allocation->owner == OWNER_PROGRAM && asks_for_memory(made.call) &&
                            !made.place.stack->is_library;
     Object *object =
-        object_add(allocation->range.start, allocation->size,
+        object_add(allocation->address, allocation->size,
                    is_the_programs ? OBJECT_ALLOCATED : OBJECT_INTERNAL, allocation->kind, made);
     /* The rest is memory that was there already, or a graph's. */
-    object->is_fresh = is_the_programs && (allocation->context || allocation->pool) &&
+    object->is_fresh = is_the_programs && allocation->must_be_freed &&
                        (strstr(made.call, "Malloc") || strstr(made.call, "Alloc"));
     if (object->is_fresh)
         contents_begin(object);
@@ -40,9 +39,9 @@ void lifetimes_allocated(const Allocation *allocation)
     object_release(object);
 }
 
-void lifetimes_freed(const Allocation *allocation)
+void lifetimes_freed(const ToolAllocation *allocation)
 {
-    Object *object = object_allocated_at(allocation->range.start);
+    Object *object = object_allocated_at(allocation->address);
     if (!object)
         return;
     object_end(object, api_call_deed());
@@ -50,7 +49,7 @@ void lifetimes_freed(const Allocation *allocation)
     object_release(object);
 }
 
-void lifetimes_module_loaded(const Module *module)
+void lifetimes_module_loaded(const ToolModule *module)
 {
     places_learn_module(module);
     for (uint32_t i = 0; i < module->cubin->variable_count; i++) {
@@ -149,16 +148,19 @@ void lifetimes_wrap(DriverTable *table)
 
 /* ---- The kernels' heap ---- */
 
+static CubinService *plain_malloc, *plain_free;
+
 static Deed deed_in_kernel(const Block *block, const char *call)
 {
     return (Deed){call, block_place(block, block->context->site), block->launch->task->order};
 }
 
-void service_checked_malloc(CubinContext *context, uint32_t mask, uint64_t imm, CubinLanes *values)
+static void service_checked_malloc(CubinContext *context, uint32_t mask, uint64_t imm,
+                                   CubinLanes *values)
 {
     CubinLanes sizes;
     memcpy(sizes, values[0], sizeof sizes);
-    service_malloc(context, mask, imm, values);
+    plain_malloc(context, mask, imm, values);
     FOR_EACH_LANE (lane, mask) {
         if (!values[0][lane])
             continue;
@@ -170,7 +172,8 @@ void service_checked_malloc(CubinContext *context, uint32_t mask, uint64_t imm, 
     }
 }
 
-void service_checked_free(CubinContext *context, uint32_t mask, uint64_t imm, CubinLanes *values)
+static void service_checked_free(CubinContext *context, uint32_t mask, uint64_t imm,
+                                 CubinLanes *values)
 {
     const Block *block = block_of(context);
     FOR_EACH_LANE (lane, mask) {
@@ -179,7 +182,7 @@ void service_checked_free(CubinContext *context, uint32_t mask, uint64_t imm, Cu
         Draft draft;
         if (can_free(address, object, object && object->kind == OBJECT_HEAP_BLOCK)) {
             object_end(object, deed_in_kernel(block, "free"));
-            service_free(context, 1U << lane, imm, values);
+            plain_free(context, 1U << lane, imm, values);
         } else if (address && finding_begin(&draft, block_topic(block, CHECK_INVALID_FREE), 1)) {
             finding_say(&draft, "free is given %s", why_invalid(&draft, address, object));
             finding_blame(&draft, block_culprit(block, block_thread(block, lane)));
@@ -189,6 +192,14 @@ void service_checked_free(CubinContext *context, uint32_t mask, uint64_t imm, Cu
         }
         object_release(object);
     }
+}
+
+void lifetimes_install_services(CubinService *services[CUBIN_SERVICE_COUNT])
+{
+    plain_malloc = services[CUBIN_SERVICE_MALLOC];
+    plain_free = services[CUBIN_SERVICE_FREE];
+    services[CUBIN_SERVICE_MALLOC] = service_checked_malloc;
+    services[CUBIN_SERVICE_FREE] = service_checked_free;
 }
 
 /* ---- Leaks ---- */

@@ -7,7 +7,8 @@ void lifetimes_wrap(DriverTable *table);
 void lifetimes_report_leaks(void);
 
 /* For CpuTool. */
-void lifetimes_allocated(const Allocation *allocation);
-void lifetimes_freed(const Allocation *allocation);
-void lifetimes_module_loaded(const Module *module);
-CubinService service_checked_malloc, service_checked_free;
+void lifetimes_allocated(const ToolAllocation *allocation);
+void lifetimes_freed(const ToolAllocation *allocation);
+void lifetimes_module_loaded(const ToolModule *module);
+/* Wraps malloc and free in kernels. */
+void lifetimes_install_services(CubinService *services[CUBIN_SERVICE_COUNT]);

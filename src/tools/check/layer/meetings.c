@@ -120,7 +120,7 @@ void service_check_barrier(CubinContext *context, uint32_t mask, uint64_t imm, C
 {
     Block *block = ordering_enter(context);
     HookMeeting meeting = block->barrier = (HookMeeting){imm};
-    if (block_context_of(context)->kernel->run_blocks) {
+    if (tool_block(context)->kernel->run_blocks) {
         block->warps_at_barrier |= 1U << context->warp;
     } else if (meeting.is_loose || meeting.only_arrives) {
         uint32_t number = values[0][trailing_zeros(mask)] % CUBIN_BARRIERS;

@@ -126,7 +126,7 @@ void move_store(const Access *access, uint32_t lanes)
 
 bool move_changes_nothing(const Access *access, uint32_t lane)
 {
-    const char *memory = space_real(access_address(access, lane));
+    const char *memory = tool_real_address(access_address(access, lane));
     size_t size = access->how.element_bytes;
     for (size_t i = 0; i < access->how.count; i++)
         if (memcmp(memory + i * size, &access->values[HOOK_DATA + i][lane], size) != 0)

@@ -7,7 +7,7 @@
 static inline uint64_t move_shift(const Access *access)
 {
     const Use *use = access->target->use;
-    return use && use->object->memory == MEMORY_REGISTERED ? 0 : space.bias;
+    return use && use->object->memory == MEMORY_REGISTERED ? 0 : tool_space.bias;
 }
 
 /* `rows` has a row for each element. A lane's bytes are at its address plus `shift`. */

@@ -93,14 +93,13 @@ static void check_operand(const Task *task, const HeddleAccess *operand)
     Object *object = object_at(operand->address, true);
     uint64_t offset = object ? operand->address - object->range.start : 0;
     bool is_freed = object && object->freed.order;
-    bool is_host = !object && (operand->address < space.bounds[0] ||
-                               operand->address >= space.bounds[ZONE_COUNT]);
+    bool is_host = !object && !tool_range_has(tool_space.all, operand->address);
     CheckKind kind = is_freed  ? CHECK_USE_AFTER_FREE
                      : is_host ? CHECK_HOST_POINTER
                                : CHECK_OUT_OF_BOUNDS;
     Topic topic = {kind, .place = place_on_host(task->stack), .order = task->order};
     Draft draft;
-    if ((is_freed || !memory_holds(operand->address, operand->bytes)) &&
+    if ((is_freed || !tool_memory_holds(operand->address, operand->bytes)) &&
         finding_begin(&draft, topic, 1)) {
         finding_say(&draft, "%s %s %s from byte %" PRIu64 " of %s%s", task->name,
                     operand->writes ? "writes" : "reads",

@@ -115,7 +115,7 @@ Object *object_allocated_at(uint64_t address)
 
 Object *object_near(uint64_t address)
 {
-    if (!space_contains(address))
+    if (!tool_range_has(tool_space.all, address))
         return NULL; /* registered memory's neighbours are the host's own */
     lock_acquire(&lock);
     Range *below = ranges_floor(tree_for(OBJECT_ALLOCATED), address);

@@ -1,7 +1,8 @@
 /* Allocations and variables in global memory, including those that were freed not long ago. */
 #pragma once
 
-#include "driver/cpu/memory/memory.h"
+#include "base/ranges.h"
+#include "base/sync.h"
 #include "tools/check/layer/clock.h"
 #include "tools/check/layer/finding.h"
 

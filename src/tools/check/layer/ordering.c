@@ -114,7 +114,7 @@ void ordering_publish(Block *block, uint64_t address)
         map_put(&launch->flags, &address, sizeof address, flag);
     }
     /* A flag in shared memory is a new one for each block. */
-    if (flag->block != block->base && space_is_in(address, ZONE_SCRATCH))
+    if (flag->block != block->base && tool_range_has(tool_space.scratch, address))
         clock_clear(&flag->carried[1]);
     if (flag->block != block->base)
         clock_clear(&flag->carried[0]);

@@ -35,7 +35,7 @@ void places_start(void)
     stack_trace(&frame, 1);
 }
 
-void places_learn_module(const Module *module)
+void places_learn_module(const ToolModule *module)
 {
     const CubinModule *cubin = module->cubin;
     lock_acquire(&lock);
@@ -45,14 +45,14 @@ void places_learn_module(const Module *module)
     lines->files = ARENA_ARRAY(&arena, const char *, cubin->file_count);
     for (uint32_t i = 0; i < cubin->file_count; i++)
         lines->files[i] = arena_strdup(&arena, cubin->files[i]);
-    map_put(&modules, (const void *)&module, sizeof module, lines);
+    map_put(&modules, (const void *)&module->handle, sizeof module->handle, lines);
     lock_release(&lock);
 }
 
-const LineMap *places_of_module(const Module *module)
+const LineMap *places_of_module(const ToolModule *module)
 {
     lock_acquire(&lock);
-    const LineMap *lines = map_get(&modules, (const void *)&module, sizeof module);
+    const LineMap *lines = map_get(&modules, (const void *)&module->handle, sizeof module->handle);
     lock_release(&lock);
     return lines;
 }

@@ -1,8 +1,10 @@
 /* Places in the program. They last as long as the process, whatever is unloaded. */
 #pragma once
 
+#include "base/map.h"
+#include "base/sync.h"
 #include "base/text.h"
-#include "driver/cpu/module/module.h"
+#include "driver/tool.h"
 
 typedef struct LineMap LineMap;
 
@@ -33,8 +35,8 @@ static inline Place place_on_host(const CallStack *stack)
 
 /* Loads the unwinder, which a signal handler should not have to do. */
 void places_start(void);
-void places_learn_module(const Module *module);
-const LineMap *places_of_module(const Module *module);
+void places_learn_module(const ToolModule *module);
+const LineMap *places_of_module(const ToolModule *module);
 
 /* Where the program made the call that this thread is in. */
 const CallStack *place_of_call(void);

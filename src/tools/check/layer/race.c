@@ -342,8 +342,8 @@ ALWAYS_INLINE void check_words(const Access *access, Quiet quiet, Stamp stamp, u
             continue;
         }
         if (writes && words == 1 && access->how.count == 1)
-            memcpy(space_real(access_address(access, lane)), &access->values[HOOK_DATA][lane],
-                   WORD_BYTES);
+            memcpy(tool_real_address(access_address(access, lane)),
+                   &access->values[HOOK_DATA][lane], WORD_BYTES);
         else if (writes)
             move_store(access, 1U << lane);
         for (size_t i = 0; i < words; i++)

@@ -10,7 +10,7 @@ void contents_begin(Object *object)
         object->contents.shadow = check_alloc(object->range.size, 1);
         object->contents.is_defined = false;
     } else if (object->memory == MEMORY_MANAGED) {
-        uint32_t *words = space_real(object->range.start);
+        uint32_t *words = tool_real_address(object->range.start);
         for (uint64_t i = 0; i < object->range.size / sizeof *words; i++)
             words[i] = UNWRITTEN_PATTERN;
     }

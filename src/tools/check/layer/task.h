@@ -1,7 +1,6 @@
 /* A piece of work in a stream, and the objects that it touches. */
 #pragma once
 
-#include "driver/cpu/sched/stream.h"
 #include "tools/check/layer/footprint.h"
 #include "tools/check/layer/history.h"
 #include "tools/check/layer/object.h"

@@ -38,47 +38,46 @@ void timeline_note_stream(void)
     has_streams = true;
 }
 
-static Timeline *timeline_for(const Stream *stream)
+static Timeline *timeline_by_id(uint64_t id, bool is_legacy)
 {
     static unsigned named;
-    Timeline *timeline = map_get(&timelines, &stream->id, sizeof stream->id);
+    Timeline *timeline = map_get(&timelines, &id, sizeof id);
     if (timeline)
         return timeline;
     timeline = ARENA_NEW(&arena, Timeline);
-    bool is_legacy = stream == stream->handle.context->legacy;
     timeline->name = is_legacy ? "the default stream" : arena_printf(&arena, "stream %u", ++named);
     has_streams |= timelines.count != 0;
-    map_put(&timelines, &stream->id, sizeof stream->id, timeline);
+    map_put(&timelines, &id, sizeof id, timeline);
     return timeline;
 }
 
-static Timeline *legacy_of(const Stream *stream)
+static Timeline *timeline_for(const ToolStream *stream)
 {
-    return timeline_for(stream->handle.context->legacy);
+    return timeline_by_id(stream->id, stream->id == stream->legacy_id);
 }
 
-static bool is_blocking(const Stream *stream)
+static Timeline *legacy_of(const ToolStream *stream)
 {
-    return !(stream->flags & CU_STREAM_NON_BLOCKING);
+    return timeline_by_id(stream->legacy_id, true);
 }
 
 /* Adds what new work in the stream would follow. */
-static void join_predecessors(Clock **clock, const Stream *stream)
+static void join_predecessors(Clock **clock, const ToolStream *stream)
 {
     Timeline *own = timeline_for(stream), *legacy = legacy_of(stream);
     clock_join(clock, own->clock);
     clock_join(clock, host.clock);
-    if (is_blocking(stream))
+    if (stream->is_blocking)
         clock_join(clock, own == legacy ? legacy->blocking : legacy->clock);
 }
 
-static void advance_stream(const Stream *stream, Clock *also)
+static void advance_stream(const ToolStream *stream, Clock *also)
 {
     Timeline *own = timeline_for(stream), *legacy = legacy_of(stream);
     join_predecessors(&own->clock, stream);
     clock_join(&own->clock, also);
     clock_join(&legacy->everything, own->clock);
-    if (is_blocking(stream))
+    if (stream->is_blocking)
         clock_join(&legacy->blocking, own->clock);
 }
 
@@ -92,7 +91,7 @@ static void enlist(Task *task, Timeline *timeline)
     newest_pending = task;
 }
 
-void timeline_submit(const Stream *stream, Task *task)
+void timeline_submit(const ToolStream *stream, Task *task)
 {
     lock_acquire(&lock);
     Timeline *timeline = timeline_for(stream);
@@ -178,7 +177,7 @@ bool timeline_is_idle(void)
     return is_idle;
 }
 
-static Clock **clock_of_event(const Event *event)
+static Clock **clock_of_event(CUevent event)
 {
     Clock **clock = (Clock **)map_get(&events, (const void *)&event, sizeof event);
     if (!clock) {
@@ -188,7 +187,7 @@ static Clock **clock_of_event(const Event *event)
     return clock;
 }
 
-void timeline_record(const Stream *stream, const Event *event)
+void timeline_record(const ToolStream *stream, CUevent event)
 {
     lock_acquire(&lock);
     advance_stream(stream, NULL);
@@ -197,22 +196,22 @@ void timeline_record(const Stream *stream, const Event *event)
     lock_release(&lock);
 }
 
-void timeline_await(const Stream *stream, const Event *event)
+void timeline_await(const ToolStream *stream, CUevent event)
 {
     lock_acquire(&lock);
     /* A new event may have the address of an old one. */
-    advance_stream(stream, event->records ? *clock_of_event(event) : NULL);
+    advance_stream(stream, tool_event_was_recorded(event) ? *clock_of_event(event) : NULL);
     lock_release(&lock);
 }
 
-void timeline_cast_adrift(const Stream *stream)
+void timeline_cast_adrift(const ToolStream *stream)
 {
     lock_acquire(&lock);
     timeline_for(stream)->is_adrift = true;
     lock_release(&lock);
 }
 
-Clock *timeline_of_stream(const Stream *stream)
+Clock *timeline_of_stream(const ToolStream *stream)
 {
     Clock *clock = NULL;
     lock_acquire(&lock);
@@ -221,18 +220,18 @@ Clock *timeline_of_stream(const Stream *stream)
     return clock;
 }
 
-Clock *timeline_of_context(const Context *context)
+Clock *timeline_of_context(const ToolStream *stream)
 {
     lock_acquire(&lock);
-    Clock *clock = clock_retain(timeline_for(context->legacy)->everything);
+    Clock *clock = clock_retain(legacy_of(stream)->everything);
     lock_release(&lock);
     return clock;
 }
 
-Clock *timeline_of_event(const Event *event)
+Clock *timeline_of_event(CUevent event)
 {
     lock_acquire(&lock);
-    Clock *clock = event->records ? clock_retain(*clock_of_event(event)) : NULL;
+    Clock *clock = tool_event_was_recorded(event) ? clock_retain(*clock_of_event(event)) : NULL;
     lock_release(&lock);
     return clock;
 }

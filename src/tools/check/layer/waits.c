@@ -15,19 +15,15 @@ static CUresult waited(Clock *covered, CUresult status)
 
 static Clock *of_stream(CUstream handle)
 {
-    Stream *stream;
-    return stream_find(handle, &stream) ? NULL : timeline_of_stream(stream);
+    ToolStream stream;
+    return tool_find_stream(handle, &stream) ? timeline_of_stream(&stream) : NULL;
 }
 
-static Clock *of_event(CUevent event)
+/* NULL stands for the current one. */
+static Clock *of_context(CUcontext context)
 {
-    return event_check(event) ? NULL : timeline_of_event(event);
-}
-
-static Clock *of_current_context(void)
-{
-    Context *context;
-    return context_current(&context) ? NULL : timeline_of_context(context);
+    ToolStream legacy;
+    return tool_find_legacy_stream(context, &legacy) ? timeline_of_context(&legacy) : NULL;
 }
 
 static Clock *of_both(Clock *one, Clock *other)
@@ -38,19 +34,20 @@ static Clock *of_both(Clock *one, Clock *other)
 }
 
 /* name, what it waits for, parameters */
-#define WAITS(X)                                                                          \
-    X(cuStreamSynchronize, of_stream(a1), CUstream)                                       \
-    X(cuStreamQuery, of_stream(a1), CUstream)                                             \
-    X(cuEventSynchronize, of_event(a1), CUevent)                                          \
-    X(cuEventQuery, of_event(a1), CUevent)                                                \
-    X(cuEventElapsedTime, of_both(of_event(a2), of_event(a3)), float *, CUevent, CUevent) \
-    X(cuCtxSynchronize, of_current_context())                                             \
-    X(cuMemFree, a1 ? of_current_context() : NULL, CUdeviceptr)                           \
-    X(cuMemFreeHost, a1 ? of_current_context() : NULL, void *)                            \
-    X(cuMemHostUnregister, of_current_context(), void *)                                  \
-    X(cuModuleUnload, of_current_context(), CUmodule)                                     \
-    X(cuCtxDestroy, context_check(a1) ? NULL : timeline_of_context(a1), CUcontext)        \
-    X(cuDevicePrimaryCtxReset, of_current_context(), CUdevice)
+#define WAITS(X)                                                                                   \
+    X(cuStreamSynchronize, of_stream(a1), CUstream)                                                \
+    X(cuStreamQuery, of_stream(a1), CUstream)                                                      \
+    X(cuEventSynchronize, timeline_of_event(a1), CUevent)                                          \
+    X(cuEventQuery, timeline_of_event(a1), CUevent)                                                \
+    X(cuEventElapsedTime, of_both(timeline_of_event(a2), timeline_of_event(a3)), float *, CUevent, \
+      CUevent)                                                                                     \
+    X(cuCtxSynchronize, of_context(NULL))                                                          \
+    X(cuMemFree, a1 ? of_context(NULL) : NULL, CUdeviceptr)                                        \
+    X(cuMemFreeHost, a1 ? of_context(NULL) : NULL, void *)                                         \
+    X(cuMemHostUnregister, of_context(NULL), void *)                                               \
+    X(cuModuleUnload, of_context(NULL), CUmodule)                                                  \
+    X(cuCtxDestroy, a1 ? of_context(a1) : NULL, CUcontext)                                         \
+    X(cuDevicePrimaryCtxReset, of_context(NULL), CUdevice)
 
 #define AS_WRAPPER(name, covered, ...)                              \
     static CUresult wait_in_##name(DRIVER_PARAMS(__VA_ARGS__))      \
@@ -61,11 +58,13 @@ static Clock *of_both(Clock *one, Clock *other)
 WAITS(AS_WRAPPER)
 
 /* A copy between devices first waits for the default streams of both. */
-static void wait_for_peers(const Context *one, const Context *other)
+static void wait_for_peers(CUcontext one, CUcontext other)
 {
-    if (!context_check(one) && !context_check(other))
-        waited(of_both(timeline_of_stream(one->legacy), timeline_of_stream(other->legacy)),
-               CUDA_SUCCESS);
+    ToolStream first, second;
+    bool are_valid = one && other && tool_find_legacy_stream(one, &first) &&
+                     tool_find_legacy_stream(other, &second);
+    if (are_valid)
+        waited(of_both(timeline_of_stream(&first), timeline_of_stream(&second)), CUDA_SUCCESS);
 }
 
 static CUresult copy_between_peers(CUdeviceptr to, CUcontext to_context, CUdeviceptr from,

@@ -73,10 +73,9 @@ static bool is_stuck(Task *task, uint64_t since, uint64_t idle_ns)
     return stuck;
 }
 
-bool watchdog_block_polled(Grid *grid, ExecBlock *exec)
+bool watchdog_block_polled(CubinContext *context)
 {
-    (void)grid;
-    Block *block = block_of(exec->context);
+    Block *block = block_of(context);
     uint64_t now = monotonic_ns();
     if (block->has_changed_memory || !block->polled_ns)
         progress_ns = now;
@@ -128,7 +127,7 @@ static void add_waiting(Crowds *crowds, const ExecBlock *exec, uint32_t warp,
 
 static Crowds find_crowds(const Block *block)
 {
-    const ExecBlock *exec = &block_context_of(block->context)->scheduler;
+    const ExecBlock *exec = tool_block(block->context)->scheduler;
     Crowds crowds = {0};
     for (uint32_t i = 0; i < exec->warp_count; i++) {
         const Warp *warp = &block->warps[i];

@@ -14,5 +14,5 @@ void watchdog_host_enters(void);
 void watchdog_host_leaves(bool was_waiting);
 
 /* For CpuTool. */
-bool watchdog_block_polled(Grid *grid, ExecBlock *exec);
+bool watchdog_block_polled(CubinContext *context);
 void watchdog_report_deadlock(Launch *launch, CubinDim index);

@@ -18,8 +18,8 @@ static bool is_counting;
 
 static Storage storage_of(CUdeviceptr address)
 {
-    Allocation allocation;
-    if (!memory_find(address, &allocation))
+    ToolAllocation allocation;
+    if (!tool_find_allocation(address, &allocation))
         return STORAGE_PAGEABLE;
     switch (allocation.kind) {
     case MEMORY_PINNED:
@@ -31,18 +31,17 @@ static Storage storage_of(CUdeviceptr address)
 
 static bool describe_kernel(Activity *activity, const CUDA_KERNEL_NODE_PARAMS *params)
 {
-    Function *function;
-    if (function_find(params->func ? params->func : (CUfunction)params->kern, &function))
+    const CubinKernel *kernel = tool_find_kernel(params, &(ToolModule){0});
+    if (!kernel)
         return false;
-    activity->static_shared = function->kernel->shared_bytes;
-    return work_describe_kernel(activity, function->kernel->name, params);
+    activity->static_shared = kernel->shared_bytes;
+    return work_describe_kernel(activity, kernel->name, params);
 }
 
-static bool describe(Activity *activity, const Stream *stream, const Work *work)
+static bool describe(Activity *activity, const ToolStream *stream, const Work *work)
 {
-    const Context *context = stream->handle.context;
-    activity->device = (uint8_t)context->device->ordinal;
-    activity->context = (uint32_t)context->id;
+    activity->device = (uint8_t)stream->device;
+    activity->context = (uint32_t)stream->context_id;
     activity->stream = (uint32_t)stream->id;
     switch (work->kind) {
     case WORK_KERNEL: return describe_kernel(activity, &work->kernel.params);
@@ -61,7 +60,7 @@ static bool describe(Activity *activity, const Stream *stream, const Work *work)
     }
 }
 
-static void *submitted(const Stream *stream, const Work *work)
+static void *submitted(const ToolStream *stream, const Work *work)
 {
     Note note = {0};
     note.is_recorded = recorder_is_running() && describe(&note.activity, stream, work);
@@ -92,10 +91,10 @@ static void ended(void *opaque)
     free(note);
 }
 
-static void equipped(BlockContext *slot)
+static void equipped(CubinContext *context)
 {
-    Note *note = slot->grid->op.note;
-    meters_attach(&note->meters, slot);
+    Note *note = tool_block(context)->launch_note;
+    meters_attach(&note->meters, context);
 }
 
 static void install_services(CubinService *services[CUBIN_SERVICE_COUNT])

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "format/cubin/place.h"
 #include "tools/prof/layer/recorder.h"
 #include "tools/prof/layer/totals.h"
 #include "tools/prof/model/cost.h"
@@ -14,34 +15,32 @@ typedef struct TermCount {
 /* One thread at a time uses it. */
 struct MeterSet {
     MeterSet *next;
-    const BlockContext *slot;
+    const CubinContext *context;
     const CubinKernel *kernel;
-    const Module *module;
+    const CubinModule *cubin;
     uint32_t block_x;
     char *meters;
     TermCount terms[];
 };
 
-void meters_attach(LaunchMeters *meters, BlockContext *slot)
+void meters_attach(LaunchMeters *meters, CubinContext *context)
 {
-    const CubinKernel *kernel = slot->kernel;
+    ToolBlock *block = tool_block(context);
+    const CubinKernel *kernel = block->kernel;
     MeterSet *set = meters->sets;
-    while (set && (set->slot != slot || set->kernel != kernel))
+    while (set && (set->context != context || set->kernel != kernel))
         set = set->next;
     if (!set) {
         size_t head = align_up(sizeof *set + kernel->term_count * sizeof(TermCount), 16);
         set = recorder_allocate(head + kernel->counter_bytes);
-        *set = (MeterSet){meters->sets,
-                          slot,
-                          kernel,
-                          slot->grid->function->module,
-                          slot->grid->launch.block.x,
-                          (char *)set + head};
+        *set =
+            (MeterSet){meters->sets,      context, kernel, block->cubin, context->launch->block.x,
+                       (char *)set + head};
         while (!atomic_compare_exchange_weak(&meters->sets, &set->next, set))
             continue;
     }
-    slot->note = set;
-    slot->context.counters = set->meters;
+    block->note = set;
+    context->counters = set->meters;
 }
 
 static void keep_sample(const MeterSet *set, TermCount *term, CubinEvent event,
@@ -94,7 +93,7 @@ static void empty_pattern(MeterSet *set, uint32_t first_term, uint32_t way)
 void meters_take_pattern(CubinContext *context, uint32_t mask, uint64_t imm, CubinLanes *values)
 {
     (void)values;
-    empty_pattern(block_context_of(context)->note, (uint32_t)(imm >> 32), cubin_pattern_way(mask));
+    empty_pattern(tool_block(context)->note, (uint32_t)(imm >> 32), cubin_pattern_way(mask));
 }
 
 static void read_meters(MeterSet *set, LaunchTotals *totals)
@@ -112,7 +111,7 @@ static void read_meters(MeterSet *set, LaunchTotals *totals)
         }
         if (!sum->count.warps)
             continue;
-        SourcePlace place = module_place(set->module, terms[i].site);
+        SourcePlace place = cubin_place(set->cubin, terms[i].site);
         totals_add(totals, place.file, place.line, (CubinEvent)terms[i].event, &sum->count,
                    sum->sample);
     }

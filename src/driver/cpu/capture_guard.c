@@ -1,4 +1,6 @@
 /* The calls that a capture refuses. */
+#include "driver/cpu/capture_guard.h"
+
 #include "driver/cpu/graph/capture.h"
 
 /* A bad handle or a missing context is left for the entry itself to report. */

@@ -1,0 +1,9 @@
+/* The CPU's filling of the table. */
+#pragma once
+
+#include "driver/table.h"
+
+void cpu_fill(DriverTable *table);
+/* Maps the code of a fatbin that was built with -G, before main. A debugger that has not seen a
+ * kernel's lines moves a breakpoint on one to the next line of host code. */
+void cpu_show_to_debugger(const void *image);

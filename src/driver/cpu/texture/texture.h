@@ -1,0 +1,6 @@
+/* Texture and surface objects. */
+#pragma once
+
+#include "kernel_rt/image/image.h"
+
+ImageFinder texture_find_image;

@@ -1,0 +1,4 @@
+#include "driver/tool.h"
+
+CpuTool cpu_tool;
+ToolSpace tool_space;
