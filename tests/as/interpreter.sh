@@ -10,4 +10,5 @@
 } >interpret.cu
 nvcc -O3 -ptx interpret.cu
 "$HEDDLE_BUILD/libexec/heddle/heddle-as" interpret.ptx --block 128 --emit ir -o plan
-grep -q lockstep plan
+grep -q "plan stage=" plan
+[ "$(grep -c independent plan)" = 0 ]

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# run.bash FILE: runs the passes on the file's `; passes:` line, and gives the result to FileCheck.
+# run.bash FILE: runs the passes on the file's `; passes:` line, and gives the result to FileCheck,
+# after any notes. An `; options:` line has more of the command line.
 # If the file is named after a pass, as PASS.ir or PASS.MORE.ir, it must fail without that pass.
 set -euo pipefail
 . "$(dirname "$0")/../support/lib.bash"
@@ -11,11 +12,16 @@ file=$1
 pass=$(basename "$file" | cut -d. -f1)
 passes=$(sed -n 's/^; passes: *//p' "$file")
 
-result=$("$assembler" "$file" --passes="$passes" --verify-each --emit ir)
-FileCheck "$file" <<<"$result"
+read -ra options <<<"$(sed -n 's/^; options: *//p' "$file")"
+notes=$(mktemp)
+trap 'rm "$notes"' EXIT
+
+result=$("$assembler" "$file" "${options[@]}" --passes="$passes" --verify-each --emit ir 2>"$notes") ||
+    fail "$(cat "$notes")"
+cat "$notes" - <<<"$result" | FileCheck "$file"
 expect_equal "$("$assembler" - --passes= --emit ir <<<"$result")" "$result"
 
 [[ ,$passes, == *,$pass,* ]] || exit 0
 others=$(tr , '\n' <<<"$passes" | { grep -vx "$pass" || true; } | paste -sd,)
-result=$("$assembler" "$file" --passes="$others" --emit ir)
+result=$("$assembler" "$file" "${options[@]}" --passes="$others" --emit ir 2>&1)
 ! FileCheck "$file" <<<"$result" 2>/dev/null || fail "$file passes without '$pass'"

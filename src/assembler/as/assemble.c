@@ -74,17 +74,15 @@ static CodegenOptions codegen_options(Diag *diag, const AsOptions *options, IrOp
 static bool prepare_for_codegen(Diag *diag, const ProgramKernel *each)
 {
     VectKernel *kernel = each->plan;
-    VectStage needed = each->wants_code ? STAGE_REGIONS : STAGE_PLACED;
+    VectStage needed = each->wants_code ? STAGE_VECTOR : STAGE_PLACED;
     if (kernel->stage < needed && kernel->fn->blocks.count) {
         diag_error(diag, NOWHERE, "these passes leave '%s' at the stage '%s', and code needs '%s'",
                    kernel->fn->name, vect_stage_name(kernel->stage), vect_stage_name(needed));
         diag_help(diag, NOWHERE, "give '--emit ir' to see what they have done");
         return false;
     }
-    if (each->wants_code)
-        vect_require(kernel, ANALYSIS_LIKELY_SHAPES | ANALYSIS_SPILL_SLOTS);
-    else
-        kernel->regions.count = 0;
+    if (!each->wants_code)
+        kernel->vir = NULL;
     return true;
 }
 

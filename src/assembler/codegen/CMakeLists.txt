@@ -1,1 +1,1 @@
-heddle_module(codegen DEPENDS vectorize LIBRARIES llvm)
+heddle_module(codegen DEPENDS vector-ir LIBRARIES llvm)

@@ -4,101 +4,76 @@
 void define_report_misaligned(Emitter *e)
 {
     begin_function(e, "misaligned", (LLVMTypeRef[]){e->pointer, e->i32, e->i32, e->i64}, 4);
-    add_attribute(e, e->function, "noreturn");
-    add_attribute(e, e->function, "noinline");
-    add_attribute(e, e->function, "cold");
-    Ref site = LLVMGetParam(e->function, 1), thread = LLVMGetParam(e->function, 2),
-        address = LLVMGetParam(e->function, 3);
+    add_attribute(e, e->fn.self, "noreturn");
+    add_attribute(e, e->fn.self, "noinline");
+    add_attribute(e, e->fn.self, "cold");
+    Ref site = LLVMGetParam(e->fn.self, 1), thread = LLVMGetParam(e->fn.self, 2),
+        address = LLVMGetParam(e->fn.self, 3);
     Ref lane = binary_imm(e, LLVMURem, thread, WARP_SIZE),
         values = scratch_memory(e, sizeof(CubinLanes));
-    store(e, site, field(e, e->context, offsetof(CubinContext, site)), MEMORY_OURS);
+    store(e, site, field(e, e->fn.context, offsetof(CubinContext, site)), MEMORY_OURS);
     store(e, binary_imm(e, LLVMUDiv, thread, WARP_SIZE),
-          field(e, e->context, offsetof(CubinContext, warp)), MEMORY_OURS);
+          field(e, e->fn.context, offsetof(CubinContext, warp)), MEMORY_OURS);
     store(e, address, offset_by(e, values, binary_imm(e, LLVMMul, lane, sizeof(uint64_t))),
           MEMORY_OURS);
     call_service(e, CUBIN_SERVICE_FAULT, binary(e, LLVMShl, const_i32(e, 1), lane),
                  CUBIN_FAULT_MISALIGNED, values);
     LLVMBuildUnreachable(e->builder);
-    e->report_misaligned = e->function;
+    e->report_misaligned = e->fn.self;
 }
 
-static Ref is_misaligned(const Emitter *e, const Access *access, Ref address)
+static Ref is_misaligned(const Emitter *e, const VirInst *check, Ref address)
 {
-    Ref low =
-        binary_imm(e, LLVMAdd, resize(e, address, 32, false), access->inst->imm % access->bytes);
-    return compare(e, LLVMIntNE, binary_imm(e, LLVMAnd, low, access->bytes - 1),
-                   const_like(low, 0));
+    unsigned bytes = ir_access_bytes(check->access);
+    Ref low = binary_imm(e, LLVMAdd, resize(e, address, 32, false), check->imm % bytes);
+    return compare(e, LLVMIntNE, binary_imm(e, LLVMAnd, low, bytes - 1), const_like(low, 0));
 }
 
-/* The uniform part of an address whose other part is known to be aligned; or NULL. */
-static Ref deciding_scalar(Emitter *e, const Access *access, unsigned needed)
+/* Returns where the code goes on if the test passes. */
+static Label begin_report(const Emitter *e, Ref fails)
 {
-    Shape shape = access->address.shape;
-    const IrInst *sum = access->inst->args[0];
-    if (!shape_is_varying(shape))
-        return shape.common >= needed ? access->address.parts[0] : NULL;
-    for (uint32_t i = 0; sum->op == IR_ADD && sum->block == e->block && i < 2; i++)
-        if (shape_is_uniform(e->geometry, vect_shape_at(e->kernel, sum->args[i], e->block)) &&
-            shape_alignment(vect_shape_at(e->kernel, sum->args[1 - i], e->block)) >= needed)
-            return operand(e, sum->args[i]).parts[0];
-    return NULL;
-}
-
-static bool is_known_aligned(const Access *access, Shape address)
-{
-    return min_u32(shape_alignment(address), trailing_zeros(access->inst->imm)) >=
-           trailing_zeros(access->bytes);
-}
-
-static void report(const Emitter *e, const Access *access, Ref lane, Ref address)
-{
-    if (e->geometry->coarsening > 1)
-        store(e, e->block_index[0], field(e, e->context, offsetof(CubinContext, block_index)),
-              MEMORY_OURS);
-    call(e, e->report_misaligned,
-         (Ref[]){e->context, const_i32(e, access->inst->site),
-                 binary(e, LLVMAdd, e->first_thread, resize(e, lane, 32, false)),
-                 binary_imm(e, LLVMAdd, address, access->inst->imm)},
-         4);
-    LLVMBuildUnreachable(e->builder);
-}
-
-void check_lane_alignment(Emitter *e, const Access *access, Ref lane, Ref address)
-{
-    const IrInst *inst = access->inst;
-    if (is_known_aligned(access, vect_shape_at(e->kernel, inst->args[0], inst->block)))
-        return;
-    Label rare = new_label(e, "misaligned"), usual = new_label(e, "aligned");
-    branch_rarely(e, is_misaligned(e, access, address), rare, usual);
-    place_label(e, rare);
-    report(e, access, lane, address);
-    place_label(e, usual);
-}
-
-void check_alignment(Emitter *e, const Access *access)
-{
-    if (is_known_aligned(access, access->address.shape))
-        return;
-    unsigned needed = trailing_zeros(access->bytes);
-    Ref scalar = deciding_scalar(e, access, needed), fails = NULL;
-    Value culprits = e->mask;
-    if (scalar) {
-        fails = is_misaligned(e, access, scalar);
-        if (e->may_be_empty)
-            fails = binary(e, LLVMAnd, fails, any_lane(e, &e->mask));
-    } else {
-        Value addresses = as_vectors(e, &access->address);
-        for (uint32_t i = 0; i < e->native_vectors; i++)
-            culprits.parts[i] =
-                binary(e, LLVMAnd, culprits.parts[i], is_misaligned(e, access, addresses.parts[i]));
-        fails = any_lane(e, &culprits);
-    }
     Label rare = new_label(e, "misaligned"), usual = new_label(e, "aligned");
     branch_rarely(e, fails, rare, usual);
     place_label(e, rare);
-    Value unwrapped = access->address;
-    unwrapped.shape.jump = 0;
-    Ref lane = end_lane(e, &culprits, false);
-    report(e, access, lane, lane_value(e, &unwrapped, lane));
+    return usual;
+}
+
+static void end_report(const Emitter *e, const VirInst *check, Ref lane, Ref address, Label usual)
+{
+    if (e->geometry->coarsening > 1)
+        store(e, e->at.block_index[0], field(e, e->fn.context, offsetof(CubinContext, block_index)),
+              MEMORY_OURS);
+    call(e, e->report_misaligned,
+         (Ref[]){e->fn.context, const_i32(e, check->site),
+                 binary(e, LLVMAdd, e->at.first_thread, resize(e, lane, 32, false)),
+                 binary_imm(e, LLVMAdd, address, check->imm)},
+         4);
+    LLVMBuildUnreachable(e->builder);
     place_label(e, usual);
+}
+
+static Value misaligned_lanes(const Emitter *e, const VirInst *check, const Value *address)
+{
+    Value lanes = mask_of(e, check), addresses = as_vectors(e, address);
+    for (uint32_t i = 0; i < e->native_vectors; i++)
+        lanes.parts[i] =
+            binary(e, LLVMAnd, lanes.parts[i], is_misaligned(e, check, addresses.parts[i]));
+    return lanes;
+}
+
+void emit_alignment_check(Emitter *e, const VirInst *inst)
+{
+    Value address = address_of(e, inst);
+    if (!inst->mask) {
+        Label usual = begin_report(e, is_misaligned(e, inst, address.parts[0]));
+        end_report(e, inst, e->at.lane, address.parts[0], usual);
+        return;
+    }
+    Value culprits = inst->witness ? mask_of(e, inst) : misaligned_lanes(e, inst, &address);
+    Label usual =
+        begin_report(e, inst->witness ? is_misaligned(e, inst, scalar_operand(e, inst->witness))
+                                      : any_lane(e, &culprits));
+    address.shape.jump = 0;
+    Ref lane = end_lane(e, &culprits, false);
+    end_report(e, inst, lane, lane_value(e, &address, lane), usual);
 }

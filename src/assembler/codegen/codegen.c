@@ -41,9 +41,13 @@ VectOptions codegen_vect_options(const CodegenOptions *options)
 {
     const Target *target = &targets[options->cpu];
     return (VectOptions){
-        options->block, target->vector_lanes, target->vector_registers,
+        options->block,
+        target->vector_lanes,
+        target->vector_registers,
         options->debug || options->unordered || options->hooks == CUBIN_HOOKS_CHECK,
-        options->hooks == CUBIN_HOOKS_CHECK && options->block.x && !options->unordered};
+        options->hooks == CUBIN_HOOKS_CHECK && options->block.x && !options->unordered,
+        options->cpu,
+        options->explanation};
 }
 
 static LLVMTargetMachineRef new_machine(Diag *diag, const CodegenOptions *options)
@@ -124,11 +128,9 @@ static void build_module(Emitter *e, const IrModule *module, VectKernel *const *
     if (e->options->debug || e->options->block.x)
         lines_begin(e, module);
     for (uint32_t i = 0; i < kernel_count; i++) {
-        if (!kernels[i]->regions.count)
+        if (!kernels[i]->vir)
             continue;
-        if (e->options->explanation)
-            vect_explain(e->options->explanation, kernels[i]);
-        code[i] = emit_kernel(e, kernels[i]);
+        code[i] = emit_kernel(e, kernels[i]->vir);
     }
     lines_end(e);
     emit_descriptor(e, module, kernels, code, kernel_count);

@@ -46,7 +46,7 @@ static void declare(const Emitter *e, const Activation *activation, LLVMMetadata
         builder, e->lines->debugger->focus, variable,
         LLVMDIBuilderCreateExpression(builder, steps, step_count),
         LLVMDIBuilderCreateDebugLocation(e->llvm, 0, 0, scope, activation->inlined_at),
-        e->prologue_end);
+        e->fn.prologue_end);
 }
 
 static LLVMMetadataRef file_of(const Emitter *e, const Activation *activation)
@@ -100,7 +100,7 @@ static void declare_on_entry(const Emitter *e, const Activation *activation)
 static const IrFunc *callee_at(const Emitter *e, uint32_t call_site)
 {
     return call_site ? map_get(&e->lines->module->callees, &call_site, sizeof call_site)
-                     : e->kernel->fn;
+                     : e->kernel->plan->fn;
 }
 
 const char *debug_function_name(const Emitter *e, const IrFunc *fn)
@@ -181,9 +181,9 @@ LLVMMetadataRef debug_location(const Emitter *e, uint32_t site)
 void debug_begin_function(Emitter *e)
 {
     Debugger *debugger = e->lines->debugger;
-    if (!debugger || debugger->kernel != e->kernel) {
+    if (!debugger || debugger->kernel != e->kernel->plan) {
         debugger = e->lines->debugger = ARENA_NEW(e->arena, Debugger);
-        debugger->kernel = e->kernel;
+        debugger->kernel = e->kernel->plan;
         debugger->variables = variables_read(e);
     }
     debugger->activations = (Map){.arena = e->arena};
@@ -199,34 +199,31 @@ static void set(const Emitter *e, size_t offset, Ref value)
 
 static Ref real_address(const Emitter *e, size_t context_field)
 {
-    return load_constant(e, e->i64, e->context, context_field);
+    return load_constant(e, e->i64, e->fn.context, context_field);
 }
 
-void debug_choose_thread(Emitter *e)
+void debug_choose_thread(Emitter *e, const Value *mask)
 {
-    if (!e->lines || !e->lines->debugger)
-        return;
-    /* Not part of the next line, so that a breakpoint there finds it done. */
-    lines_set(e, e->kernel->fn->site);
-    Ref thread = binary(e, LLVMAdd, e->first_thread, end_lane(e, &e->mask, false)), rest = thread;
+    Ref thread = binary(e, LLVMAdd, e->at.first_thread, end_lane(e, mask, false)), rest = thread;
     for (size_t axis = 0; axis < 3; axis++) {
         size_t step = axis * sizeof(uint32_t);
-        Ref extent = load_constant(e, e->i32, e->launch, offsetof(CubinLaunch, block) + step);
-        Ref values[] = {binary(e, LLVMURem, rest, extent), e->block_index[axis], extent,
-                        load_constant(e, e->i32, e->launch, offsetof(CubinLaunch, grid) + step)};
+        Ref extent = load_constant(e, e->i32, e->fn.launch, offsetof(CubinLaunch, block) + step);
+        Ref values[] = {binary(e, LLVMURem, rest, extent), e->at.block_index[axis], extent,
+                        load_constant(e, e->i32, e->fn.launch, offsetof(CubinLaunch, grid) + step)};
         for (size_t i = 0; i < ARRAY_LEN(values); i++)
             set(e, i * sizeof(CubinDim) + step, values[i]);
         rest = binary(e, LLVMUDiv, rest, extent);
     }
-    Ref bytes = resize(e, load_constant(e, e->i32, e->launch, offsetof(CubinLaunch, local_bytes)),
-                       64, false);
+    Ref bytes = resize(
+        e, load_constant(e, e->i32, e->fn.launch, offsetof(CubinLaunch, local_bytes)), 64, false);
     set(e, offsetof(Focus, self), e->lines->debugger->focus);
     set(e, offsetof(Focus, thread), thread);
-    set(e, offsetof(Focus, mask), mask_bits(e, &e->mask));
+    set(e, offsetof(Focus, mask), mask_bits(e, mask));
     set(e, offsetof(Focus, local_bytes), bytes);
     set(e, offsetof(Focus, locals),
         binary(e, LLVMAdd, real_address(e, offsetof(CubinContext, local)),
                binary(e, LLVMMul, resize(e, thread, 64, false), bytes)));
     set(e, offsetof(Focus, shared), real_address(e, offsetof(CubinContext, shared)));
-    set(e, offsetof(Focus, bias), load_constant(e, e->i64, e->launch, offsetof(CubinLaunch, bias)));
+    set(e, offsetof(Focus, bias),
+        load_constant(e, e->i64, e->fn.launch, offsetof(CubinLaunch, bias)));
 }

@@ -9,5 +9,5 @@ const char *debug_function_name(const Emitter *e, const IrFunc *fn);
 /* After the function has its subprogram. */
 void debug_begin_function(Emitter *e);
 LLVMMetadataRef debug_location(const Emitter *e, uint32_t site);
-/* At the start of each block; it does nothing without -G. */
-void debug_choose_thread(Emitter *e);
+/* Shows the first of these lanes. */
+void debug_choose_thread(Emitter *e, const Value *mask);

@@ -3,25 +3,25 @@
 #include <string.h>
 
 #include "assembler/codegen/constant.h"
-#include "assembler/opt/traits.h"
-
-/* The place of the instruction that made lanes wait for this region. */
-static uint32_t wait_site(const IrBlock *head)
-{
-    const IrBlock *before = head->wait > CUBIN_WAIT_POLL ? head->preds.items[0] : head;
-    return head->wait > CUBIN_WAIT_POLL ? before->last->prev->site : before->last->site;
-}
 
 static Ref describe_regions(const Emitter *e, const VectKernel *kernel, const KernelCode *code)
 {
     Constant table = constant_begin(e);
-    for (uint32_t i = 0; i < kernel->regions.count; i++) {
-        const IrBlock *head = kernel->regions.items[i];
+    for (uint32_t i = 0; i < kernel->vir->regions.count; i++) {
+        const VirBlock *head = kernel->vir->regions.items[i];
         constant_point(&table, offsetof(CubinRegion, run), code->regions[i]);
-        constant_add(&table, &(CubinRegion){.wait = head->wait, .site = wait_site(head)},
+        constant_add(&table, &(CubinRegion){.wait = head->wait, .site = head->wait_site},
                      sizeof(CubinRegion));
     }
     return constant_end(e, &table);
+}
+
+static uint32_t entry_region(const VirKernel *kernel)
+{
+    uint32_t number = 0;
+    while (!kernel->regions.items[number]->is_entry)
+        number++;
+    return number;
 }
 
 static Ref describe_params(const Emitter *e, const IrFunc *fn)
@@ -72,10 +72,11 @@ static void describe_kernel(const Emitter *e, Constant *table, const VectKernel 
     constant_point(table, offsetof(CubinKernel, zero_bits),
                    kernel->zero_bits ? constant_bytes(e, kernel->zero_bits, fn->param_bytes)
                                      : NULL);
+    bool has_loops = kernel->vir ? kernel->vir->has_loops : fn->loops.count || fn->is_irreducible;
     CubinKernel description;
     memset(&description, 0, sizeof description); /* padding too: cubins are reproducible */
-    description.region_count = code->regions ? kernel->regions.count : 0;
-    description.entry_region = code->regions ? kernel->blocks[0].region_number : 0;
+    description.region_count = code->regions ? kernel->vir->regions.count : 0;
+    description.entry_region = code->regions ? entry_region(kernel->vir) : 0;
     description.term_count = fn->terms.count;
     description.counter_bytes = fn->meter_bytes;
     description.param_count = fn->params.count;
@@ -84,19 +85,19 @@ static void describe_kernel(const Emitter *e, Constant *table, const VectKernel 
     description.local_object_count = local_count;
     description.shared_bytes = kernel->shared_bytes;
     description.local_bytes = kernel->local_bytes;
-    description.frame_bytes = kernel->frame_bytes;
+    description.frame_bytes = kernel->vir ? kernel->vir->frame_bytes : 0;
     description.group_size = kernel->geometry.lanes;
     description.coarsening = kernel->geometry.coarsening;
     description.max_threads = fn->max_threads;
     description.required_block = fn->required_block;
     description.max_grid_x = kernel->geometry.max_grid_x;
-    description.flags = (code->run_blocks || code->regions ? opt_kernel_traits(fn) : 0) |
+    description.flags = (kernel->vir ? kernel->vir->traits : 0) |
                         (fn->uses_stack ? CUBIN_KERNEL_USES_STACK : 0) |
                         (kernel->polls ? CUBIN_KERNEL_POLLS : 0) |
                         (kernel->ignores_y ? CUBIN_KERNEL_IGNORES_Y : 0) |
                         (kernel->ignores_z ? CUBIN_KERNEL_IGNORES_Z : 0) |
                         (kernel->shares_columns ? CUBIN_KERNEL_SHARES_COLUMNS : 0) |
-                        (fn->loops.count || fn->is_irreducible ? 0 : CUBIN_KERNEL_STRAIGHT);
+                        (has_loops ? 0 : CUBIN_KERNEL_STRAIGHT);
     description.site = fn->site;
     description.address = ir_function_address(fn->index);
     constant_add(table, &description, sizeof description);

@@ -173,7 +173,7 @@ typedef struct Cursor {
 static Cursor visit_prologue(const Emitter *e)
 {
     Cursor cursor = {LLVMGetInsertBlock(e->builder), LLVMGetCurrentDebugLocation2(e->builder)};
-    LLVMPositionBuilderBefore(e->builder, e->prologue_end);
+    LLVMPositionBuilderBefore(e->builder, e->fn.prologue_end);
     return cursor;
 }
 
@@ -223,11 +223,11 @@ Ref stack_memory(const Emitter *e, uint32_t bytes)
 
 Ref scratch_memory(Emitter *e, uint32_t bytes)
 {
-    if (!e->scratch)
-        e->scratch = stack_memory(e, bytes);
-    e->scratch_bytes = max_u32(e->scratch_bytes, bytes);
-    LLVMSetOperand(e->scratch, 0, const_i32(e, e->scratch_bytes));
-    return e->scratch;
+    if (!e->fn.scratch)
+        e->fn.scratch = stack_memory(e, bytes);
+    e->fn.scratch_bytes = max_u32(e->fn.scratch_bytes, bytes);
+    LLVMSetOperand(e->fn.scratch, 0, const_i32(e, e->fn.scratch_bytes));
+    return e->fn.scratch;
 }
 
 Label new_label(const Emitter *e, const char *name)
@@ -237,7 +237,7 @@ Label new_label(const Emitter *e, const char *name)
 
 void place_label(const Emitter *e, Label label)
 {
-    LLVMAppendExistingBasicBlock(e->function, label);
+    LLVMAppendExistingBasicBlock(e->fn.self, label);
     LLVMPositionBuilderAtEnd(e->builder, label);
 }
 
@@ -288,27 +288,25 @@ void end_if(const Emitter *e, Label end)
 
 static void add_text_attribute(const Emitter *e, const char *name, const char *value)
 {
-    LLVMAddTargetDependentFunctionAttr(e->function, name, value);
+    LLVMAddTargetDependentFunctionAttr(e->fn.self, name, value);
 }
 
 void begin_function(Emitter *e, const char *name, LLVMTypeRef *params, unsigned param_count)
 {
-    e->function = LLVMAddFunction(
-        e->module, name,
-        LLVMFunctionType(LLVMVoidTypeInContext(e->llvm), params, param_count, false));
-    LLVMSetLinkage(e->function, LLVMInternalLinkage);
-    add_attribute(e, e->function, "nounwind");
+    LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(e->llvm), params, param_count, false);
+    e->fn = (Function){.self = LLVMAddFunction(e->module, name, type)};
+    e->at = (Position){0};
+    LLVMSetLinkage(e->fn.self, LLVMInternalLinkage);
+    add_attribute(e, e->fn.self, "nounwind");
     add_text_attribute(e, "prefer-vector-width", "512");
     add_text_attribute(e, "min-legal-vector-width", "512");
     add_text_attribute(e, "no-builtins", "");
     add_text_attribute(e, "probe-stack", "inline-asm");
-    e->context = LLVMGetParam(e->function, 0);
-    e->scratch = NULL;
-    e->scratch_bytes = 0;
+    e->fn.context = LLVMGetParam(e->fn.self, 0);
     LLVMSetCurrentDebugLocation2(e->builder, NULL);
     Label body = new_label(e, "body");
     place_label(e, new_label(e, "prologue"));
-    e->prologue_end = LLVMBuildBr(e->builder, body);
+    e->fn.prologue_end = LLVMBuildBr(e->builder, body);
     place_label(e, body);
-    e->launch = load_constant(e, e->pointer, e->context, offsetof(CubinContext, launch));
+    e->fn.launch = load_constant(e, e->pointer, e->fn.context, offsetof(CubinContext, launch));
 }

@@ -4,20 +4,18 @@
 #include <llvm-c/Core.h>
 
 #include "assembler/codegen/codegen.h"
+#include "assembler/vector_ir/vir.h"
 
 typedef LLVMValueRef Ref;
 typedef LLVMBasicBlockRef Label;
 
-enum { MOST_PARTS = 16 };
-
-/* An IR value for a whole group. A varying one is several native vectors, each
- * being what one register holds; any other is a scalar for each segment. Floats are kept as bits.
- */
+/* What a value of the vector IR has become. A varying one is several native vectors, each being
+ * what one register holds; any other is a scalar for each segment. Floats are kept as bits. */
 typedef struct Value {
     Shape shape;
     IrType type;
-    Ref parts[MOST_PARTS];
-    Ref wrap_lanes[MOST_PARTS]; /* I64, where the shape has a jump */
+    Ref parts[VIR_MOST_PARTS];
+    Ref wrap_lanes[VIR_MOST_PARTS]; /* I64, where the shape has a jump */
 } Value;
 
 /* Kinds of memory that cannot overlap. */
@@ -30,13 +28,34 @@ typedef enum Memory {
     MEMORY_KINDS
 } Memory;
 
-/* Consecutive groups of a block. */
-typedef struct WarpVersion {
-    uint32_t first, count;
-} WarpVersion;
-
 typedef struct LineTable LineTable;
 
+/* The LLVM function that is being written. */
+typedef struct Function {
+    Ref self, context, launch;
+    Ref prologue_end;
+    Ref scratch; /* for operands passed to C */
+    uint32_t scratch_bytes;
+    Ref region_flags; /* lockstep with region functions: a byte for each, set if lanes await it */
+} Function;
+
+/* Where in the launch the code is running. A field is NULL outside the loop that gives it. */
+typedef struct Position {
+    Ref first_block, block_count; /* of the coarse block, along x */
+    Ref sub_block, block_index[3];
+    Ref group, first_thread, frame;
+    Ref lane; /* I64, within FOR_LANES */
+} Position;
+
+/* What the parts of a kernel's vector IR have become, by their ids. */
+typedef struct Translations {
+    Value **values; /* an operation with several results has an array */
+    Ref **slots;    /* a variable for each part */
+    Ref **blocks;   /* variables that say which lanes wait there */
+    Label *labels;
+} Translations;
+
+/* It holds no decision: those are all in the vector IR. */
 typedef struct Emitter {
     Arena *arena;
     const CodegenOptions *options;
@@ -48,37 +67,12 @@ typedef struct Emitter {
     Ref report_misaligned, rare_access;
     LineTable *lines; /* or NULL */
 
-    /* The kernel. */
-    const VectKernel *kernel;
+    const VirKernel *kernel;
     const Geometry *geometry;
     uint32_t native_lanes, native_vectors;
-    Value **values;       /* by IrInst.id; an operation with several results has an array */
-    Value **coarse_phis;  /* by IrInst.id: what phis in the coarse block's slots held before its
-                             first group */
-    uint32_t *furthest;   /* by IrBlock.id: the highest id that an edge from its subtree goes to */
-    Value **direct_masks; /* by IrBlock.id: a constant mask that its parent has just sent it */
-    bool *explained;      /* by IrInst.id */
-    Value **gathered;     /* by IrInst.id: what a load will give, if a neighbour has read it */
-
-    /* The function. */
-    Ref function, context, launch;
-    Ref prologue_end;
-    Ref **slot_cells; /* by SpillSlot.id: a variable for each part */
-    Ref **arrivals;   /* by IrBlock.id: cells that say which lanes are on their way there */
-    Ref scratch;      /* for operands passed to C */
-    uint32_t scratch_bytes;
-    uint32_t version_budget;
-    Ref region_flags; /* lockstep with region functions: a byte for each, set if lanes await it */
-
-    /* The group. */
-    Ref first_thread, frame, block_index[3];
-    Ref sub_block;       /* of its block */
-    WarpVersion version; /* the groups that this code is for */
-
-    /* The block. */
-    const IrBlock *block;
-    Value mask;
-    bool may_be_empty; /* the block runs whether or not a lane is in it */
+    Translations made;
+    Function fn;
+    Position at;
 } Emitter;
 
 static inline Ref const_i32(const Emitter *e, uint64_t value)

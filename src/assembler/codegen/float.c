@@ -53,7 +53,7 @@ static Ref estimate_rsqrt(const Emitter *e, Ref x)
     if (!lanes)
         return LLVMBuildExtractElement(e->builder, estimate_rsqrt(e, splat(e, x, LANES)),
                                        const_i32(e, 0), "");
-    Ref estimates[MOST_PARTS];
+    Ref estimates[VIR_MOST_PARTS];
     for (unsigned i = 0; i < lanes / LANES; i++) {
         Ref part = subvector(e, x, i * LANES, LANES);
         Ref args[] = {part, LLVMConstNull(LLVMTypeOf(part)), LLVMConstAllOnes(int_type(e, LANES))};
@@ -136,7 +136,7 @@ static Ref convert(const Emitter *e, Ref bits, IrType from, IrType to)
         to);
 }
 
-static Ref real_result(const Emitter *e, const IrInst *inst, Ref *x)
+static Ref real_result(const Emitter *e, const VirInst *inst, Ref *x)
 {
     static const char *const roundings[] = {[IR_TO_NEAREST] = "llvm.rint",
                                             [IR_TO_ZERO] = "llvm.trunc",
@@ -158,7 +158,7 @@ static Ref real_result(const Emitter *e, const IrInst *inst, Ref *x)
     }
 }
 
-Ref emit_float_op(const Emitter *e, const IrInst *inst, Ref *args)
+Ref emit_float_op(const Emitter *e, const VirInst *inst, Ref *args)
 {
     IrType from = inst->args[0]->type;
     if (inst->op == IR_FCVT)

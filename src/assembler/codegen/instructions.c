@@ -2,31 +2,63 @@
 
 #include <assert.h>
 
-#include "assembler/codegen/lines.h"
-#include "assembler/codegen/versions.h"
+#include "assembler/codegen/control.h"
+#include "assembler/codegen/debug.h"
+#include "assembler/codegen/schedule.h"
+#include "assembler/codegen/slots.h"
+
+/* ---- Values ---- */
+
+Value operand(const Emitter *e, const VirInst *value)
+{
+    return vir_is_constant(value) ? constant_value(e, value) : *e->made.values[value->id];
+}
+
+Ref scalar_operand(const Emitter *e, const VirInst *value)
+{
+    return value ? operand(e, value).parts[0] : NULL;
+}
+
+Value mask_of(const Emitter *e, const VirInst *inst)
+{
+    Value mask = operand(e, inst->mask);
+    return as_vectors(e, &mask);
+}
+
+Value *define_several(Emitter *e, const VirInst *inst, uint32_t count)
+{
+    return e->made.values[inst->id] = ARENA_ARRAY(e->arena, Value, count);
+}
+
+void define(Emitter *e, const VirInst *inst, const Value *value)
+{
+    *define_several(e, inst, 1) = reshaped(e, value, inst->shape);
+}
+
+/* ---- Pure operations ---- */
 
 static Ref launch_word(const Emitter *e, size_t offset)
 {
-    return load_constant(e, e->i32, e->launch, offset);
+    return load_constant(e, e->i32, e->fn.launch, offset);
 }
 
 static Ref special(const Emitter *e, IrSpecial which)
 {
     size_t axis = which % 3;
     switch (which) {
-    case IR_THREAD: return e->first_thread;
+    case IR_THREAD: return e->at.first_thread;
     case IR_CTAID_X:
     case IR_CTAID_Y:
-    case IR_CTAID_Z: return e->block_index[axis];
+    case IR_CTAID_Z: return e->at.block_index[axis];
     case IR_NTID_X:
     case IR_NTID_Y:
     case IR_NTID_Z: return launch_word(e, offsetof(CubinLaunch, block) + axis * sizeof(uint32_t));
     case IR_NCTAID_X:
     case IR_NCTAID_Y:
     case IR_NCTAID_Z: return launch_word(e, offsetof(CubinLaunch, grid) + axis * sizeof(uint32_t));
-    case IR_SM_ID: return load_constant(e, e->i32, e->context, offsetof(CubinContext, sm));
+    case IR_SM_ID: return load_constant(e, e->i32, e->fn.context, offsetof(CubinContext, sm));
     case IR_SM_COUNT: return launch_word(e, offsetof(CubinLaunch, sm_count));
-    case IR_GRID_ID: return load_constant(e, e->i64, e->launch, offsetof(CubinLaunch, grid_id));
+    case IR_GRID_ID: return load_constant(e, e->i64, e->fn.launch, offsetof(CubinLaunch, grid_id));
     case IR_ENV_1: return launch_word(e, offsetof(CubinLaunch, env[0]));
     case IR_ENV_2: return launch_word(e, offsetof(CubinLaunch, env[1]));
     case IR_DYNAMIC_SHARED_BYTES:
@@ -37,29 +69,32 @@ static Ref special(const Emitter *e, IrSpecial which)
     }
 }
 
-Ref emit_leaf(const Emitter *e, const IrInst *inst)
+/* The first lane of an operation that reads only the launch, or the position in it. */
+static Ref leaf(const Emitter *e, const VirInst *inst)
 {
     LLVMTypeRef type = element_type(e, inst->type);
     switch (inst->op) {
-    case IR_CONST: return LLVMConstInt(type, inst->imm, false);
+    case VIR_LANE_THREAD:
+        return binary(e, LLVMAdd, e->at.first_thread, resize(e, e->at.lane, 32, false));
+    case VIR_BIAS: return load_constant(e, type, e->fn.launch, offsetof(CubinLaunch, bias));
     case IR_SPECIAL: return special(e, (IrSpecial)inst->imm);
     case IR_LOAD:
         return load_constant(e, type, space_base(e, IR_SPACE_PARAM),
                              inst->imm + inst->args[0]->imm);
     case IR_SYMBOL:
         return load_constant(
-            e, type, load_constant(e, e->pointer, e->launch, offsetof(CubinLaunch, symbols)),
+            e, type, load_constant(e, e->pointer, e->fn.launch, offsetof(CubinLaunch, symbols)),
             inst->imm * sizeof(uint64_t));
     default:
         assert(inst->op == IR_WINDOW);
         return binary(e, LLVMSub,
                       LLVMBuildPtrToInt(e->builder, space_base(e, (IrSpace)inst->imm), type, ""),
-                      load_constant(e, type, e->launch, offsetof(CubinLaunch, bias)));
+                      load_constant(e, type, e->fn.launch, offsetof(CubinLaunch, bias)));
     }
 }
 
 /* The last lane of a segment that is on the same side of the wrap as its first. */
-static Ref wrap_lane_of_extension(const Emitter *e, const IrInst *inst, int64_t stride, Ref first)
+static Ref wrap_lane_of_extension(const Emitter *e, const VirInst *inst, int64_t stride, Ref first)
 {
     Ref position = inst->op == IR_SEXT ? binary_imm(e, LLVMXor, first, 1U << 31) : first;
     Ref room = stride > 0 ? LLVMBuildNot(e->builder, position, "") : position;
@@ -67,45 +102,24 @@ static Ref wrap_lane_of_extension(const Emitter *e, const IrInst *inst, int64_t 
                   false);
 }
 
-static Ref wrap_lane_of_result(const Emitter *e, const IrInst *inst, const Value *args,
+static Ref wrap_lane_of_result(const Emitter *e, const VirInst *inst, const Value *args,
                                uint32_t segment)
 {
     for (uint32_t i = 0; i < inst->arg_count; i++)
         if (args[i].shape.jump)
             return args[i].wrap_lanes[segment];
-    if ((inst->op == IR_ZEXT || inst->op == IR_SEXT) && args[0].shape.stride)
-        return wrap_lane_of_extension(e, inst, args[0].shape.stride, args[0].parts[segment]);
+    if ((inst->op == IR_ZEXT || inst->op == IR_SEXT) && inst->args[0]->shape.stride)
+        return wrap_lane_of_extension(e, inst, inst->args[0]->shape.stride, args[0].parts[segment]);
     return const_i64(e, UINT32_MAX);
-}
-
-/* `depth` says how far operands are to be computed again. */
-static Value compute(Emitter *e, const IrInst *inst, unsigned depth);
-
-static Value recompute(Emitter *e, const IrInst *inst, unsigned depth)
-{
-    bool can = depth && ir_is_pure(inst) && shape_is_varying(e->kernel->values[inst->id].shape) &&
-               vect_route(e->kernel, inst, e->block) == ROUTE_DIRECT;
-    for (uint32_t i = 0; can && i < inst->arg_count; i++)
-        can = is_at_hand(e, inst->args[i]);
-    return can ? compute(e, inst, depth - 1) : operand(e, inst);
 }
 
 /* The first lane of each segment of a result follows from the first lanes of the operands'
  * segments. */
-static Value compute(Emitter *e, const IrInst *inst, unsigned depth)
+static Value arithmetic(const Emitter *e, const VirInst *inst)
 {
-    const ValueFacts *facts = &e->kernel->values[inst->id];
-    Value result = {facts->shape, inst->type, {0}, {0}};
-    const uint64_t *lanes = inst->type == IR_I1 ? lanes_in_version(e, inst) : NULL;
-    if (lanes)
-        return constant_value(e, IR_I1, facts->shape, lanes);
-    if (inst->arg_count == 0 || inst->op == IR_LOAD) {
-        result.parts[0] = emit_leaf(e, inst);
-        return result;
-    }
-    Value args[IR_MOST_PURE_ARGS];
+    Value result = {inst->shape, inst->type, {0}, {0}}, args[IR_MOST_PURE_ARGS] = {0};
     for (uint32_t i = 0; i < inst->arg_count; i++) {
-        Value arg = recompute(e, inst->args[i], depth);
+        Value arg = operand(e, inst->args[i]);
         args[i] = in_segments_of(e, &arg, result.shape.segment);
     }
     for (uint32_t part = 0; part < part_count(e, result.shape); part++) {
@@ -119,71 +133,143 @@ static Value compute(Emitter *e, const IrInst *inst, unsigned depth)
     return result;
 }
 
-Value operand(Emitter *e, const IrInst *value)
+static Value restrided(const Emitter *e, const Value *x, Shape shape)
 {
-    const ValueFacts *facts = &e->kernel->values[value->id];
-    switch (vect_route(e->kernel, value, e->block)) {
-    case ROUTE_DIRECT: return *e->values[value->id];
-    case ROUTE_RECOMPUTED: return compute(e, value, 0);
-    case ROUTE_KEPT: return read_slot(e, facts->kept);
-    default: return read_slot(e, facts->held);
+    Value result = shape_is_varying(x->shape) ? *x : in_segments_of(e, x, shape.segment);
+    for (uint32_t i = 0; shape_is_varying(x->shape) && i < part_count(e, shape); i++) {
+        uint32_t lane = i * shape.segment;
+        result.parts[i] = LLVMBuildExtractElement(e->builder, x->parts[lane / e->native_lanes],
+                                                  const_i32(e, lane % e->native_lanes), "");
+    }
+    result.shape = shape;
+    return result;
+}
+
+static Value repeated(const Emitter *e, const Value *x, uint64_t period)
+{
+    Value result = as_vectors(e, x);
+    for (uint32_t i = 0; i < e->native_vectors; i++)
+        result.parts[i] = result.parts[i % (period / e->native_lanes)];
+    return result;
+}
+
+static Value pure_result(const Emitter *e, const VirInst *inst)
+{
+    if (vir_is_arithmetic(inst))
+        return arithmetic(e, inst);
+    if (!inst->arg_count || inst->op == IR_LOAD)
+        return (Value){inst->shape, inst->type, {leaf(e, inst)}, {0}};
+    Value x = operand(e, inst->args[0]);
+    switch (inst->op) {
+    case VIR_RESTRIDE: return restrided(e, &x, inst->shape);
+    case VIR_REPEAT: return repeated(e, &x, inst->imm);
+    case VIR_WRAPS: return uniform_value(e, IR_I1, any_wraps(e, &x));
+    case VIR_ANY: return uniform_value(e, IR_I1, any_lane(e, &x));
+    case VIR_ALL: return uniform_value(e, IR_I1, every_lane(e, &x));
+    default:
+        assert(inst->op == VIR_OVERRUNS);
+        return uniform_value(e, IR_I1, emit_overruns(e, inst));
     }
 }
 
-bool is_at_hand(const Emitter *e, const IrInst *value)
+/* ---- Everything else ---- */
+
+static void emit_pure(Emitter *e, const VirInst *inst)
 {
-    Route route = vect_route(e->kernel, value, e->block);
-    const ValueFacts *facts = &e->kernel->values[value->id];
-    return route == ROUTE_DIRECT || route == ROUTE_RECOMPUTED ||
-           (route == ROUTE_KEPT && facts->kept && facts->kept->home != HOME_REGISTER &&
-            facts->kept != facts->incoming);
+    Value result = pure_result(e, inst);
+    define(e, inst, &result);
 }
 
-Value operand_afresh(Emitter *e, const IrInst *value)
+static void emit_result(Emitter *e, const VirInst *inst)
 {
-    enum { DEEPEST = 6 };
-    return recompute(e, value, DEEPEST);
+    const Value *given = &e->made.values[inst->args[0]->id][inst->imm];
+    Value result = given->type == inst->type ? *given : resized(e, given, inst->type);
+    define(e, inst, &result);
 }
 
-Value *define_several(Emitter *e, const IrInst *inst, uint32_t count)
+static void emit_call_to_c(Emitter *e, const VirInst *inst)
 {
-    if (!e->values[inst->id])
-        e->values[inst->id] = ARENA_ARRAY(e->arena, Value, count);
-    return e->values[inst->id];
-}
-
-void define(Emitter *e, const IrInst *inst, const Value *value)
-{
-    const ValueFacts *facts = &e->kernel->values[inst->id];
-    Value *shaped = define_several(e, inst, 1);
-    *shaped = reshaped(e, value, facts->shape);
-    if (facts->kept && facts->kept != facts->incoming)
-        write_slot(e, facts->kept, shaped, &e->mask);
-    if (facts->held && facts->held != facts->incoming)
-        write_slot(e, facts->held, shaped, &e->mask);
-}
-
-void emit_instruction(Emitter *e, const IrInst *inst)
-{
-    lines_set(e, inst->site);
-    if (ir_is_pure(inst)) {
-        Value result = compute(e, inst, 0);
-        define(e, inst, &result);
-    } else if (ir_is_access(inst)) {
-        emit_access(e, inst);
-    } else if (inst->op == IR_RESULT) {
-        const Value *given = &e->values[inst->args[0]->id][inst->imm];
-        Value result = given->type == inst->type ? *given : resized(e, given, inst->type);
-        define(e, inst, &result);
-    } else if (ir_is_meter(inst)) {
+    if (cubin_service_info[inst->service].flags & SERVICE_METER)
         emit_meter(e, inst);
-    } else if (inst->op == IR_SERVICE && e->options->hooks == CUBIN_HOOKS_CHECK) {
-        emit_checked_service(e, inst);
-    } else if (inst->op == IR_SERVICE) {
+    else if (inst->service == CUBIN_SERVICE_CHECK_LOOP)
+        note_site(e, inst);
+    else
         emit_service(e, inst);
-    } else if (inst->op == IR_FENCE) {
-        emit_fence(e, (IrOrder)inst->access.order, (IrScope)inst->access.scope);
-    } else if (inst->op != IR_PAUSE) {
-        emit_warp_op(e, inst);
+}
+
+static void emit_question(Emitter *e, const VirInst *inst)
+{
+    Value answer = uniform_value(e, IR_I1, emit_ask_checker(e, inst));
+    define(e, inst, &answer);
+}
+
+static void emit_focus(Emitter *e, const VirInst *inst)
+{
+    Value mask = mask_of(e, inst);
+    debug_choose_thread(e, &mask);
+}
+
+static void emit_own_fence(Emitter *e, const VirInst *inst)
+{
+    emit_fence(e, (IrOrder)inst->access.order, (IrScope)inst->access.scope);
+}
+
+static void emit_nothing(Emitter *e, const VirInst *inst)
+{
+    (void)e;
+    (void)inst;
+}
+
+/* For every operation that is not pure. */
+static void (*const emitters[VIR_OP_COUNT])(Emitter *, const VirInst *) = {
+    [IR_LOAD] = emit_access,
+    [IR_STORE] = emit_access,
+    [IR_ATOMIC] = emit_access,
+    [IR_FENCE] = emit_own_fence,
+    [IR_PAUSE] = emit_nothing,
+    [IR_ACTIVE] = emit_warp_op,
+    [IR_SHUFFLE] = emit_warp_op,
+    [IR_BALLOT] = emit_warp_op,
+    [IR_MATCH] = emit_warp_op,
+    [IR_REDUCE] = emit_warp_op,
+    [IR_WARP_SYNC] = emit_warp_op,
+    [IR_BARRIER] = emit_warp_op,
+    [IR_ARRIVE] = emit_warp_op,
+    [IR_PUBLISH] = emit_warp_op,
+    [IR_PUBLISHED] = emit_warp_op,
+    [IR_SERVICE] = emit_call_to_c,
+    [IR_RESULT] = emit_result,
+    [VIR_GET] = emit_get,
+    [VIR_SET] = emit_set,
+    [VIR_FORGET] = emit_forget,
+    [VIR_LANE_GET] = emit_lane_get,
+    [VIR_LANE_SET] = emit_lane_set,
+    [VIR_FOR_BLOCKS] = emit_for_blocks,
+    [VIR_FOR_GROUPS] = emit_for_groups,
+    [VIR_SEND] = emit_send,
+    [VIR_ENTER] = emit_enter,
+    [VIR_LOOP] = emit_loop,
+    [VIR_ARRIVED] = emit_arrived,
+    [VIR_CLEAR] = emit_clear,
+    [VIR_FORK] = emit_fork,
+    [VIR_IF] = emit_if,
+    [VIR_YIELD] = emit_nothing,
+    [VIR_FOR_LANES] = emit_for_lanes,
+    [VIR_LANE_THREAD] = emit_pure,
+    [VIR_LABEL] = emit_label,
+    [VIR_GOTO] = emit_goto,
+    [VIR_CHECK_ALIGNMENT] = emit_alignment_check,
+    [VIR_ASK_CHECKER] = emit_question,
+    [VIR_FOCUS] = emit_focus,
+};
+
+void emit_body(Emitter *e, const VirBody *body)
+{
+    for (const VirInst *inst = body->first; inst; inst = inst->next) {
+        lines_set(e, inst->site);
+        if (vir_is_pure(inst))
+            emit_pure(e, inst);
+        else
+            emitters[inst->op](e, inst);
     }
 }

@@ -91,12 +91,12 @@ Ref emit_integer_op(const Emitter *e, IrOp op, Ref x, Ref y)
     }
 }
 
-Ref emit_arithmetic(const Emitter *e, const IrInst *inst, Ref *args)
+Ref emit_arithmetic(const Emitter *e, const VirInst *inst, Ref *args)
 {
     if (inst->op == IR_SELECT)
         return choose(e, args[0], args[1], args[2]);
     if (inst->op == IR_ZEXT || inst->op == IR_SEXT || inst->op == IR_TRUNC)
         return resize(e, args[0], ir_type_bits(inst->type), inst->op == IR_SEXT);
-    Ref result = emit_integer_op(e, inst->op, args[0], args[1]);
+    Ref result = emit_integer_op(e, (IrOp)inst->op, args[0], args[1]);
     return result ? result : emit_float_op(e, inst, args);
 }

@@ -1,9 +1,9 @@
 #include "assembler/codegen/lanes.h"
 
-LaneLoop begin_lanes(const Emitter *e, uint32_t step)
+LaneLoop begin_lanes(const Emitter *e, const Value *mask, uint32_t step)
 {
-    bool is_full = mask_is_full(e, &e->mask);
-    Ref start = is_full ? const_i64(e, 0) : mask_bits(e, &e->mask);
+    bool is_full = mask_is_full(e, mask);
+    Ref start = is_full ? const_i64(e, 0) : mask_bits(e, mask);
     Ref cell = new_cell(e, LLVMTypeOf(start));
     LaneLoop loop = {.top = new_label(e, "lane")};
     write_cell(e, cell, start);

@@ -8,9 +8,9 @@ typedef struct LaneLoop {
     Label top, end;
 } LaneLoop;
 
-/* What is emitted until end_lanes runs for each lane of the emitter's mask, in ascending order.
+/* What is emitted until end_lanes runs for each lane of the mask, in ascending order.
  * Under a full mask it may serve `step` lanes at a time. */
-LaneLoop begin_lanes(const Emitter *e, uint32_t step);
+LaneLoop begin_lanes(const Emitter *e, const Value *mask, uint32_t step);
 void end_lanes(const Emitter *e, const LaneLoop *loop);
 
 /* A value that single lanes can read: a uniform scalar, or memory with an element for each. */

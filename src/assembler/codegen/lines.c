@@ -47,18 +47,20 @@ void lines_begin_function(Emitter *e, const char *name, uint32_t site)
     if (!e->lines)
         return;
     e->lines->function = lines_new_subprogram(
-        e, e->options->debug ? debug_function_name(e, e->kernel->fn) : name, site);
-    LLVMSetSubprogram(e->function, e->lines->function);
+        e, e->options->debug ? debug_function_name(e, e->kernel->plan->fn) : name, site);
+    LLVMSetSubprogram(e->fn.self, e->lines->function);
     if (e->options->debug)
         debug_begin_function(e);
+    e->lines->site = UINT32_MAX;
     lines_set(e, site);
 }
 
 void lines_set(const Emitter *e, uint32_t site)
 {
-    const LineTable *lines = e->lines;
-    if (!lines)
+    LineTable *lines = e->lines;
+    if (!lines || lines->site == site)
         return;
+    lines->site = site;
     if (lines->debugger) {
         LLVMSetCurrentDebugLocation2(e->builder, debug_location(e, site));
         return;

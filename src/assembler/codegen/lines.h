@@ -13,6 +13,7 @@ struct LineTable {
     LLVMDIBuilderRef builder;
     LLVMMetadataRef *files;
     LLVMMetadataRef function;
+    uint32_t site;      /* that the builder has now */
     Debugger *debugger; /* with -G */
 };
 

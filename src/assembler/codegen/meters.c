@@ -4,9 +4,9 @@
 #include "assembler/codegen/instructions.h"
 #include "base/random.h"
 
-static Ref meter_of(const Emitter *e, const IrInst *inst)
+static Ref meter_of(const Emitter *e, const VirInst *inst)
 {
-    Ref meters = load_constant(e, e->pointer, e->context, offsetof(CubinContext, counters));
+    Ref meters = load_constant(e, e->pointer, e->fn.context, offsetof(CubinContext, counters));
     return field(e, meters, (uint32_t)inst->imm);
 }
 
@@ -22,15 +22,16 @@ static Ref differ(const Emitter *e, Ref x, Ref y)
 }
 
 /* The running lanes; if the instruction has an operand `index`, those for which it is true. */
-static Value lanes_counted(Emitter *e, const IrInst *inst, uint32_t index)
+static Value lanes_counted(Emitter *e, const VirInst *inst, uint32_t index)
 {
+    Value mask = mask_of(e, inst);
     if (index >= inst->arg_count)
-        return e->mask;
+        return mask;
     Value condition = operand(e, inst->args[index]);
-    return mask_and(e, &e->mask, &condition, true);
+    return mask_and(e, &mask, &condition);
 }
 
-static void emit_tally(Emitter *e, const IrInst *inst)
+static void emit_tally(Emitter *e, const VirInst *inst)
 {
     Value lanes = lanes_counted(e, inst, 0);
     Ref meter = meter_of(e, inst), bits = mask_bits(e, &lanes);
@@ -39,15 +40,15 @@ static void emit_tally(Emitter *e, const IrInst *inst)
            simple_intrinsic(e, "llvm.ctpop", &bits, 1));
 }
 
-static void emit_split(Emitter *e, const IrInst *inst)
+static void emit_split(Emitter *e, const VirInst *inst)
 {
-    if (shape_is_uniform(e->geometry, vect_shape_at(e->kernel, inst->args[0], e->block)))
+    if (vir_is_uniform(e->kernel, inst->args[0]))
         return;
-    Value taken = lanes_counted(e, inst, 0);
+    Value taken = lanes_counted(e, inst, 0), mask = mask_of(e, inst);
     Ref bits = mask_bits(e, &taken);
-    add_to(e, field(e, meter_of(e, inst), offsetof(CubinTally, warps)),
-           binary(e, LLVMAnd, differ(e, bits, const_i32(e, 0)),
-                  differ(e, bits, mask_bits(e, &e->mask))));
+    add_to(
+        e, field(e, meter_of(e, inst), offsetof(CubinTally, warps)),
+        binary(e, LLVMAnd, differ(e, bits, const_i32(e, 0)), differ(e, bits, mask_bits(e, &mask))));
 }
 
 static Ref offsets_from(const Emitter *e, Ref pattern, uint32_t lane)
@@ -85,7 +86,7 @@ static Ref offsets_differ(const Emitter *e, Ref pattern, const Value *address, R
     }
     if (!is_varying)
         return any;
-    changed = mask_and(e, lanes, &changed, true);
+    changed = mask_and(e, lanes, &changed);
     return any_lane(e, &changed);
 }
 
@@ -108,12 +109,12 @@ static void take_pattern(const Emitter *e, Ref pattern, const Value *address, Re
             binary(e, LLVMSub, frozen(e, offsets.parts[i]), splat(e, origin, e->native_lanes));
     store_lanes(e, &offsets, offsets_from(e, pattern, 0));
     store(e, bits, field(e, pattern, offsetof(CubinPattern, mask)), MEMORY_OURS);
-    store(e, binary_imm(e, LLVMUDiv, e->first_thread, WARP_SIZE),
+    store(e, binary_imm(e, LLVMUDiv, e->at.first_thread, WARP_SIZE),
           field(e, pattern, offsetof(CubinPattern, warp)), MEMORY_OURS);
 }
 
 /* As cubin_pattern_way. */
-static Ref pattern_for(const Emitter *e, const IrInst *inst, Ref bits)
+static Ref pattern_for(const Emitter *e, const VirInst *inst, Ref bits)
 {
     Ref lanes = binary_imm(e, LLVMOr, simple_intrinsic(e, "llvm.ctpop", &bits, 1), 1);
     Ref zeros = simple_intrinsic(e, "llvm.ctlz", (Ref[]){lanes, LLVMConstNull(e->i1)}, 2);
@@ -127,7 +128,7 @@ static uint64_t tag_of(Shape shape)
     return scramble(scramble((uint64_t)shape.stride) + shape.segment) << 32;
 }
 
-static void emit_pattern(Emitter *e, const IrInst *inst)
+static void emit_pattern(Emitter *e, const VirInst *inst)
 {
     Value address = operand(e, inst->args[0]), lanes = lanes_counted(e, inst, 1);
     Label end = inst->arg_count > 1 ? begin_if(e, any_lane(e, &lanes), "pattern") : NULL;
@@ -158,7 +159,7 @@ static void emit_pattern(Emitter *e, const IrInst *inst)
         end_if(e, end);
 }
 
-void emit_meter(Emitter *e, const IrInst *inst)
+void emit_meter(Emitter *e, const VirInst *inst)
 {
     if (inst->service == CUBIN_SERVICE_PROFILE_TALLY)
         emit_tally(e, inst);

@@ -1,11 +1,10 @@
 /* The code for accesses that are left to C, or whose lanes lie together. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "assembler/codegen/access.h"
 #include "assembler/codegen/constant.h"
 #include "assembler/codegen/pinned_loads.h"
-#include "assembler/codegen/prefetch.h"
-#include "assembler/codegen/streaming.h"
 
 enum { MOST_SPAN_ELEMENTS = 512, MOST_CHUNKS = 32, ACCESSOR_ARGS = 5 };
 
@@ -23,7 +22,7 @@ static Ref address_bits(const Emitter *e, Ref pointer)
 
 static Ref describe_to_c(Emitter *e, const Access *access)
 {
-    const IrInst *inst = access->inst;
+    const VirInst *inst = access->inst;
     Shape shape = access->address.shape;
     CubinAccess description = {
         .stride = shape.stride,
@@ -65,7 +64,7 @@ static void store_starts(const Emitter *e, const Access *access, Ref starts)
 
 static void call_accessor(const Emitter *e, Ref *args)
 {
-    call(e, load_constant(e, e->pointer, e->launch, offsetof(CubinLaunch, access)), args,
+    call(e, load_constant(e, e->pointer, e->fn.launch, offsetof(CubinLaunch, access)), args,
          ACCESSOR_ARGS);
 }
 
@@ -77,49 +76,63 @@ void define_rare_access(Emitter *e)
     for (unsigned i = 0; i < ACCESSOR_ARGS; i++)
         types[i] = e->pointer;
     begin_function(e, "rare.access", types, ACCESSOR_ARGS);
-    add_attribute(e, e->function, "noinline");
-    add_attribute(e, e->function, "cold");
-    LLVMSetFunctionCallConv(e->function, e->options->cpu == CUBIN_CPU_X86_64_V4
-                                             ? LLVMIntelOCLBICallConv
-                                             : LLVMPreserveAllCallConv);
+    add_attribute(e, e->fn.self, "noinline");
+    add_attribute(e, e->fn.self, "cold");
+    LLVMSetFunctionCallConv(e->fn.self, e->options->cpu == CUBIN_CPU_X86_64_V4
+                                            ? LLVMIntelOCLBICallConv
+                                            : LLVMPreserveAllCallConv);
     if (e->options->cpu == CUBIN_CPU_X86_64_V3) {
         /* LLVM would clear the registers' upper halves again after restoring them. */
-        LLVMAddTargetDependentFunctionAttr(e->function, "target-features", "-vzeroupper");
+        LLVMAddTargetDependentFunctionAttr(e->fn.self, "target-features", "-vzeroupper");
         intrinsic(e, "llvm.x86.avx.vzeroupper", NULL, 0, NULL, 0);
     }
-    LLVMGetParams(e->function, args);
+    LLVMGetParams(e->fn.self, args);
     call_accessor(e, args);
     LLVMBuildRetVoid(e->builder);
-    e->rare_access = e->function;
+    e->rare_access = e->fn.self;
+}
+
+/* C gives values only to active lanes, and each segment of a flat address needs one. */
+static Value flatten(const Emitter *e, const Access *access, const Value *loaded)
+{
+    uint32_t segment = access->address.shape.segment;
+    Value flat = {.shape.segment = (uint16_t)segment, .type = access->element};
+    for (uint32_t i = 0; i < part_count(e, flat.shape); i++) {
+        Ref active = bits_of(e, lanes_of(e, &access->mask, i * segment, segment));
+        Ref idle = simple_intrinsic(e, "llvm.cttz", (Ref[]){active, LLVMConstNull(e->i1)}, 2);
+        Ref lane = binary_imm(e, LLVMAnd, resize(e, idle, 32, false), segment - 1);
+        flat.parts[i] = LLVMBuildExtractElement(
+            e->builder, lanes_of(e, loaded, i * segment, segment), lane, "");
+    }
+    return flat;
 }
 
 void access_in_c(Emitter *e, Access *access)
 {
-    const IrInst *inst = access->inst;
+    const VirInst *inst = access->inst;
     size_t lanes = e->geometry->lanes, column = lanes * ir_type_bytes(access->element);
     size_t data_bytes = column * max_u32(access->count, inst->arg_count - 1),
            starts_bytes = lanes * sizeof(uint64_t);
     Ref data = scratch_memory(e, (uint32_t)(data_bytes + starts_bytes + lanes / 8));
     Ref starts = field(e, data, data_bytes), masks = field(e, data, data_bytes + starts_bytes);
     if (lanes == WARP_SIZE && shape_is_varying(access->address.shape))
-        starts = field(e, e->context, offsetof(CubinContext, access_addresses));
+        starts = field(e, e->fn.context, offsetof(CubinContext, access_addresses));
     store_starts(e, access, starts);
-    store(e, mask_bits(e, &e->mask), masks, MEMORY_OURS);
+    store(e, mask_bits(e, &access->mask), masks, MEMORY_OURS);
     for (uint32_t i = 0; i + 1 < inst->arg_count; i++)
         store_lanes(e, &access->data[i], field(e, data, i * column));
     note_warp(e);
-    Ref args[ACCESSOR_ARGS] = {e->context, describe_to_c(e, access), masks, starts, data};
-    if (access->is_rare)
+    Ref args[ACCESSOR_ARGS] = {e->fn.context, describe_to_c(e, access), masks, starts, data};
+    if (inst->flags & VIR_RARE)
         LLVMSetInstructionCallConv(call(e, e->rare_access, args, ACCESSOR_ARGS),
                                    LLVMGetFunctionCallConv(e->rare_access));
     else
         call_accessor(e, args);
     for (uint32_t i = 0; inst->op != IR_STORE && i < access->count; i++)
         access->data[i] = load_lanes(e, access->element, field(e, data, i * column));
-    if (access->is_load && shape_is_uniform(e->geometry, access->address.shape))
+    if (access->is_load && shape_is_flat(access->address.shape))
         for (uint32_t i = 0; i < access->count; i++)
-            access->data[i] = uniform_value(
-                e, access->element, lane_value(e, &access->data[i], end_lane(e, &e->mask, false)));
+            access->data[i] = flatten(e, access, &access->data[i]);
 }
 
 /* ---- Scalars ---- */
@@ -128,22 +141,22 @@ void access_in_c(Emitter *e, Access *access)
  * Returns where to make it. */
 static Ref note_access(const Emitter *e, const Access *access, Ref pointer)
 {
-    Ref lane = end_lane(e, &e->mask, false),
-        addresses = field(e, e->context, offsetof(CubinContext, access_addresses));
+    Ref lane = end_lane(e, &access->mask, false),
+        addresses = field(e, e->fn.context, offsetof(CubinContext, access_addresses));
     note_warp(e);
-    store(e, const_i32(e, access->inst->site), field(e, e->context, offsetof(CubinContext, site)),
-          MEMORY_OURS);
+    store(e, const_i32(e, access->inst->site),
+          field(e, e->fn.context, offsetof(CubinContext, site)), MEMORY_OURS);
     store(e, binary(e, LLVMShl, const_i32(e, 1), lane),
-          field(e, e->context, offsetof(CubinContext, access_mask)), MEMORY_OURS);
+          field(e, e->fn.context, offsetof(CubinContext, access_mask)), MEMORY_OURS);
     Ref noted = offset_by(e, addresses, binary_imm(e, LLVMMul, lane, sizeof(uint64_t)));
     store(e, pointer, noted, MEMORY_OURS);
     LLVMBuildFence(e->builder, LLVMAtomicOrderingSequentiallyConsistent, true, "");
     if (access->is_private || access->inst->access.space == IR_SPACE_CONST)
         return pointer;
-    Ref resolve = load_constant(e, e->pointer, e->launch, offsetof(CubinLaunch, resolve));
+    Ref resolve = load_constant(e, e->pointer, e->fn.launch, offsetof(CubinLaunch, resolve));
     Label end = begin_if(e, LLVMBuildIsNotNull(e->builder, resolve, ""), "resolve");
-    call(e, resolve, (Ref[]){e->context, const_i32(e, access->is_load ? CUBIN_LOAD : CUBIN_STORE)},
-         2);
+    call(e, resolve,
+         (Ref[]){e->fn.context, const_i32(e, access->is_load ? CUBIN_LOAD : CUBIN_STORE)}, 2);
     end_if(e, end);
     return load(e, e->pointer, noted, MEMORY_OURS);
 }
@@ -157,7 +170,7 @@ Ref move_scalar(const Emitter *e, const Access *access, Ref pointer, Ref stored)
         LLVMSetAlignment(move, access->bytes);
     }
     /* So that it faults before the next access is noted. */
-    LLVMSetVolatile(move, access->is_ordered || !vect_is_specialised(e->kernel));
+    LLVMSetVolatile(move, access->is_ordered || !vect_is_specialised(e->kernel->plan));
     return move;
 }
 
@@ -167,17 +180,18 @@ void access_scalars(Emitter *e, Access *access)
              segments = part_count(e, access->address.shape);
     for (uint32_t r = 0; r < segments; r++) {
         Ref pointer = segment_pointer(e, access, r);
-        if (segments > 1 && !mask_is_full(e, &e->mask)) {
+        if (segments > 1 && !mask_is_full(e, &access->mask)) {
             /* An idle segment's address may be wild. */
-            Ref active = bits_of(e, lanes_of(e, &e->mask, r * segment, segment));
-            pointer =
-                choose(e, compare(e, LLVMIntNE, active, const_like(active, 0)), pointer, e->launch);
+            Ref active = bits_of(e, lanes_of(e, &access->mask, r * segment, segment));
+            pointer = choose(e, compare(e, LLVMIntNE, active, const_like(active, 0)), pointer,
+                             e->fn.launch);
         }
-        if (!vect_is_specialised(e->kernel))
+        if (!vect_is_specialised(e->kernel->plan))
             pointer = note_access(e, access, pointer);
         for (uint32_t i = 0; i < access->count; i++) {
             Value *data = &access->data[i];
-            Ref stored = access->is_load ? NULL : lane_value(e, data, end_lane(e, &e->mask, true));
+            Ref stored =
+                access->is_load ? NULL : lane_value(e, data, end_lane(e, &access->mask, true));
             Ref moved = move_scalar(
                 e, access, field(e, pointer, (size_t)i * ir_type_bytes(access->element)), stored);
             if (access->is_load) {
@@ -254,7 +268,8 @@ static Ref load_masked(const Emitter *e, const Access *access, Ref pointer, Ref 
 {
     LLVMTypeRef element = element_type(e, access->element), type = type_like(mask, element);
     unsigned indices[MOST_SPAN_ELEMENTS];
-    unsigned prefix = has_masked_moves(e, access) ? plain_prefix(mask) : readable_prefix(mask);
+    unsigned prefix =
+        vir_has_masked_moves(e->kernel, access->inst) ? plain_prefix(mask) : readable_prefix(mask);
     if (LLVMIsNull(mask))
         return LLVMConstNull(type);
     if (prefix) {
@@ -263,11 +278,20 @@ static Ref load_masked(const Emitter *e, const Access *access, Ref pointer, Ref 
         return shuffle(e, load(e, LLVMVectorType(element, prefix), pointer, access->memory), NULL,
                        indices, vector_length(mask));
     }
-    if (access->blends)
+    if (access->inst->flags & VIR_BLENDS)
         return load(e, type, pointer, access->memory);
     Ref loaded = intrinsic(e, "llvm.masked.load", (LLVMTypeRef[]){type, LLVMTypeOf(pointer)}, 2,
                            (Ref[]){pointer, mask, LLVMConstNull(type)}, 3);
     return pin_masked_load(e, tag(e, loaded, access->memory));
+}
+
+static void mark_streaming(const Emitter *e, Ref store)
+{
+    static const char name[] = "nontemporal";
+    LLVMMetadataRef one = LLVMValueAsMetadata(const_i32(e, 1));
+    LLVMSetMetadata(store, LLVMGetMDKindIDInContext(e->llvm, name, strlen(name)),
+                    LLVMMetadataAsValue(e->llvm, LLVMMDNodeInContext2(e->llvm, &one, 1)));
+    LLVMSetAlignment(store, e->native_lanes * sizeof(uint32_t));
 }
 
 static void store_masked(const Emitter *e, const Access *access, Ref value, Ref pointer, Ref mask)
@@ -275,13 +299,13 @@ static void store_masked(const Emitter *e, const Access *access, Ref value, Ref 
     unsigned prefix = plain_prefix(mask);
     if (prefix) {
         Ref plain = store(e, subvector(e, value, 0, prefix), pointer, access->memory);
-        if (access->streams)
-            streaming_mark(e, plain);
+        if (access->inst->flags & VIR_STREAMS)
+            mark_streaming(e, plain);
         return;
     }
     if (LLVMIsNull(mask))
         return;
-    if (access->blends) {
+    if (access->inst->flags & VIR_BLENDS) {
         Ref old = load(e, LLVMTypeOf(value), pointer, access->memory);
         store(e, choose(e, mask, value, old), pointer, access->memory);
         return;
@@ -317,6 +341,19 @@ static void prefetch_span(const Emitter *e, const Access *access, Ref pointer, u
             prefetch_beyond(e, field(e, pointer, i * step), access->ahead);
 }
 
+/* OVERRUNS vouches only for vectors with idle lanes. The gap after the last lane of any other may
+ * lie beyond the block's memory, unless an active lane follows it. */
+static bool must_spare_last_gap(const Emitter *e, const Access *access, uint32_t first,
+                                uint32_t lanes)
+{
+    bool blends_gaps = (access->inst->flags & VIR_BLENDS) && access->inst->form == VIR_FORM_STRIDED;
+    if (!blends_gaps || !is_all_on(lanes_of(e, &access->mask, first, lanes)))
+        return false;
+    uint32_t next = first + lanes;
+    return next % access->address.shape.segment == 0 ||
+           !is_all_on(lanes_of(e, &access->mask, next, lanes));
+}
+
 void access_spans(Emitter *e, Access *access)
 {
     Shape shape = access->address.shape;
@@ -331,7 +368,7 @@ void access_spans(Emitter *e, Access *access)
         int64_t lowest = lane % shape.segment + (span.descends ? span.lanes - 1 : 0);
         Ref pointer = field(e, segment_pointer(e, access, lane / shape.segment),
                             (size_t)(lowest * shape.stride));
-        Ref active = lanes_of(e, &e->mask, lane, span.lanes);
+        Ref active = lanes_of(e, &access->mask, lane, span.lanes);
         Ref masks[IR_MAX_ELEMENTS], elements[IR_MAX_ELEMENTS];
         if (!LLVMIsNull(active))
             prefetch_span(e, access, pointer, lane % shape.segment, span.lanes);
@@ -345,7 +382,12 @@ void access_spans(Emitter *e, Access *access)
         }
         Ref mask = interleave(e, &span, masks, access->count);
         if (!access->is_load) {
-            store_masked(e, access, interleave(e, &span, elements, access->count), pointer, mask);
+            Ref stored = interleave(e, &span, elements, access->count);
+            if (must_spare_last_gap(e, access, lane, span.lanes)) {
+                stored = subvector(e, stored, 0, readable_prefix(mask));
+                mask = subvector(e, mask, 0, vector_length(stored));
+            }
+            store_masked(e, access, stored, pointer, mask);
             continue;
         }
         Ref memory = load_masked(e, access, pointer, mask);

@@ -5,35 +5,9 @@
 
 enum { LANES_IN_A_STEP = 8 };
 
-/* Takes uniform terms, and a scale, off the address, so that 32-bit indices can serve. */
-static Value split_address(Emitter *e, const Access *access, Ref *base, unsigned *scale)
+static Ref indexed(const Emitter *e, const Access *access, Ref base, Ref index)
 {
-    enum { LARGEST_SHIFT = 3 };
-    const IrInst *index = access->inst->args[0];
-    *base = access->base;
-    *scale = 1;
-    if (access->is_private || !shape_is_varying(access->address.shape))
-        return as_vectors(e, &access->address);
-    while (index->op == IR_ADD && index->block == e->block) {
-        uint32_t side =
-            shape_is_uniform(e->geometry, vect_shape_at(e->kernel, index->args[1], e->block));
-        if (!shape_is_uniform(e->geometry, vect_shape_at(e->kernel, index->args[side], e->block)))
-            break;
-        *base = offset_by(e, *base, operand(e, index->args[side]).parts[0]);
-        index = index->args[1 - side];
-    }
-    if (index->op == IR_SHL && index->block == e->block && index->args[1]->op == IR_CONST &&
-        index->args[1]->imm <= LARGEST_SHIFT) {
-        *scale = 1U << index->args[1]->imm;
-        index = index->args[0];
-    }
-    Value value = operand_afresh(e, index);
-    return as_vectors(e, &value);
-}
-
-static Ref indexed(const Emitter *e, Ref base, unsigned scale, Ref index)
-{
-    return LLVMBuildGEP2(e->builder, int_type(e, scale * 8), base, &index, 1, "");
+    return LLVMBuildGEP2(e->builder, int_type(e, 8U << access->inst->shift), base, &index, 1, "");
 }
 
 /* ---- A plain move for each lane ---- */
@@ -86,21 +60,22 @@ static Ref index_of_lane(const Emitter *e, const Value *index, uint32_t lane)
                       lane % shape.segment * (uint64_t)shape.stride);
 }
 
-static void access_records(const Emitter *e, Access *access, Value index, Ref base, unsigned scale)
+static void access_records(const Emitter *e, Access *access, Value index)
 {
     Ref pointers[WARP_SIZE];
-    if (!mask_is_full(e, &e->mask)) {
+    if (!mask_is_full(e, &access->mask)) {
         /* Idle lanes read what the first active one does. */
-        Ref safe = splat(e, lane_value(e, &index, end_lane(e, &e->mask, false)), e->native_lanes);
+        Ref safe =
+            splat(e, lane_value(e, &index, end_lane(e, &access->mask, false)), e->native_lanes);
         for (uint32_t native = 0; native < e->native_vectors; native++)
-            index.parts[native] = choose(e, e->mask.parts[native], index.parts[native], safe);
+            index.parts[native] = choose(e, access->mask.parts[native], index.parts[native], safe);
     } else if (!shape_is_varying(access->address.shape) && !access->address.shape.jump) {
         index = access->address;
     }
     for (uint32_t native = 0; native < e->native_vectors; native++) {
         for (uint32_t lane = 0; lane < e->native_lanes; lane++)
-            pointers[lane] =
-                indexed(e, base, scale, index_of_lane(e, &index, native * e->native_lanes + lane));
+            pointers[lane] = indexed(e, access, access->base,
+                                     index_of_lane(e, &index, native * e->native_lanes + lane));
         move_records(e, access, native, pointers);
     }
 }
@@ -123,23 +98,21 @@ static void move_element(const Emitter *e, const Access *access, Ref pointers, R
 
 void access_scattered(Emitter *e, Access *access)
 {
-    Ref base = NULL;
-    unsigned scale = 1;
-    Value index = split_address(e, access, &base, &scale);
+    Value index = as_vectors(e, &access->address);
     for (uint32_t i = 0; i < access->count; i++)
         access->data[i] =
             access->is_load ? varying_value(access->element) : as_vectors(e, &access->data[i]);
 
     /* A gather costs about what a lane's plain load does, and a scatter more than its store. */
-    if (access->is_load ? access->count > 1 : mask_is_full(e, &e->mask)) {
-        access_records(e, access, index, base, scale);
+    if (access->is_load ? access->count > 1 : mask_is_full(e, &access->mask)) {
+        access_records(e, access, index);
         return;
     }
     for (uint32_t i = 0; i < access->count; i++) {
-        Ref start = field(e, base, (size_t)i * ir_type_bytes(access->element));
+        Ref start = field(e, access->base, (size_t)i * ir_type_bytes(access->element));
         for (uint32_t native = 0; native < e->native_vectors; native++)
-            move_element(e, access, indexed(e, start, scale, index.parts[native]),
-                         e->mask.parts[native], &access->data[i].parts[native]);
+            move_element(e, access, indexed(e, access, start, index.parts[native]),
+                         access->mask.parts[native], &access->data[i].parts[native]);
     }
 }
 
@@ -159,10 +132,10 @@ static Ref add_atomically(const Emitter *e, const Access *access, Ref pointer, R
         return LLVMBuildAtomicRMW(e->builder, LLVMAtomicRMWBinOpAdd, pointer, amount,
                                   LLVMAtomicOrderingSequentiallyConsistent, false);
     Ref old = load(e, LLVMTypeOf(amount), pointer, access->memory);
-    IrInst sum = {.op = access->inst->access.atomic == IR_ATOMIC_ADD ? IR_ADD : IR_FADD,
-                  .type = access->element,
-                  .arg_count = 2,
-                  .args = access->inst->args + 1};
+    VirInst sum = {.op = access->inst->access.atomic == IR_ATOMIC_ADD ? IR_ADD : IR_FADD,
+                   .type = access->element,
+                   .arg_count = 2,
+                   .args = access->inst->args + 1};
     Ref result = emit_arithmetic(e, &sum, (Ref[]){old, amount});
     store(e, sum.op == IR_FADD && sum.type == IR_I32 ? with_gpu_nan(e, result) : result, pointer,
           access->memory);
@@ -183,23 +156,22 @@ void access_for_lane(const Emitter *e, const Access *access, Ref pointer, Ref *e
 
 void access_by_lane(Emitter *e, Access *access)
 {
-    Ref base = NULL;
-    unsigned scale = 1;
-    Value index = split_address(e, access, &base, &scale);
+    Value index = as_vectors(e, &access->address);
     if (access->is_private)
         index = resized(e, &index, IR_I32);
-    bool gives = access->is_load || e->kernel->values[access->inst->id].is_used;
+    bool gives =
+        access->is_load || (access->inst->op == IR_ATOMIC && !(access->inst->flags & VIR_UNUSED));
     Column indices = column_of(e, &index), given[IR_MAX_ELEMENTS], results[IR_MAX_ELEMENTS];
     for (uint32_t i = 0; i < access->count; i++) {
         given[i] = access->is_load ? (Column){0} : column_of(e, &access->data[i]);
         results[i] = gives ? new_column(e, access->element) : (Column){0};
     }
 
-    uint32_t step = mask_is_full(e, &e->mask) ? LANES_IN_A_STEP : 1;
-    LaneLoop loop = begin_lanes(e, step);
+    uint32_t step = mask_is_full(e, &access->mask) ? LANES_IN_A_STEP : 1;
+    LaneLoop loop = begin_lanes(e, &access->mask, step);
     for (uint32_t place = 0; place < step; place++) {
         Ref lane = binary_imm(e, LLVMAdd, loop.lane, place), own = read_column(e, &indices, lane);
-        Ref pointer = indexed(e, base, scale, own);
+        Ref pointer = indexed(e, access, access->base, own);
         Ref elements[IR_MAX_ELEMENTS] = {0};
         for (uint32_t i = 0; !access->is_load && i < access->count; i++)
             elements[i] = read_column(e, &given[i], lane);

@@ -23,17 +23,22 @@ Value uniform_value(const Emitter *e, IrType type, Ref scalar)
     return (Value){.shape.segment = (uint16_t)e->geometry->lanes, .type = type, .parts = {scalar}};
 }
 
-Value constant_value(const Emitter *e, IrType type, Shape shape, const uint64_t *lanes)
+Value constant_value(const Emitter *e, const VirInst *constant)
 {
-    Value value = {shape, type, {0}, {0}};
+    if (constant->op == IR_CONST)
+        return uniform_value(e, constant->type,
+                             LLVMConstInt(element_type(e, constant->type), constant->imm, false));
+    Shape shape = constant->shape;
+    Value mask = {shape, IR_I1, {0}, {0}};
     Ref items[WARP_SIZE];
     uint32_t count = shape_is_varying(shape) ? e->native_lanes : 1;
-    for (uint32_t i = 0; i < part_count(e, shape); i++, lanes += (size_t)count * shape.segment) {
+    for (uint32_t i = 0; i < part_count(e, shape); i++) {
         for (uint32_t lane = 0; lane < count; lane++)
-            items[lane] = LLVMConstInt(element_type(e, type), lanes[lane], false);
-        value.parts[i] = shape_is_varying(shape) ? LLVMConstVector(items, count) : items[0];
+            items[lane] = LLVMConstInt(
+                e->i1, vir_has_lane(constant, i * count * shape.segment + lane), false);
+        mask.parts[i] = shape_is_varying(shape) ? LLVMConstVector(items, count) : items[0];
     }
-    return value;
+    return mask;
 }
 
 bool value_is_constant(const Emitter *e, const Value *value)
@@ -75,7 +80,7 @@ Value as_vectors(const Emitter *e, const Value *value)
 {
     if (shape_is_varying(value->shape))
         return *value;
-    Ref chunks[MOST_PARTS];
+    Ref chunks[VIR_MOST_PARTS];
     uint32_t segment = value->shape.segment, lanes = min_u32(segment, e->native_lanes);
     for (uint32_t lane = 0, i = 0; lane < e->geometry->lanes; lane += lanes, i++) {
         bool repeats = lane % segment && shape_is_flat(value->shape);
@@ -179,7 +184,7 @@ void store_part(const Emitter *e, IrType type, Ref part, Ref pointer)
     store(e, type == IR_I1 ? resize(e, part, 8, true) : part, pointer, MEMORY_OURS);
 }
 
-static size_t part_bytes(const Emitter *e, IrType type, Shape shape)
+size_t part_bytes(const Emitter *e, IrType type, Shape shape)
 {
     return (size_t)ir_type_bytes(type) * (shape_is_varying(shape) ? e->native_lanes : 1);
 }
@@ -201,15 +206,15 @@ Value load_lanes(const Emitter *e, IrType type, Ref pointer)
     return result;
 }
 
-/* ---- Masks ---- */
-
-Value constant_mask(const Emitter *e, bool is_on)
+Ref any_wraps(const Emitter *e, const Value *value)
 {
-    Value mask = varying_value(IR_I1);
-    for (uint32_t i = 0; i < e->native_vectors; i++)
-        mask.parts[i] = ramp(e->i1, e->native_lanes, is_on, 0);
-    return mask;
+    Ref any = LLVMConstNull(e->i1), last_lane = const_i64(e, value->shape.segment - 1U);
+    for (uint32_t i = 0; value->shape.jump && i < part_count(e, value->shape); i++)
+        any = binary(e, LLVMOr, any, compare(e, LLVMIntULT, value->wrap_lanes[i], last_lane));
+    return any;
 }
+
+/* ---- Masks ---- */
 
 bool mask_is_full(const Emitter *e, const Value *mask)
 {
@@ -227,13 +232,11 @@ bool mask_is_empty(const Emitter *e, const Value *mask)
     return true;
 }
 
-Value mask_and(const Emitter *e, const Value *mask, const Value *condition, bool wanted)
+Value mask_and(const Emitter *e, const Value *mask, const Value *condition)
 {
     Value result = as_vectors(e, condition);
-    for (uint32_t i = 0; i < e->native_vectors; i++) {
-        Ref chosen = wanted ? result.parts[i] : LLVMBuildNot(e->builder, result.parts[i], "");
-        result.parts[i] = binary(e, LLVMAnd, mask->parts[i], chosen);
-    }
+    for (uint32_t i = 0; i < e->native_vectors; i++)
+        result.parts[i] = binary(e, LLVMAnd, mask->parts[i], result.parts[i]);
     return result;
 }
 
@@ -242,28 +245,35 @@ Ref bits_of(const Emitter *e, Ref vector)
     return LLVMBuildBitCast(e->builder, vector, int_type(e, vector_length(vector)), "");
 }
 
-static Ref fold_native_vectors(const Emitter *e, LLVMOpcode op, const Ref *parts, uint32_t count)
+static Ref fold_parts(const Emitter *e, LLVMOpcode op, const Ref *parts, uint32_t count)
 {
     if (count == 1)
         return parts[0];
-    Ref low = fold_native_vectors(e, op, parts, count / 2);
-    return binary(e, op, low, fold_native_vectors(e, op, parts + count / 2, count / 2));
+    Ref low = fold_parts(e, op, parts, count / 2);
+    return binary(e, op, low, fold_parts(e, op, parts + count / 2, count / 2));
+}
+
+static Ref reduce_mask(const Emitter *e, LLVMOpcode op, const Value *mask)
+{
+    bool is_any = op == LLVMOr, is_varying = shape_is_varying(mask->shape);
+    if (is_varying && value_is_constant(e, mask))
+        return LLVMConstInt(e->i1, is_any ? !mask_is_empty(e, mask) : mask_is_full(e, mask), false);
+    Ref folded = fold_parts(e, op, mask->parts, part_count(e, mask->shape));
+    if (!is_varying)
+        return folded;
+    Ref bits = bits_of(e, folded);
+    return is_any ? compare(e, LLVMIntNE, bits, const_like(bits, 0))
+                  : compare(e, LLVMIntEQ, bits, const_like(bits, UINT64_MAX));
 }
 
 Ref any_lane(const Emitter *e, const Value *mask)
 {
-    if (value_is_constant(e, mask))
-        return LLVMConstInt(e->i1, !mask_is_empty(e, mask), false);
-    Ref bits = bits_of(e, fold_native_vectors(e, LLVMOr, mask->parts, e->native_vectors));
-    return compare(e, LLVMIntNE, bits, const_like(bits, 0));
+    return reduce_mask(e, LLVMOr, mask);
 }
 
 Ref every_lane(const Emitter *e, const Value *mask)
 {
-    if (value_is_constant(e, mask))
-        return LLVMConstInt(e->i1, mask_is_full(e, mask), false);
-    Ref bits = bits_of(e, fold_native_vectors(e, LLVMAnd, mask->parts, e->native_vectors));
-    return compare(e, LLVMIntEQ, bits, const_like(bits, UINT64_MAX));
+    return reduce_mask(e, LLVMAnd, mask);
 }
 
 Ref mask_bits(const Emitter *e, const Value *mask)
@@ -300,68 +310,4 @@ Ref end_lane(const Emitter *e, const Value *mask, bool is_last)
     Ref idle =
         resize(e, simple_intrinsic(e, is_last ? "llvm.ctlz" : "llvm.cttz", args, 2), 32, false);
     return is_last ? binary(e, LLVMSub, const_i32(e, e->geometry->lanes - 1), idle) : idle;
-}
-
-/* ---- Slots: first the parts, then any wrap lanes ---- */
-
-static uint32_t slot_items(const Emitter *e, const SpillSlot *slot)
-{
-    return part_count(e, slot->shape) * (slot->shape.jump ? 2 : 1);
-}
-
-static Ref slot_item(Emitter *e, const SpillSlot *slot, uint32_t index)
-{
-    if (slot->home == HOME_FRAME)
-        return field(e, e->frame, slot->offset + index * part_bytes(e, slot->type, slot->shape));
-    Ref **cells = &e->slot_cells[slot->id];
-    if (!*cells) {
-        *cells = ARENA_ARRAY(e->arena, Ref, slot_items(e, slot));
-        for (uint32_t i = 0; i < slot_items(e, slot); i++)
-            (*cells)[i] = new_cell(e, part_type(e, slot->type, slot->shape));
-    }
-    return (*cells)[index];
-}
-
-static Ref read_item(Emitter *e, const SpillSlot *slot, uint32_t index)
-{
-    Ref place = slot_item(e, slot, index);
-    return slot->home == HOME_FRAME ? load_part(e, slot->type, slot->shape, place)
-                                    : read_cell(e, place);
-}
-
-Value read_slot(Emitter *e, const SpillSlot *slot)
-{
-    Value value = {slot->shape, slot->type, {0}, {0}};
-    uint32_t parts = part_count(e, slot->shape);
-    for (uint32_t i = 0; i < slot_items(e, slot); i++)
-        *(i < parts ? &value.parts[i] : &value.wrap_lanes[i - parts]) = read_item(e, slot, i);
-    return value;
-}
-
-void write_slot(Emitter *e, const SpillSlot *slot, const Value *value, const Value *mask)
-{
-    Value shaped = reshaped(e, value, slot->shape);
-    uint32_t parts = part_count(e, slot->shape);
-    for (uint32_t i = 0; i < slot_items(e, slot); i++) {
-        Ref item = i < parts ? shaped.parts[i] : shaped.wrap_lanes[i - parts];
-        if (slot->is_masked && LLVMIsNull(mask->parts[i]))
-            continue;
-        if (slot->is_masked && !is_all_on(mask->parts[i]))
-            item = choose(e, mask->parts[i], item, read_item(e, slot, i));
-        if (slot->home == HOME_FRAME)
-            store_part(e, slot->type, item, slot_item(e, slot, i));
-        else
-            write_cell(e, slot_item(e, slot, i), item);
-    }
-}
-
-void forget_slot(Emitter *e, const SpillSlot *slot)
-{
-    if (!slot || slot->home != HOME_REGISTER)
-        return;
-    /* Idle lanes of a masked slot are computed on, so they must not be poison. */
-    LLVMTypeRef type = part_type(e, slot->type, slot->shape);
-    for (uint32_t i = 0; i < slot_items(e, slot); i++)
-        write_cell(e, slot_item(e, slot, i),
-                   slot->is_masked ? LLVMConstNull(type) : LLVMGetPoison(type));
 }

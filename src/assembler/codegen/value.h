@@ -6,10 +6,11 @@
 LLVMTypeRef element_type(const Emitter *e, IrType type);
 LLVMTypeRef part_type(const Emitter *e, IrType type, Shape shape);
 uint32_t part_count(const Emitter *e, Shape shape);
+size_t part_bytes(const Emitter *e, IrType type, Shape shape);
 
 Value uniform_value(const Emitter *e, IrType type, Ref scalar);
-/* What `lanes` gives for each lane, in a shape that is true of it. */
-Value constant_value(const Emitter *e, IrType type, Shape shape, const uint64_t *lanes);
+/* Of CONST or LANES. */
+Value constant_value(const Emitter *e, const VirInst *constant);
 bool value_is_constant(const Emitter *e, const Value *value);
 /* With its parts yet to be filled in. */
 Value varying_value(IrType type);
@@ -34,10 +35,11 @@ void store_part(const Emitter *e, IrType type, Ref part, Ref pointer);
 void store_lanes(const Emitter *e, const Value *value, Ref pointer);
 Value load_lanes(const Emitter *e, IrType type, Ref pointer);
 
-Value constant_mask(const Emitter *e, bool is_on);
 bool mask_is_full(const Emitter *e, const Value *mask);
 bool mask_is_empty(const Emitter *e, const Value *mask);
-Value mask_and(const Emitter *e, const Value *mask, const Value *condition, bool wanted);
+Value mask_and(const Emitter *e, const Value *mask, const Value *condition);
+/* Whether an index wraps within any segment: an I1. */
+Ref any_wraps(const Emitter *e, const Value *value);
 /* These two give an I1. */
 Ref any_lane(const Emitter *e, const Value *mask);
 Ref every_lane(const Emitter *e, const Value *mask);
@@ -48,9 +50,3 @@ Ref mask_bits(const Emitter *e, const Value *mask);
 Value mask_from_bits(const Emitter *e, Ref bits);
 /* The I32 number of the first or last lane of a mask that is not empty. */
 Ref end_lane(const Emitter *e, const Value *mask, bool is_last);
-
-Value read_slot(Emitter *e, const SpillSlot *slot);
-/* `mask` matters only to a masked slot. */
-void write_slot(Emitter *e, const SpillSlot *slot, const Value *value, const Value *mask);
-/* Tells LLVM that a slot in registers holds nothing now, so that no loop carries it. */
-void forget_slot(Emitter *e, const SpillSlot *slot);

@@ -119,7 +119,7 @@ static bool read_variable(const Emitter *e, const IrObject *local, Variable *var
     variable->first_line = read_number(&reader);
     variable->last_line = read_number(&reader);
     if (variable->role == DEBUG_SHARED &&
-        !place_shared(e->kernel, read_text(&reader), &variable->offset))
+        !place_shared(e->kernel->plan, read_text(&reader), &variable->offset))
         return false;
     variable->type = read_type(&reader);
     return variable->type != NULL;
@@ -129,7 +129,7 @@ Variables variables_read(const Emitter *e)
 {
     Variables variables = {0};
     Variable variable;
-    VEC_FOR_EACH (local, &e->kernel->fn->locals) {
+    VEC_FOR_EACH (local, &e->kernel->plan->fn->locals) {
         if (!read_variable(e, local, &variable))
             continue;
         VEC_PUSH(e->arena, &variables, variable);

@@ -2,6 +2,7 @@
 #include <assert.h>
 
 #include "assembler/codegen/instructions.h"
+#include "assembler/codegen/slots.h"
 #include "format/cubin/check_hooks.h"
 
 static Ref whole_warp(const Emitter *e, const Value *value)
@@ -15,16 +16,22 @@ static Value from_warp(const Emitter *e, IrType type, Ref vector)
     return from_chunks(e, type, &vector, WARP_SIZE);
 }
 
+static Ref running_lanes(const Emitter *e, const VirInst *inst)
+{
+    Value mask = mask_of(e, inst);
+    return mask_bits(e, &mask);
+}
+
 /* Unless they have met through the frame, every member that has not finished is here. */
-static Ref living_lanes(const Emitter *e, const IrInst *inst)
+static Ref living_lanes(const Emitter *e, const VirInst *inst)
 {
     if (inst->args[0]->op == IR_PUBLISHED)
-        return load(e, e->i32, field(e, e->context, offsetof(CubinContext, alive)), MEMORY_OURS);
-    return mask_bits(e, &e->mask);
+        return load(e, e->i32, field(e, e->fn.context, offsetof(CubinContext, alive)), MEMORY_OURS);
+    return running_lanes(e, inst);
 }
 
 /* For each lane, the members that it named and that take part. */
-static Value participants(Emitter *e, const IrInst *inst)
+static Value participants(Emitter *e, const VirInst *inst)
 {
     Value members = operand(e, inst->args[inst->arg_count - 1]);
     Ref living = living_lanes(e, inst);
@@ -34,7 +41,7 @@ static Value participants(Emitter *e, const IrInst *inst)
                      binary(e, LLVMAnd, whole_warp(e, &members), splat(e, living, WARP_SIZE)));
 }
 
-static Value emit_shuffle(Emitter *e, const IrInst *inst)
+static Value emit_shuffle(Emitter *e, const VirInst *inst)
 {
     Value value = operand(e, inst->args[0]), source = operand(e, inst->args[1]);
     if (shape_is_uniform(e->geometry, source.shape))
@@ -46,7 +53,7 @@ static Value emit_shuffle(Emitter *e, const IrInst *inst)
     return from_warp(e, IR_I32, permute(e, values, sources));
 }
 
-static Value emit_ballot(Emitter *e, const IrInst *inst)
+static Value emit_ballot(Emitter *e, const VirInst *inst)
 {
     Value votes = operand(e, inst->args[0]), result = participants(e, inst);
     Ref bits = mask_bits(e, &votes);
@@ -69,7 +76,7 @@ static uint32_t identity_of(IrOp op)
 }
 
 /* Offers each lane's value in turn to the lanes that count it as a member. */
-static Value combine_members(Emitter *e, const IrInst *inst, const Value *value,
+static Value combine_members(Emitter *e, const VirInst *inst, const Value *value,
                              const Value *members)
 {
     bool is_match = inst->op == IR_MATCH;
@@ -99,7 +106,7 @@ static Value combine_members(Emitter *e, const IrInst *inst, const Value *value,
     return from_warp(e, IR_I32, read_cell(e, total));
 }
 
-static Value emit_match_or_reduce(Emitter *e, const IrInst *inst)
+static Value emit_match_or_reduce(Emitter *e, const VirInst *inst)
 {
     Value value = operand(e, inst->args[0]), members = participants(e, inst);
     if (inst->op == IR_MATCH || shape_is_varying(members.shape))
@@ -113,54 +120,56 @@ static Value emit_match_or_reduce(Emitter *e, const IrInst *inst)
 }
 
 /* Lanes that publish at different places may publish different types. */
-static SpillSlot exchange_slot(const Emitter *e, IrType type)
+static VirSlot exchange_slot(const Emitter *e, IrType type)
 {
     uint32_t offset = e->kernel->exchange + (type == IR_I64 ? WARP_SIZE * sizeof(uint32_t) : 0);
-    return (SpillSlot){.shape.segment = 1,
-                       .type = type == IR_I64 ? IR_I64 : IR_I32,
-                       .home = HOME_FRAME,
-                       .is_masked = true,
-                       .offset = offset};
+    return (VirSlot){.shape.segment = 1,
+                     .type = type == IR_I64 ? IR_I64 : IR_I32,
+                     .home = VIR_IN_FRAME,
+                     .is_masked = true,
+                     .offset = offset};
 }
 
 /* The region ends straight after this; the scheduler does the waiting. */
-static void note_wait(Emitter *e, const IrInst *inst)
+static void note_wait(Emitter *e, const VirInst *inst)
 {
     Value first = operand(e, inst->args[0]);
     Ref args = whole_warp(e, &first),
-        place = field(e, e->context, offsetof(CubinContext, wait_args));
+        place = field(e, e->fn.context, offsetof(CubinContext, wait_args));
     if (inst->op != IR_WARP_SYNC) {
         Value threads = operand(e, inst->args[1]);
         args = binary(e, LLVMOr, args, binary_imm(e, LLVMShl, whole_warp(e, &threads), 8));
     }
-    args = choose(e, whole_warp(e, &e->mask), args, load(e, LLVMTypeOf(args), place, MEMORY_OURS));
+    Value mask = mask_of(e, inst);
+    args = choose(e, whole_warp(e, &mask), args, load(e, LLVMTypeOf(args), place, MEMORY_OURS));
     store(e, args, place, MEMORY_OURS);
 }
 
-void emit_warp_op(Emitter *e, const IrInst *inst)
+void emit_warp_op(Emitter *e, const VirInst *inst)
 {
     Value result;
     switch (inst->op) {
-    case IR_ACTIVE: result = uniform_value(e, IR_I32, mask_bits(e, &e->mask)); break;
+    case IR_ACTIVE: result = uniform_value(e, IR_I32, running_lanes(e, inst)); break;
     case IR_SHUFFLE: result = emit_shuffle(e, inst); break;
     case IR_BALLOT: result = emit_ballot(e, inst); break;
     case IR_MATCH:
     case IR_REDUCE: result = emit_match_or_reduce(e, inst); break;
     case IR_PUBLISHED: {
-        SpillSlot slot = exchange_slot(e, inst->type);
+        VirSlot slot = exchange_slot(e, inst->type);
         Value published = read_slot(e, &slot);
         result = resized(e, &published, inst->type);
         break;
     }
     case IR_PUBLISH: {
-        SpillSlot slot = exchange_slot(e, inst->args[0]->type);
+        VirSlot slot = exchange_slot(e, inst->args[0]->type);
         Value value = operand(e, inst->args[0]), widened = resized(e, &value, slot.type);
-        write_slot(e, &slot, &widened, &e->mask);
+        Value mask = mask_of(e, inst);
+        write_slot(e, &slot, &widened, &mask);
         return;
     }
     default:
         assert(inst->op == IR_WARP_SYNC || inst->op == IR_BARRIER || inst->op == IR_ARRIVE);
-        if (e->kernel->is_independent)
+        if (e->kernel->plan->is_independent)
             note_wait(e, inst);
         return;
     }
@@ -169,29 +178,29 @@ void emit_warp_op(Emitter *e, const IrInst *inst)
 
 void note_warp(const Emitter *e)
 {
-    if (!e->kernel->is_independent)
-        store(e, binary_imm(e, LLVMUDiv, e->first_thread, WARP_SIZE),
-              field(e, e->context, offsetof(CubinContext, warp)), MEMORY_OURS);
+    if (!e->kernel->plan->is_independent)
+        store(e, binary_imm(e, LLVMUDiv, e->at.first_thread, WARP_SIZE),
+              field(e, e->fn.context, offsetof(CubinContext, warp)), MEMORY_OURS);
 }
 
-void note_site(const Emitter *e, const IrInst *inst)
+void note_site(const Emitter *e, const VirInst *inst)
 {
     note_warp(e);
-    store(e, const_i32(e, inst->site), field(e, e->context, offsetof(CubinContext, site)),
+    store(e, const_i32(e, inst->site), field(e, e->fn.context, offsetof(CubinContext, site)),
           MEMORY_OURS);
 }
 
 void call_service(const Emitter *e, CubinServiceId service, Ref mask, uint64_t imm, Ref values)
 {
-    Ref table = load_constant(e, e->pointer, e->launch, offsetof(CubinLaunch, services));
+    Ref table = load_constant(e, e->pointer, e->fn.launch, offsetof(CubinLaunch, services));
     Ref function =
         load(e, e->pointer, field(e, table, service * sizeof(CubinService *)), MEMORY_OURS);
-    call(e, function, (Ref[]){e->context, mask, const_i64(e, imm), values}, 4);
+    call(e, function, (Ref[]){e->fn.context, mask, const_i64(e, imm), values}, 4);
 }
 
-void emit_service(Emitter *e, const IrInst *inst)
+void emit_service(Emitter *e, const VirInst *inst)
 {
-    uint32_t result_count = e->kernel->values[inst->id].result_count;
+    uint32_t result_count = inst->count;
     /* The checker's hooks give all their results, used or not. */
     uint32_t least = e->options->hooks == CUBIN_HOOKS_CHECK ? HOOK_MOST_VALUES : 1;
     Ref values = scratch_memory(e, max_u32(max_u32(inst->arg_count, result_count), least) *
@@ -201,8 +210,29 @@ void emit_service(Emitter *e, const IrInst *inst)
         store_lanes(e, &wide, field(e, values, i * sizeof(CubinLanes)));
     }
     note_site(e, inst);
-    call_service(e, (CubinServiceId)inst->service, mask_bits(e, &e->mask), inst->imm, values);
+    call_service(e, (CubinServiceId)inst->service, running_lanes(e, inst), inst->imm, values);
     Value *results = define_several(e, inst, result_count);
     for (uint32_t i = 0; i < result_count; i++)
         results[i] = load_lanes(e, IR_I64, field(e, values, i * sizeof(CubinLanes)));
+}
+
+Ref emit_ask_checker(Emitter *e, const VirInst *inst)
+{
+    Value address = operand(e, inst->args[HOOK_ADDRESS]);
+    Shape shape = address.shape;
+    Ref question = scratch_memory(e, sizeof(HookRuns));
+    Ref starts = field(e, question, offsetof(HookRuns, starts));
+    store(e, scalar_operand(e, inst->args[HOOK_ROOT]), field(e, question, offsetof(HookRuns, root)),
+          MEMORY_OURS);
+    store(e, const_i64(e, (uint64_t)shape.stride), field(e, question, offsetof(HookRuns, stride)),
+          MEMORY_OURS);
+    store(e, const_i32(e, shape.segment), field(e, question, offsetof(HookRuns, run)), MEMORY_OURS);
+    if (shape_is_varying(shape))
+        store_lanes(e, &address, starts);
+    for (uint32_t i = 0; !shape_is_varying(shape) && i < part_count(e, shape); i++)
+        store(e, address.parts[i], field(e, starts, i * sizeof(uint64_t)), MEMORY_OURS);
+    note_site(e, inst);
+    call_service(e, CUBIN_SERVICE_CHECK_RUNS, running_lanes(e, inst), inst->imm, question);
+    Ref answer = load(e, e->i32, field(e, question, offsetof(HookRuns, is_allowed)), MEMORY_OURS);
+    return compare(e, LLVMIntNE, answer, const_i32(e, 0));
 }

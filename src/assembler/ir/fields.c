@@ -16,7 +16,7 @@ static const IrWords cpus =
              [CUBIN_CPU_ARM64] = "arm64");
 static const IrWords hooks =
     IR_WORDS("a kind of hooks", [CUBIN_HOOKS_CHECK] = "check", [CUBIN_HOOKS_PROFILE] = "profile");
-static const IrWords waits = IR_WORDS("a wait", NULL, "poll", "warp", "barrier", "arrive");
+const IrWords ir_wait_words = IR_WORDS("a wait", NULL, "poll", "warp", "barrier", "arrive");
 
 const IrField ir_module_fields[] = {
     IR_FIELD("sm", IrModule, target_sm, FIELD_NUMBER, .most = UINT32_MAX),
@@ -86,7 +86,7 @@ const IrField ir_term_fields[] = {
 
 const IrField ir_block_fields[] = {
     IR_FIELD("region", IrBlock, starts_region, FIELD_FLAG),
-    IR_FIELD("wait", IrBlock, wait, FIELD_WORD, .words = &waits),
+    IR_FIELD("wait", IrBlock, wait, FIELD_WORD, .words = &ir_wait_words),
     IR_FIELD("serial", IrBlock, forces_divergence, FIELD_FLAG),
     IR_FIELD("rank", IrBlock, rank, FIELD_NUMBER, .most = UINT32_MAX),
     {0},

@@ -9,8 +9,7 @@ enum { COMMENT_COLUMN = 52, LARGEST_DECIMAL = 0xffff, IMAGE_BYTES_IN_A_LINE = 32
 
 /* ---- Names ---- */
 
-/* `wanted`; or if that is taken, the first of wanted.1, wanted.2 and so on that is not. */
-static const char *unique_name(Map *taken, const char *wanted)
+const char *ir_unique_name(Map *taken, const char *wanted)
 {
     uint32_t *suffix = map_get_string(taken, wanted);
     const char *name = wanted;
@@ -27,9 +26,9 @@ IrPrinter ir_printer_new(Text *out, const IrModule *module)
     printer.func_names = ARENA_ARRAY(taken.arena, const char *, module->funcs.count);
     printer.variable_names = ARENA_ARRAY(taken.arena, const char *, module->variables.count);
     VEC_FOR_EACH (fn, &module->funcs)
-        printer.func_names[(*fn)->index] = unique_name(&taken, (*fn)->name);
+        printer.func_names[(*fn)->index] = ir_unique_name(&taken, (*fn)->name);
     for (uint32_t i = 0; i < module->variables.count; i++)
-        printer.variable_names[i] = unique_name(&taken, module->variables.items[i].name);
+        printer.variable_names[i] = ir_unique_name(&taken, module->variables.items[i].name);
     return printer;
 }
 
@@ -58,12 +57,12 @@ static void name_values(IrPrinter *printer, const IrFunc *fn)
     printer->value_names = ARENA_ARRAY(arena, const char *, fn->inst_count);
     printer->block_names = ARENA_ARRAY(arena, const char *, fn->blocks.count);
     IR_FOR_EACH_BLOCK (block, fn) {
-        printer->block_names[block->id] =
-            block->name ? unique_name(&blocks, block->name) : arena_printf(arena, "b%u", block->id);
+        printer->block_names[block->id] = block->name ? ir_unique_name(&blocks, block->name)
+                                                      : arena_printf(arena, "b%u", block->id);
         IR_FOR_EACH_INST (inst, block) {
             bool needs_name = inst->type != IR_VOID || is_used[inst->id];
             if (needs_name && inst->op != IR_CONST)
-                printer->value_names[inst->id] = inst->name ? unique_name(&values, inst->name)
+                printer->value_names[inst->id] = inst->name ? ir_unique_name(&values, inst->name)
                                                             : arena_printf(arena, "%u", unnamed++);
         }
     }
@@ -86,7 +85,7 @@ static const char *block_name(const IrPrinter *printer, const IrBlock *block)
     return name_at(printer->block_names, printer->fn->blocks.count, block->id);
 }
 
-static void print_number(Text *out, uint64_t bits, IrType type)
+void ir_print_number(Text *out, uint64_t bits, IrType type)
 {
     int64_t value = type > IR_I1 ? sign_extend(bits, ir_type_bits(type)) : (int64_t)bits;
     if (value >= -LARGEST_DECIMAL && value <= LARGEST_DECIMAL)
@@ -104,7 +103,7 @@ static void print_value(const IrPrinter *printer, const IrInst *value, IrType im
     }
     if (value->type != implied)
         text_printf(printer->out, "%s ", or_bad(ir_word(&ir_type_words, value->type)));
-    print_number(printer->out, value->imm, value->type);
+    ir_print_number(printer->out, value->imm, value->type);
 }
 
 static void print_modifier(Text *out, const IrWords *words, unsigned value, bool is_shown)

@@ -40,3 +40,6 @@ void ir_print_sites(IrPrinter *printer);
 void ir_print_operation(const IrPrinter *printer, const IrInst *inst);
 /* Pads the line, so that comments stand in a column, and begins one. */
 void ir_begin_comment(const IrPrinter *printer);
+void ir_print_number(Text *out, uint64_t bits, IrType type);
+/* `wanted`; or if that is taken, the first of wanted.1, wanted.2 and so on that is not. */
+const char *ir_unique_name(Map *taken, const char *wanted);

@@ -185,6 +185,15 @@ static bool immediate_is_sound(const IrFunc *fn, const IrInst *inst)
     }
 }
 
+const char *ir_find_operation_fault(const IrFunc *fn, const IrInst *inst)
+{
+    if (!immediate_is_sound(fn, inst))
+        return "this instruction's number refers to nothing";
+    if (!ir_accepts_operand_count(inst->op, inst->arg_count))
+        return "this instruction has the wrong number of operands";
+    return find_type_fault(fn, inst);
+}
+
 static const IrFunc *callee_of(const IrFunc *fn, const IrInst *call)
 {
     return fn->module->funcs.items[call->imm];
@@ -235,8 +244,6 @@ static const char *find_call_fault(const IrFunc *fn, const IrInst *inst)
 /* `seen` marks the instructions before this one in block order. */
 static const char *find_operand_fault(const IrFunc *fn, const IrInst *inst, const bool *seen)
 {
-    if (!ir_accepts_operand_count(inst->op, inst->arg_count))
-        return "this instruction has the wrong number of operands";
     for (uint32_t i = 0; i < inst->arg_count; i++) {
         const IrInst *arg = inst->args[i];
         if (!arg || !has_block(fn, arg->block))
@@ -254,10 +261,8 @@ static const char *find_inst_fault(const IrFunc *fn, const IrInst *inst, const b
 {
     if (inst->site >= fn->module->sites.count)
         return "this instruction's site does not exist";
-    if (!immediate_is_sound(fn, inst))
-        return "this instruction's number refers to nothing";
     const char *message = find_operand_fault(fn, inst, seen);
-    message = message ? message : find_type_fault(fn, inst);
+    message = message ? message : ir_find_operation_fault(fn, inst);
     return message ? message : find_call_fault(fn, inst);
 }
 

@@ -12,3 +12,5 @@ typedef struct IrFault {
 /* Finds the first broken rule. If ANALYSIS_CFG is said to be valid, that must be so; and if the
  * function is sound, it is valid afterwards. */
 IrFault ir_verify(IrFunc *fn);
+/* Checks only an instruction's immediate, and the number and types of its operands. */
+const char *ir_find_operation_fault(const IrFunc *fn, const IrInst *inst);

@@ -15,7 +15,7 @@ typedef struct IrWords {
      sizeof((const char *const[]){__VA_ARGS__}) / sizeof(const char *)}
 
 extern const IrWords ir_type_words, ir_space_words, ir_order_words, ir_scope_words, ir_atomic_words,
-    ir_count_words, ir_service_words;
+    ir_count_words, ir_service_words, ir_wait_words;
 
 /* NULL for an immediate that is not spelled as a word. */
 const IrWords *ir_immediate_words(IrImmediate immediate);

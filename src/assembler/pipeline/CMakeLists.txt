@@ -1,1 +1,1 @@
-heddle_module(pipeline DEPENDS from-ptx instrument vectorize)
+heddle_module(pipeline DEPENDS from-ptx instrument vector-opt)

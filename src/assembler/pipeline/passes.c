@@ -6,6 +6,8 @@
 #include "assembler/instrument/profile.h"
 #include "assembler/ir/cfg.h"
 #include "assembler/opt/passes.h"
+#include "assembler/vector_ir/linearize.h"
+#include "assembler/vector_opt/passes.h"
 #include "assembler/vectorize/passes.h"
 #include "assembler/vectorize/text.h"
 
@@ -18,6 +20,7 @@ const Pass passes[PASS_COUNT] = {
      IF_TAKES(IrModule, function),                            \
      IF_TAKES(IrFunc, function),                              \
      IF_TAKES(VectKernel, function),                          \
+     IF_TAKES(VirKernel, function),                           \
      STAGE_##first,                                           \
      STAGE_##last,                                            \
      forms},

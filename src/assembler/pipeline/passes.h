@@ -23,9 +23,10 @@ typedef enum PassId {
 
 typedef struct Pass {
     const char *name, *summary;
-    bool (*on_module)(IrModule *module); /* it has one of these three */
+    bool (*on_module)(IrModule *module); /* it has one of these four */
     bool (*on_func)(IrFunc *fn);
     bool (*on_kernel)(VectKernel *kernel);
+    bool (*on_vector)(VirKernel *kernel);
     VectStage first_stage, last_stage;
     unsigned forms;
 } Pass;

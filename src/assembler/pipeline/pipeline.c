@@ -26,39 +26,61 @@ typedef struct Step {
 /* clang-format off */
 static const Step pipeline[] = {
     /* This much is done for every kernel, since its descriptor needs it. */
-    {PASS_INLINE,             ALWAYS},
-    {PASS_PLACE_MEMORY,       ALWAYS},
+    {PASS_INLINE,              ALWAYS},
+    {PASS_PLACE_MEMORY,        ALWAYS},
 
     /* The program of one thread. */
-    {PASS_SSA,                ALWAYS},
-    {PASS_SIMPLIFY,           ALWAYS},
-    {PASS_HOOK_CHECK,         IF_CHECKED},
-    {PASS_SIMPLIFY,           IF_CHANGED},
-    {PASS_HOOK_PROFILE,       IF_PROFILED},
-    {PASS_FIND_IGNORED_AXES,  ALWAYS},
-    {PASS_LOWER,              ALWAYS},
-    {PASS_CANONICALISE_NANS,  ALWAYS},
-    {PASS_SIMPLIFY,           ALWAYS},
-    {PASS_NORMALISE_CFG,      ALWAYS},
+    {PASS_SSA,                 ALWAYS},
+    {PASS_SIMPLIFY,            ALWAYS},
+    {PASS_HOOK_CHECK,          IF_CHECKED},
+    {PASS_SIMPLIFY,            IF_CHANGED},
+    {PASS_HOOK_PROFILE,        IF_PROFILED},
+    {PASS_FIND_IGNORED_AXES,   ALWAYS},
+    {PASS_LOWER,               ALWAYS},
+    {PASS_CANONICALISE_NANS,   ALWAYS},
+    {PASS_SIMPLIFY,            ALWAYS},
+    {PASS_NORMALISE_CFG,       ALWAYS},
 
     /* What follows from knowing the block's shape. */
-    {PASS_SEPARATE_JOINS,     IF_SPECIALISED},
-    {PASS_SIMPLIFY,           IF_CHANGED},
-    {PASS_NORMALISE_CFG,      IF_CHANGED},
-    {PASS_UNROLL,             IF_SPECIALISED},
-    {PASS_ASSUME_ALIGNED,     IF_SPECIALISED},
-    {PASS_FOLD_BY_SHAPE,      IF_SPECIALISED},
-    {PASS_SIMPLIFY,           IF_CHANGED},
-    {PASS_NORMALISE_CFG,      IF_CHANGED},
-    {PASS_REWRITE_INDUCTIONS, IF_SPECIALISED},
-    {PASS_SIMPLIFY,           IF_CHANGED},
-    {PASS_NORMALISE_CFG,      IF_CHANGED},
+    {PASS_SEPARATE_JOINS,      IF_SPECIALISED},
+    {PASS_SIMPLIFY,            IF_CHANGED},
+    {PASS_NORMALISE_CFG,       IF_CHANGED},
+    {PASS_UNROLL,              IF_SPECIALISED},
+    {PASS_ASSUME_ALIGNED,      IF_SPECIALISED},
+    {PASS_FOLD_BY_SHAPE,       IF_SPECIALISED},
+    {PASS_SIMPLIFY,            IF_CHANGED},
+    {PASS_NORMALISE_CFG,       IF_CHANGED},
+    {PASS_REWRITE_INDUCTIONS,  IF_SPECIALISED},
+    {PASS_SIMPLIFY,            IF_CHANGED},
+    {PASS_NORMALISE_CFG,       IF_CHANGED},
 
     /* How threads run together. */
-    {PASS_MARK_POLLING,       ALWAYS},
-    {PASS_CHOOSE_SCHEDULE,    ALWAYS},
-    {PASS_TUNE_GEOMETRY,      IF_LOCKSTEP},
-    {PASS_CUT_REGIONS,        ALWAYS},
+    {PASS_MARK_POLLING,        ALWAYS},
+    {PASS_CHOOSE_SCHEDULE,     ALWAYS},
+    {PASS_TUNE_GEOMETRY,       IF_LOCKSTEP},
+    {PASS_CUT_REGIONS,         ALWAYS},
+
+    /* The program of a group: its control flow. */
+    {PASS_LINEARIZE,           ALWAYS},
+    {PASS_VERSION_WARPS,       ALWAYS},
+    {PASS_INTERCHANGE_GROUPS,  ALWAYS},
+    {PASS_SPECULATE_BLOCKS,    ALWAYS},
+    {PASS_VERSION_MASKS,       ALWAYS},
+    {PASS_SETTLE_BRANCHES,     ALWAYS},
+
+    /* Its accesses. */
+    {PASS_GUARD_HOOKS,         ALWAYS},
+    {PASS_PREFETCH,            ALWAYS},
+    {PASS_SHARE_ROWS,          ALWAYS},
+    {PASS_SELECT_FORMS,        ALWAYS},
+    {PASS_CHECK_ALIGNMENT,     ALWAYS},
+    {PASS_SPECULATE_ADDRESSES, ALWAYS},
+    {PASS_EXPLAIN,             ALWAYS},
+    {PASS_MERGE_GATHERS,       ALWAYS},
+    {PASS_GUARD_VECTORS,       ALWAYS},
+    {PASS_STREAM_STORES,       ALWAYS},
+    {PASS_INDEX_GATHERS,       ALWAYS},
+    {PASS_REMOVE_DEAD_CODE,    ALWAYS},
 };
 /* clang-format on */
 
@@ -75,7 +97,7 @@ static bool is_due(const Run *run, Step step, uint32_t index)
     const VectKernel *kernel = each->plan;
     CubinHooks hooks = run->program->module->options.hooks;
     bool is_for_descriptor = passes[step.pass].last_stage == STAGE_SOURCE;
-    if (!kernel->fn->blocks.count || !(each->wants_code || is_for_descriptor))
+    if (!vect_has_code(kernel) || !(each->wants_code || is_for_descriptor))
         return false;
     if (step.when != AS_NAMED && kernel->stage > passes[step.pass].last_stage)
         return false;
@@ -113,7 +135,7 @@ static Digest digest_of_text(VectKernel *kernel)
     Arena scratch = {0};
     Text text = {.arena = &scratch};
     IrPrinter printer = ir_printer_new(&text, kernel->fn->module);
-    vect_print(&printer, kernel, DETAIL_CODE, NULL);
+    program_print_kernel(&printer, kernel, DETAIL_CODE);
     Digest digest = digest_of(text.bytes, text.length);
     ir_printer_free(&printer);
     arena_free(&scratch);
@@ -149,7 +171,9 @@ static bool run_on_kernel(const Run *run, const Pass *pass, VectKernel *kernel, 
         return false;
     bool verifies = run->options->verifies_each;
     Digest before = verifies ? digest_of_text(kernel) : (Digest){0};
-    *changed = pass->on_func ? pass->on_func(kernel->fn) : pass->on_kernel(kernel);
+    *changed = pass->on_func     ? pass->on_func(kernel->fn)
+               : pass->on_kernel ? pass->on_kernel(kernel)
+                                 : pass->on_vector(kernel->vir);
     if (verifies && !*changed && !check_unchanged(run->diag, pass, kernel, before))
         return false;
     return finish_pass(run, pass, kernel);

@@ -2,7 +2,7 @@
 
 #include "assembler/from_ptx/translate.h"
 #include "assembler/ir/cfg.h"
-#include "assembler/vectorize/text.h"
+#include "assembler/vector_ir/text.h"
 #include "ptx/parser.h"
 
 /* Makes the plan of a kernel when the first of its lines is read. */
@@ -18,7 +18,10 @@ static VectKernel *plan_of(Map *plans, IrFunc *fn)
 
 static bool read_plan_line(IrParser *parser, void *plans, IrFunc *fn)
 {
-    return fn->is_kernel && vect_read_line(parser, plan_of(plans, fn));
+    if (!fn->is_kernel)
+        return false;
+    VectKernel *plan = plan_of(plans, fn);
+    return vect_read_line(parser, plan) || vir_read(parser, plan);
 }
 
 static IrModule *read_module(Diag *diag, const char *name, const Text *text, CubinHooks hooks,
@@ -44,7 +47,7 @@ Program *program_read(Diag *diag, const char *name, const Text *text, CubinHooks
         ir_require_cfg(fn);
         if (fn->is_kernel)
             VEC_PUSH(text->arena, &program->kernels,
-                     (ProgramKernel){plan_of(&plans, fn), fn->blocks.count > 0});
+                     (ProgramKernel){plan_of(&plans, fn), vect_has_code(plan_of(&plans, fn))});
     }
     return program;
 }
@@ -60,6 +63,33 @@ bool program_configure(Diag *diag, Program *program, VectOptions options)
     return true;
 }
 
+typedef struct VectorText {
+    const VectKernel *kernel;
+    const VirFault *fault;
+} VectorText;
+
+static void print_plan_and_vector_code(IrPrinter *printer, void *state)
+{
+    const VectorText *text = state;
+    vect_print_plan(printer, text->kernel);
+    vir_print(printer, text->kernel->vir, text->fault);
+}
+
+static void print_vector_kernel(IrPrinter *printer, const VectKernel *kernel, const VirFault *fault)
+{
+    IrAnnotations annotations = {&(VectorText){kernel, fault}, print_plan_and_vector_code,
+                                 .omits_body = true};
+    ir_print_func(printer, kernel->fn, &annotations);
+}
+
+void program_print_kernel(IrPrinter *printer, VectKernel *kernel, VectDetail detail)
+{
+    if (kernel->vir && detail != DETAIL_PLAN)
+        print_vector_kernel(printer, kernel, NULL);
+    else
+        vect_print(printer, kernel, detail, NULL);
+}
+
 void program_print(Text *out, const Program *program)
 {
     IrPrinter printer = ir_printer_new(out, program->module);
@@ -71,7 +101,7 @@ void program_print(Text *out, const Program *program)
             continue;
         }
         bool needs_body = kernel->wants_code || kernel->plan->stage < STAGE_PLACED;
-        vect_print(&printer, kernel->plan, needs_body ? DETAIL_ANALYSES : DETAIL_PLAN, NULL);
+        program_print_kernel(&printer, kernel->plan, needs_body ? DETAIL_ANALYSES : DETAIL_PLAN);
         kernel++;
     }
     ir_print_sites(&printer);
@@ -80,13 +110,17 @@ void program_print(Text *out, const Program *program)
 
 bool program_verify_kernel(Diag *diag, VectKernel *kernel, const char *context)
 {
-    IrFault fault = vect_verify(kernel);
+    VirFault vector_fault = kernel->vir ? vir_verify(kernel->vir) : (VirFault){0};
+    IrFault fault = kernel->vir ? (IrFault){.message = vector_fault.message} : vect_verify(kernel);
     if (!fault.message)
         return true;
     const IrFunc *fn = kernel->fn;
     diag_error(diag, ir_location(fn->module, fn->site), "%s: %s", context, fault.message);
     IrPrinter printer = ir_printer_new(&diag->text, fn->module);
-    vect_print(&printer, kernel, DETAIL_CODE, &fault);
+    if (kernel->vir)
+        print_vector_kernel(&printer, kernel, &vector_fault);
+    else
+        vect_print(&printer, kernel, DETAIL_CODE, &fault);
     ir_printer_free(&printer);
     return false;
 }

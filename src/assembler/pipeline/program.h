@@ -1,7 +1,7 @@
 /* A module with its kernels' plans: what passes work on, and what the text holds. */
 #pragma once
 
-#include "assembler/vectorize/plan.h"
+#include "assembler/vectorize/text.h"
 
 typedef struct ProgramKernel {
     VectKernel *plan;
@@ -19,6 +19,8 @@ Program *program_read(Diag *diag, const char *name, const Text *text, CubinHooks
 /* Must come before any pass. It checks the plans that the text brought with it. */
 bool program_configure(Diag *diag, Program *program, VectOptions options);
 
+/* In whichever IR it is. */
+void program_print_kernel(IrPrinter *printer, VectKernel *kernel, VectDetail detail);
 void program_print(Text *out, const Program *program);
 /* Verifies a kernel. It reports a fault as "`context`: ...", and shows it inside the IR. */
 bool program_verify_kernel(Diag *diag, VectKernel *kernel, const char *context);

@@ -58,6 +58,7 @@ static const Analysis analyses[] = {
      same_likely_shapes},
     {ANALYSIS_SPILL_SLOTS, "spill slots", ANALYSIS_SHAPES, vect_place_spill_slots,
      same_spill_slots},
+    {ANALYSIS_ADDRESSES, "addresses", ANALYSIS_SHAPES, vect_find_addresses, vect_addresses_agree},
 };
 
 /* An analysis is valid only while those that it rests on are. */

@@ -1,13 +1,12 @@
 /* Choices that change only speed: how many threads make a vector, and in what order groups run. */
 #include "assembler/ir/cfg.h"
+#include "assembler/vectorize/addresses.h"
 #include "assembler/vectorize/steps.h"
 
 enum {
     WIDEST_GROUP = 256,
     MOST_SEGMENTS = 8,
-    MOST_VECTORS = 8, /* native ones, in a group */
-    DEEPEST_ADDRESS = 8,
-    MOST_VISITS = 64,               /* on the way there, as a phi may have hundreds of operands */
+    MOST_VECTORS = 8,               /* native ones, in a group */
     ACCESS_INSTRUCTIONS = 6,        /* what its tests and its fallback add */
     MOST_LANE_INSTRUCTIONS = 60000, /* instructions times lanes: bounds the assembler's time */
     COARSENING_FOR_ROWS = 1024,     /* blocks side by side, so that their rows make long streams */
@@ -18,7 +17,7 @@ enum {
     MOST_COARSE_SHARED_BYTES = 64 << 10,
 };
 
-static void set_lanes(VectKernel *kernel, uint32_t lanes)
+void vect_set_lanes(VectKernel *kernel, uint32_t lanes)
 {
     uint32_t threads =
         vect_is_specialised(kernel) ? vect_block_threads(kernel) : CUBIN_MAX_BLOCK_THREADS;
@@ -33,25 +32,6 @@ typedef struct Survey {
     bool needs_warps, has_divergent_loop, walks_columns;
     bool has_barrier, runs_alone; /* it uses something that a context has only one of */
 } Survey;
-
-static bool walks_column(const VectKernel *kernel, const IrInst *value, unsigned depth,
-                         unsigned *visits)
-{
-    Shape shape = kernel->values[value->id].shape;
-    if (!shape_is_varying(shape) || !depth || ++*visits > MOST_VISITS ||
-        (!ir_is_pure(value) && value->op != IR_PHI))
-        return shape.stride >= VECT_LINE_BYTES;
-    for (uint32_t i = 0; i < value->arg_count; i++)
-        if ((value->op == IR_MUL && kernel->values[value->args[i]->id].shape.stride) ||
-            walks_column(kernel, value->args[i], depth - 1, visits))
-            return true;
-    return false;
-}
-
-bool vect_is_row_apart(const VectKernel *kernel, const IrInst *address)
-{
-    return walks_column(kernel, address, DEEPEST_ADDRESS, &(unsigned){0});
-}
 
 static Survey survey(const VectKernel *kernel)
 {
@@ -70,7 +50,7 @@ static Survey survey(const VectKernel *kernel)
             found.instructions += ir_is_pure(inst) ? 0 : ACCESS_INSTRUCTIONS;
             found.irregular_accesses +=
                 shape_is_varying(vect_shape_at(kernel, inst->args[0], block));
-            found.walks_columns |= vect_is_row_apart(kernel, inst->args[0]);
+            found.walks_columns |= address_is_row_apart(kernel, inst->args[0]);
         }
     }
     return found;
@@ -130,46 +110,31 @@ static void choose_lanes(VectKernel *kernel, const Survey *narrow)
     for (uint32_t lanes = WIDEST_GROUP; lanes > WARP_SIZE; lanes /= 2) {
         if (lanes > widest || threads % lanes)
             continue;
-        set_lanes(kernel, lanes);
-        vect_require(kernel, ANALYSIS_SHAPES);
+        vect_set_lanes(kernel, lanes);
+        vect_require(kernel, ANALYSIS_ADDRESSES);
         if (survey(kernel).irregular_accesses <= narrow->irregular_accesses)
             return;
     }
-    set_lanes(kernel, WARP_SIZE);
+    vect_set_lanes(kernel, WARP_SIZE);
 }
 
-static bool follows_from_grid_size(const VectKernel *kernel, const IrInst *value)
+static bool strides_by_grid(const VectKernel *kernel, const IrLoop *loop)
 {
-    if (value->op == IR_SPECIAL)
-        return value->imm == IR_NCTAID_X;
-    for (uint32_t i = 0; kernel->values[value->id].recompute_cost && i < value->arg_count; i++)
-        if (follows_from_grid_size(kernel, value->args[i]))
-            return true;
-    return false;
-}
-
-static bool strides_by_grid(const VectKernel *kernel, const IrInst *phi, const IrInst *value,
-                            unsigned depth)
-{
-    if (value->op != IR_ADD || depth == 0)
-        return false;
-    for (uint32_t i = 0; i < 2; i++) {
-        const IrInst *step = value->args[i], *rest = value->args[1 - i];
-        if (follows_from_grid_size(kernel, step) &&
-            (rest == phi || strides_by_grid(kernel, phi, rest, depth - 1)))
+    IR_FOR_EACH_PHI (phi, loop->header) {
+        const Step *step = address_trip_step(kernel, phi, loop);
+        if (kernel->values[phi->id].shape.stride && step && step->has_grid_size)
             return true;
     }
     return false;
 }
 
-static bool moves_with(const IrLoop *loop, const IrInst *value, unsigned depth)
+static bool writes_new_vector(const VectKernel *kernel, const IrInst *inst, const IrLoop *loop)
 {
-    if (value->op == IR_PHI)
-        return value->block == loop->header;
-    for (uint32_t i = 0; depth && ir_is_pure(value) && i < value->arg_count; i++)
-        if (moves_with(loop, value->args[i], depth - 1))
-            return true;
-    return false;
+    if (inst->op != IR_STORE || inst->access.space != IR_SPACE_GLOBAL || inst->block->loop != loop)
+        return false;
+    const IrInst *address = inst->args[0];
+    return kernel->values[address->id].shape.stride == ir_access_bytes(inst->access) &&
+           address_moves_in(kernel, address, loop);
 }
 
 /* All threads make the same trips, and each trip writes a new plane: a sweep through a volume. */
@@ -180,11 +145,7 @@ static bool writes_planes(const VectKernel *kernel, const IrLoop *loop)
         IR_FOR_EACH_INST (inst, kernel->fn->blocks.items[id]) {
             if (inst->op == IR_BARRIER)
                 return false;
-            writes |=
-                inst->op == IR_STORE && inst->access.space == IR_SPACE_GLOBAL &&
-                inst->block->loop == loop &&
-                kernel->values[inst->args[0]->id].shape.stride == ir_access_bytes(inst->access) &&
-                moves_with(loop, inst->args[0], DEEPEST_ADDRESS);
+            writes |= writes_new_vector(kernel, inst, loop);
         }
     }
     return writes && kernel->loop_exits[loop->id] < DIVERGE_GROUPS;
@@ -192,42 +153,29 @@ static bool writes_planes(const VectKernel *kernel, const IrLoop *loop)
 
 static bool mark_interchanged_loops(const VectKernel *kernel)
 {
-    enum { MOST_UNROLLED_STEPS = 16 };
     bool any = false;
-    VEC_FOR_EACH (each, &kernel->fn->loops) {
-        const IrLoop *loop = *each;
-        uint32_t latch = ir_pred_index(loop->header, kernel->fn->blocks.items[loop->last]);
-        IR_FOR_EACH_PHI (phi, loop->header)
-            if (kernel->values[phi->id].shape.stride &&
-                strides_by_grid(kernel, phi, phi->args[latch], MOST_UNROLLED_STEPS))
-                any = loop->header->starts_region = true;
-        if (writes_planes(kernel, loop))
-            any = loop->header->starts_region = true;
-    }
+    VEC_FOR_EACH (loop, &kernel->fn->loops)
+        if (strides_by_grid(kernel, *loop) || writes_planes(kernel, *loop))
+            any = (*loop)->header->starts_region = true;
     return any;
 }
 
-/* Leaves out what a loop carries round; true too of a value that is too involved to tell. */
-static bool may_follow_from(const IrInst *value, IrSpecial special, unsigned *visits)
+/* As the right-hand matrix of a product is. */
+static bool is_read_by_column_of_blocks(const VectKernel *kernel, const IrInst *inst)
 {
-    if (value->op == IR_SPECIAL || ++*visits > MOST_VISITS)
-        return value->op != IR_SPECIAL || value->imm == special;
-    for (uint32_t i = 0; i < value->arg_count; i++)
-        if ((value->op != IR_PHI || value->block->preds.items[i]->id < value->block->id) &&
-            may_follow_from(value->args[i], special, visits))
-            return true;
-    return false;
+    bool loads_in_loop =
+        inst->op == IR_LOAD && inst->access.space <= IR_SPACE_GLOBAL && inst->block->loop;
+    return loads_in_loop && address_depends_on(kernel, inst->args[0], AXIS_BLOCK_X) &&
+           !address_depends_on(kernel, inst->args[0], AXIS_BLOCK_Y);
 }
 
-static bool shares_columns(const VectKernel *kernel)
+static bool shares_columns(VectKernel *kernel)
 {
-    IR_FOR_EACH_BLOCK (block, kernel->fn) {
+    vect_require(kernel, ANALYSIS_ADDRESSES);
+    IR_FOR_EACH_BLOCK (block, kernel->fn)
         IR_FOR_EACH_INST (inst, block)
-            if (block->loop && inst->op == IR_LOAD && inst->access.space <= IR_SPACE_GLOBAL &&
-                may_follow_from(inst->args[0], IR_CTAID_X, &(unsigned){0}) &&
-                !may_follow_from(inst->args[0], IR_CTAID_Y, &(unsigned){0}))
+            if (is_read_by_column_of_blocks(kernel, inst))
                 return kernel->has_rows_of_blocks;
-    }
     return false;
 }
 
@@ -244,7 +192,7 @@ void vect_complete_geometry(VectKernel *kernel)
     geometry->coarsening = max_u32(geometry->coarsening, 1);
     if (!geometry->max_grid_x)
         geometry->max_grid_x = widest_grid(kernel->options.block.x);
-    set_lanes(kernel, geometry->lanes ? geometry->lanes : WARP_SIZE);
+    vect_set_lanes(kernel, geometry->lanes ? geometry->lanes : WARP_SIZE);
 }
 
 bool vect_geometry_is_possible(const VectKernel *kernel)
@@ -273,7 +221,7 @@ static void coarsen(VectKernel *kernel, const Survey *narrow, bool interchanges)
 
 bool vect_tune_geometry(VectKernel *kernel)
 {
-    vect_require(kernel, ANALYSIS_SHAPES);
+    vect_require(kernel, ANALYSIS_ADDRESSES);
     VectKernel before = *kernel;
     bool interchanges = mark_interchanged_loops(kernel);
     bool serialises = vect_serialise_row_writers(kernel);

@@ -1,35 +1,13 @@
 /* Gives loops' counters the form that suits the way each loop will run. */
 #include "assembler/ir/builder.h"
 #include "assembler/ir/cfg.h"
+#include "assembler/vectorize/addresses.h"
 #include "assembler/vectorize/steps.h"
-
-enum { MOST_STEPS = 16 };
-
-typedef struct Steps {
-    IrInst *items[MOST_STEPS];
-    uint32_t count;
-} Steps;
-
-/* Whether `next` is the phi plus uniform values, which it then lists. */
-static bool find_steps(const VectKernel *kernel, const IrInst *phi, const IrInst *next,
-                       Steps *steps)
-{
-    while (next != phi) {
-        if (next->op != IR_ADD || steps->count == MOST_STEPS)
-            return false;
-        bool side = shape_is_uniform(&kernel->geometry, kernel->values[next->args[1]->id].shape);
-        if (!shape_is_uniform(&kernel->geometry, kernel->values[next->args[side]->id].shape))
-            return false;
-        steps->items[steps->count++] = next->args[side];
-        next = next->args[!side];
-    }
-    return true;
-}
 
 /* A pointer that each thread starts somewhere of its own, and all then advance alike, is its start
  * plus a count that they share. Written so, the loop carries one scalar in place of vectors, and
  * what is known or speculated of the start holds on every trip. */
-static void split(IrFunc *fn, IrInst *phi, uint32_t latch, const Steps *steps)
+static void split(IrFunc *fn, IrInst *phi, uint32_t latch, const Increments *steps)
 {
     IrBlock *header = phi->block;
     IrInst *count = ir_clone_inst(fn, phi);
@@ -54,9 +32,9 @@ static bool split_varying_phis(const VectKernel *kernel, const IrLoop *loop)
     uint32_t latch = latch_index(kernel->fn, loop);
     bool changed = false;
     IR_FOR_EACH_PHI (phi, loop->header) {
-        Steps steps = {0};
+        Increments steps;
         if (shape_is_varying(kernel->values[phi->id].shape) &&
-            find_steps(kernel, phi, phi->args[latch], &steps)) {
+            address_find_increments(kernel, phi, &steps)) {
             split(kernel->fn, phi, latch, &steps);
             changed = true;
         }
@@ -97,7 +75,7 @@ static bool test_for_last_trip(IrFunc *fn, const IrLoop *loop)
 bool vect_rewrite_inductions(VectKernel *kernel)
 {
     IrFunc *fn = kernel->fn;
-    vect_require(kernel, ANALYSIS_SHAPES);
+    vect_require(kernel, ANALYSIS_ADDRESSES);
     /* First, as new instructions have no facts. */
     bool *is_scalar = ARENA_ARRAY(kernel->arena, bool, fn->loops.count), changed = false;
     VEC_FOR_EACH (loop, &fn->loops)

@@ -14,7 +14,7 @@ void vect_configure(VectKernel *kernel, VectOptions options)
     kernel->options = options;
     if (kernel->stage >= STAGE_LOWERED)
         vect_complete_geometry(kernel);
-    if (kernel->stage >= STAGE_REGIONS)
+    if (kernel->stage == STAGE_REGIONS)
         vect_list_regions(kernel);
 }
 

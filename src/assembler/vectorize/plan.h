@@ -25,6 +25,8 @@ typedef struct VectOptions {
                        * scheduler's
                        */
     bool follows_whole_barriers; /* the observer needs no scheduler for those */
+    CubinCpu cpu;
+    Diag *explanation; /* receives notes for the user; or NULL */
 } VectOptions;
 
 typedef struct BlockFacts {
@@ -69,7 +71,12 @@ typedef enum VectStage {
     STAGE_LOWERED,   /* thread indices and those addresses are arithmetic on THREAD */
     STAGE_SCHEDULED, /* it is known to run in lockstep or independently */
     STAGE_REGIONS,
+    STAGE_VECTOR, /* it is in the vector IR */
+    STAGE_FORMS,  /* each access has a form */
 } VectStage;
+
+typedef struct Affine Affine;       /* see addresses.h */
+typedef struct VirKernel VirKernel; /* see vector_ir/vir.h */
 
 /* A decision that is added here needs a field in text.c, so that it is printed and read back. */
 typedef struct VectKernel {
@@ -88,6 +95,7 @@ typedef struct VectKernel {
     uint32_t shared_bytes, local_bytes;
     uint8_t *zero_bits; /* see CubinKernel; or NULL */
     IrBlocks regions;   /* their first blocks, in the order in which they should run */
+    VirKernel *vir;     /* from STAGE_VECTOR on, when `fn` has no blocks */
 
     /* ANALYSIS_SHAPES. The two analyses that rest on it fill in more of each value's facts. */
     BlockFacts *blocks;  /* by IrBlock.id */
@@ -100,11 +108,22 @@ typedef struct VectKernel {
     uint32_t slot_count, frame_bytes;
     uint32_t *pending_masks; /* lockstep, by IrBlock.id: where the frame holds a region's lanes */
     uint32_t exchange;       /* independent: where the frame holds published values */
+
+    /* ANALYSIS_ADDRESSES */
+    Affine *addresses; /* by IrInst.id */
 } VectKernel;
 
 VectKernel *vect_new_kernel(IrFunc *fn);
 /* Must come before any pass or analysis, and after the kernel's text has been read. */
 void vect_configure(VectKernel *kernel, VectOptions options);
+
+void vect_set_lanes(VectKernel *kernel, uint32_t lanes);
+bool vect_geometry_is_possible(const VectKernel *kernel);
+
+static inline bool vect_has_code(const VectKernel *kernel)
+{
+    return kernel->fn->blocks.count || kernel->vir;
+}
 
 /* Computes those of the analyses that are not valid. Shapes need vect_can_find_shapes. */
 void vect_require(VectKernel *kernel, unsigned analyses);
@@ -126,7 +145,8 @@ Shape vect_shape_at(const VectKernel *kernel, const IrInst *value, const IrBlock
 bool vect_is_sum(const VectKernel *kernel, const IrInst *inst);
 
 /* Whether a lane can make it with one plain or locked instruction. */
-bool vect_is_simple_atomic(const IrInst *inst);
+bool vect_is_simple_atomic(IrAccess access);
+/* Needs ANALYSIS_ADDRESSES, in specialised code. */
 bool vect_runs_lane_by_lane(const VectKernel *kernel, const IrLoop *loop);
 
 /* Needs its operands' facts. */

@@ -1,12 +1,12 @@
 /* Which loops are quicker as scalar code, for one lane after another. */
 #include "assembler/ir/cfg.h"
+#include "assembler/vectorize/addresses.h"
 #include "assembler/vectorize/steps.h"
 
 /* In tenths of a cycle for each lane. Diverged vectors are taken to be half full. */
 enum { SCALAR_OPERATION = 3, SCALAR_ACCESS = 5, GATHER = 30, SCATTER = 50, WHOLE_VECTOR = 10 };
 enum { SCALAR_DIVISION = 45, VECTOR_DIVISION = 100 };
 enum { SCALAR_WAIT = 25 }; /* for a load that no other can overlap */
-enum { DEEPEST_ADDRESS = 7 };
 
 static bool uses_divider(const IrInst *inst)
 {
@@ -15,40 +15,20 @@ static bool uses_divider(const IrInst *inst)
                       : inst->op == IR_FDIV || inst->op == IR_FSQRT || inst->op == IR_FRSQRT;
 }
 
-bool vect_is_simple_atomic(const IrInst *inst)
+bool vect_is_simple_atomic(IrAccess access)
 {
-    return inst->access.atomic == IR_ATOMIC_ADD ||
-           (inst->access.atomic == IR_ATOMIC_FADD && inst->access.space == IR_SPACE_SHARED);
+    return access.atomic == IR_ATOMIC_ADD ||
+           (access.atomic == IR_ATOMIC_FADD && access.space == IR_SPACE_SHARED);
 }
 
 static bool can_run_alone(const IrInst *inst)
 {
     if (inst->op == IR_ATOMIC)
-        return vect_is_simple_atomic(inst);
+        return vect_is_simple_atomic(inst->access);
     if (ir_is_access(inst))
         return inst->access.order == IR_PLAIN;
     return ir_is_pure(inst) || inst->op == IR_PHI || inst->op == IR_RESULT || inst->op == IR_JUMP ||
            inst->op == IR_BRANCH;
-}
-
-/* Whether it depends on where an earlier trip's loads led, as in a search or a list. */
-static bool is_chased(const IrLoop *loop, const IrInst *value, unsigned depth)
-{
-    if (!ir_loop_contains(loop, value->block))
-        return false;
-    if (value->op == IR_PHI) {
-        for (uint32_t i = 0; i < value->arg_count; i++) {
-            const IrInst *next = value->args[i];
-            bool counts = next->op == IR_ADD && (next->args[0] == value || next->args[1] == value);
-            if (ir_loop_contains(loop, value->block->preds.items[i]) && !counts)
-                return true;
-        }
-        return false;
-    }
-    for (uint32_t i = 0; depth && ir_is_pure(value) && i < value->arg_count; i++)
-        if (is_chased(loop, value->args[i], depth - 1))
-            return true;
-    return false;
 }
 
 /* Threads that share out a range, each from its own start, leave the loop within a trip of each
@@ -86,7 +66,7 @@ static bool is_quicker_as_scalars(const VectKernel *kernel, const IrLoop *loop)
                 continue;
             scalar += weight * lanes * (ir_is_access(inst) ? SCALAR_ACCESS : SCALAR_OPERATION);
             vector += weight * WHOLE_VECTOR * (inst->type == IR_I64 ? 2 : 1);
-            if (inst->op == IR_LOAD && is_chased(block->loop, inst->args[0], DEEPEST_ADDRESS))
+            if (inst->op == IR_LOAD && address_is_chased_in(kernel, inst->args[0], block->loop))
                 scalar += weight * lanes * SCALAR_WAIT;
             if (uses_divider(inst)) {
                 scalar += weight * lanes * SCALAR_DIVISION;
@@ -115,7 +95,7 @@ static bool fills_own_row(const VectKernel *kernel, const IrLoop *loop)
         IR_FOR_EACH_INST (inst, kernel->fn->blocks.items[id]) {
             if (!ir_is_access(inst) || shape_is_flat(kernel->values[inst->args[0]->id].shape))
                 continue;
-            if (!vect_is_row_apart(kernel, inst->args[0]))
+            if (!address_is_row_apart(kernel, inst->args[0]))
                 return false;
             writes |= inst->op == IR_STORE;
         }

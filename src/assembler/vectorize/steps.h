@@ -6,6 +6,8 @@
 /* The analyses. Only the table in analyses.c calls these. */
 void vect_find_shapes(VectKernel *kernel);
 void vect_find_likely_shapes(VectKernel *kernel);
+void vect_find_addresses(VectKernel *kernel);
+bool vect_addresses_agree(const VectKernel *kept, const VectKernel *fresh);
 void vect_place_spill_slots(VectKernel *kernel);
 /* The name of an analysis that is said to be valid but is not; or NULL. */
 const char *vect_find_stale_analysis(const VectKernel *kernel);
@@ -25,15 +27,12 @@ void vect_visit_divergent_blocks(const VectKernel *kernel, const IrBlock *branch
  * members are sure to come together. */
 bool *vect_find_needless_waits(const VectKernel *kernel);
 
-/* Whether neighbouring threads' addresses are a row of a matrix apart. */
-bool vect_is_row_apart(const VectKernel *kernel, const IrInst *address);
 /* Lets loops that all threads make alike run lane by lane, where each thread fills a row. Says
  * whether it has marked any. */
 bool vect_serialise_row_writers(const VectKernel *kernel);
 
 /* Fills in what is zero in the geometry: one warp to a group and no coarsening suit any kernel. */
 void vect_complete_geometry(VectKernel *kernel);
-bool vect_geometry_is_possible(const VectKernel *kernel);
 
 void vect_list_regions(VectKernel *kernel);
 /* A block that would have to start a region for each region to have one entry; or NULL. */

@@ -1,10 +1,11 @@
 #include "assembler/vectorize/text.h"
 
 #include "assembler/ir/fields.h"
+#include "assembler/vectorize/addresses.h"
 #include "assembler/vectorize/steps.h"
 
 static const IrWords stages =
-    IR_WORDS("a stage", "source", "placed", "lowered", "scheduled", "regions");
+    IR_WORDS("a stage", "source", "placed", "lowered", "scheduled", "regions", "vector", "forms");
 
 static const IrField plan_fields[] = {
     IR_FIELD("stage", VectKernel, stage, FIELD_WORD, .words = &stages),
@@ -63,9 +64,8 @@ static void print_place(IrPrinter *printer, const CubinObject *object)
                place_fields, object);
 }
 
-static void print_plan(IrPrinter *printer, void *state)
+void vect_print_plan(IrPrinter *printer, const VectKernel *kernel)
 {
-    const VectKernel *kernel = state;
     if (kernel->stage != STAGE_SOURCE)
         print_line(printer->out, "plan", plan_fields, kernel);
     VEC_FOR_EACH (object, &kernel->shared_objects)
@@ -74,6 +74,11 @@ static void print_plan(IrPrinter *printer, void *state)
         if (kernel->zero_bits[offset])
             print_line(printer->out, "assume", assumption_fields,
                        &(Assumption){offset, kernel->zero_bits[offset] + 1U});
+}
+
+static void print_plan(IrPrinter *printer, void *state)
+{
+    vect_print_plan(printer, state);
 }
 
 static void print_plan_and_frame(IrPrinter *printer, void *state)
@@ -98,12 +103,18 @@ static void print_facts(IrPrinter *printer, void *state, const IrInst *inst)
         ir_begin_comment(printer);
         text_puts(printer->out, branch == DIVERGE_LANES ? "lanes diverge" : "groups diverge");
     }
-    if (inst->type == IR_VOID)
-        return;
-    ir_begin_comment(printer);
-    shape_print(printer->out, &kernel->geometry, facts->shape);
+    if (inst->type != IR_VOID) {
+        ir_begin_comment(printer);
+        shape_print(printer->out, &kernel->geometry, facts->shape);
+    }
     if (is_in_frame(facts->incoming) || is_in_frame(facts->kept) || is_in_frame(facts->held))
         text_puts(printer->out, "; spilled");
+    if (!ir_is_access(inst) || ir_is_pure(inst))
+        return;
+    if (inst->type == IR_VOID)
+        ir_begin_comment(printer);
+    text_puts(printer->out, inst->type == IR_VOID ? "at " : "; at ");
+    address_print(printer, kernel, inst->args[0]);
 }
 
 void vect_print(IrPrinter *printer, VectKernel *kernel, VectDetail detail, const IrFault *fault)
@@ -111,7 +122,7 @@ void vect_print(IrPrinter *printer, VectKernel *kernel, VectDetail detail, const
     IrAnnotations annotations = {kernel, print_plan, NULL, fault, detail == DETAIL_PLAN};
     if (detail == DETAIL_ANALYSES && vect_can_find_shapes(kernel)) {
         bool has_frame = kernel->stage >= STAGE_REGIONS;
-        vect_require(kernel, has_frame ? ANALYSIS_SPILL_SLOTS : ANALYSIS_SHAPES);
+        vect_require(kernel, ANALYSIS_ADDRESSES | (has_frame ? ANALYSIS_SPILL_SLOTS : 0));
         annotations.before_body = has_frame ? print_plan_and_frame : print_plan;
         annotations.after_inst = print_facts;
     }

@@ -14,6 +14,8 @@ typedef enum VectDetail {
 
 /* `fault` may be NULL. */
 void vect_print(IrPrinter *printer, VectKernel *kernel, VectDetail detail, const IrFault *fault);
+/* Only the lines of the plan. */
+void vect_print_plan(IrPrinter *printer, const VectKernel *kernel);
 /* Reads a line of the plan, if the next line is one. */
 bool vect_read_line(IrParser *parser, VectKernel *kernel);
 

@@ -54,6 +54,8 @@ IrFault vect_verify(VectKernel *kernel)
     IrFault fault = ir_verify(kernel->fn);
     if (fault.message || !kernel->fn->blocks.count)
         return fault;
+    if (kernel->stage >= STAGE_VECTOR)
+        return (IrFault){.message = "a kernel at this stage has vector code, not blocks"};
     IR_FOR_EACH_BLOCK (block, kernel->fn) {
         IR_FOR_EACH_INST (inst, block) {
             const char *message = find_inst_fault(kernel, inst);

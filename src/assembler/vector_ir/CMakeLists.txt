@@ -1,0 +1,1 @@
+heddle_module(vector-ir DEPENDS vectorize)

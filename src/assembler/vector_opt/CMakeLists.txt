@@ -1,0 +1,1 @@
+heddle_module(vector-opt DEPENDS vector-ir)
