@@ -153,6 +153,10 @@ static void launch(const char *fault, int *memory)
         load<<<grid, block>>>(memory, (int *)((char *)memory + 2));
     else if (is("shared"))
         overrun_shared<<<grid, block>>>(memory, 1 << 17);
+    else if (is("just_past_shared"))
+        overrun_shared<<<grid, block>>>(memory, 64);
+    else if (is("read_only") && !cudaHostRegister(on_host, sizeof on_host, cudaHostRegisterReadOnly))
+        store<<<grid, block>>>(memory, on_host);
     else if (is("trap"))
         trap<<<grid, block>>>();
     else if (is("assert"))

@@ -39,6 +39,8 @@ done
 expect_fault atomic "illegal address" atomic "is a null pointer"
 expect_fault misaligned "misaligned address" load "load(int*, int const*)"
 expect_fault shared "illegal address" shared "outside the block's shared"
+expect_fault just_past_shared "illegal address" shared "byte 256 of shared memory"
+expect_fault read_only "illegal address" store cudaHostRegisterReadOnly
 expect_fault trap trap trap "trap()"
 expect_fault assert "failed assertion" assert "thread: [7,2,0] Assertion \`!is_culprit()\` failed."
 expect_fault stack "stack overflow" stack cudaLimitStackSize

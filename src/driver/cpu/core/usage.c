@@ -41,18 +41,28 @@ typedef struct Listing {
     size_t count, capacity;
 } Listing;
 
+/* The helper that starts the assembler shares its parent's descriptors, and comes later in the
+ * list. */
+static bool is_listed(const Listing *listing, ino_t file)
+{
+    for (size_t i = 0; i < listing->count; i++)
+        if (listing->list[i].file == file)
+            return true;
+    return false;
+}
+
 static void add_record(pid_t pid, int fd, void *context)
 {
     Listing *listing = context;
     struct stat status;
     bool is_whole = fstat(fd, &status) == 0 && (size_t)status.st_size >= sizeof(Usage);
-    if (!is_whole || listing->count == listing->capacity)
+    if (!is_whole || listing->count == listing->capacity || is_listed(listing, status.st_ino))
         return;
     Usage *record = mmap(NULL, sizeof *record, PROT_READ, MAP_SHARED, fd, 0);
     if (record == MAP_FAILED)
         return;
     if (record->version == USAGE_VERSION)
-        listing->list[listing->count++] = (ProcessUsage){pid, record};
+        listing->list[listing->count++] = (ProcessUsage){pid, record, status.st_ino};
     else
         munmap(record, sizeof *record);
 }

@@ -24,6 +24,7 @@ void usage_publish(void);
 typedef struct ProcessUsage {
     pid_t pid;
     const Usage *usage; /* live */
+    ino_t file;
 } ProcessUsage;
 
 /* The other processes that the caller may inspect. */

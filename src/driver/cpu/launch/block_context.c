@@ -222,7 +222,9 @@ static Fault place_fault(BlockContext *block)
 {
     const Grid *grid = block->grid;
     Fault rough = block->fault;
-    if (!block->is_specialised || !is_of_memory(rough.kind) || grid->context->error)
+    bool is_vague =
+        block->is_specialised || (rough.kind == FAULT_SHARED_OVERRUN && !rough.has_thread);
+    if (!is_vague || !is_of_memory(rough.kind) || grid->context->error)
         return rough;
     Task task = suspects(block, &rough);
     block->dry_run = dry_run_begin(&grid->launch);

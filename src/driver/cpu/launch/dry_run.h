@@ -1,4 +1,5 @@
-/* Specialised code does not know which thread it is running. To place its fault, the blocks run
+/* Specialised code does not know which thread it is running, nor a canary who overwrote it. To
+ * place such a fault, the blocks run
  * again in generic code, as a dry run: what they write goes to private copies of memory. */
 #pragma once
 

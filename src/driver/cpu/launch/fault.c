@@ -122,14 +122,23 @@ void fault_from_signal(BlockContext *block)
 
 static void explain_shared_overrun(Text *line, const Grid *grid, const Fault *fault)
 {
+    uint32_t static_bytes = grid->generic->shared_bytes;
     if (fault->has_address)
-        text_printf(line, ": byte %" PRIu64, fault->address - grid->generic->shared_bytes);
+        text_printf(line, ": byte %" PRIu64,
+                    fault->address - (grid->has_dynamic_shared ? static_bytes : 0));
     else
         text_puts(line, ": an access");
-    text_printf(line,
-                " of extern __shared__ memory is beyond the %u bytes that the launch asked for; "
-                "give its size in bytes as the third value in <<<grid, block, bytes>>>",
-                grid->launch.dynamic_shared_bytes);
+    if (!grid->has_dynamic_shared)
+        text_printf(line,
+                    " of shared memory is outside the block's shared arrays, which have %u bytes; "
+                    "compare their lengths with the block's size",
+                    static_bytes);
+    else
+        text_printf(
+            line,
+            " of extern __shared__ memory is beyond the %u bytes that the launch asked for; "
+            "give its size in bytes as the third value in <<<grid, block, bytes>>>",
+            grid->launch.dynamic_shared_bytes);
 }
 
 static bool is_out_of_reach(const Grid *grid, uint64_t address, Allocation *memory)
@@ -151,6 +160,8 @@ static void explain_address(Text *line, const Grid *grid, uint64_t address)
              address - near.range.start - near.size < NEAR_BYTES)
         text_printf(line, " is %" PRIu64 " bytes past the end of an allocation of %zu",
                     address - near.range.start - near.size, near.size);
+    else if (memory_find(address, &near) && near.kind == MEMORY_REGISTERED)
+        text_puts(line, " was registered with cudaHostRegisterReadOnly");
     else if (is_out_of_reach(grid, address, &near))
         text_printf(
             line, " is memory of device %d, and device %d has not been given that access by %s",

@@ -23,6 +23,7 @@ struct Grid {
     uint64_t block_count;
     uint64_t peers; /* the context's, at the launch */
     bool cooperative;
+    bool bounds_shared;      /* an overrun of shared memory faults */
     bool has_dynamic_shared; /* its kernel declares some, whatever size the launch gave */
     bool probes_shared;      /* see shared.c */
     bool is_swizzled;        /* settled at the launch, as the code may change midway */

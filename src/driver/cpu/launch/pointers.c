@@ -29,8 +29,8 @@ static bool find_reachable(const Grid *grid, uint64_t address, Reachable *found)
     if (!memory_find_registered(page, page_bytes, &memory))
         return false;
     uint64_t start = memory.range.start - memory.range.start % page_bytes;
-    *found =
-        (Reachable){start, align_up(memory.range.start + memory.size, page_bytes) - start, true};
+    *found = (Reachable){start, align_up(memory.range.start + memory.size, page_bytes) - start,
+                         !(memory.flags & CU_MEMHOSTREGISTER_READ_ONLY)};
     return true;
 }
 
@@ -94,15 +94,17 @@ static bool may_reach_foreign_memory(Grid *grid)
 }
 
 /* A pointer to the end counts. */
-static bool points_to_registered(uint64_t word)
+static bool points_to_registered(uint64_t word, Allocation *memory)
 {
-    return word && memory_find_registered(word - 1, 2, &(Allocation){0});
+    return word && memory_find_registered(word - 1, 2, memory);
 }
 
 static bool defies_translation(const Grid *grid, uint64_t word)
 {
-    if (points_to_registered(word))
-        return word < FARTHEST_OFFSET || grid->generic->flags & CUBIN_KERNEL_EXPOSES_POINTERS;
+    Allocation memory;
+    if (points_to_registered(word, &memory))
+        return word < FARTHEST_OFFSET || memory.flags & CU_MEMHOSTREGISTER_READ_ONLY ||
+               grid->generic->flags & CUBIN_KERNEL_EXPOSES_POINTERS;
     return word >= FARTHEST_OFFSET && word < UINT64_MAX - FARTHEST_OFFSET &&
            memory_find_registered(word - FARTHEST_OFFSET, 2 * FARTHEST_OFFSET, &(Allocation){0});
 }
@@ -119,7 +121,7 @@ static void translate_arguments(Grid *grid)
 {
     for (uint32_t i = 0; i < word_count(grid); i++) {
         uint64_t translated = word_at(grid, i) - space.bias;
-        if (points_to_registered(word_at(grid, i)))
+        if (points_to_registered(word_at(grid, i), &(Allocation){0}))
             memcpy(grid->params + i * sizeof translated, &translated, sizeof translated);
     }
 }

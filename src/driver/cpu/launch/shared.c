@@ -4,7 +4,8 @@
  * whenever it is launched with less. After that its blocks are followed by a canary, which shows
  * writes.
  *
- * Static arrays may lie in another order than nvcc's, so a small overrun of one is let pass. */
+ * Static arrays are followed by the canary alone, as nvcc may drop a read that we make. They may
+ * also lie in another order than nvcc's, so the last gets the room that it would have if first. */
 #include "driver/cpu/launch/shared.h"
 
 #include <string.h>
@@ -25,8 +26,8 @@ void shared_prepare(Grid *grid)
 {
     const CubinKernel *kernel = grid->generic;
     /* The checker bounds each array itself. */
-    for (uint32_t i = 0; i < kernel->shared_object_count && cpu_tool.hooks != CUBIN_HOOKS_CHECK;
-         i++)
+    grid->bounds_shared = kernel->shared_object_count && cpu_tool.hooks != CUBIN_HOOKS_CHECK;
+    for (uint32_t i = 0; grid->bounds_shared && i < kernel->shared_object_count; i++)
         grid->has_dynamic_shared |= kernel->shared_objects[i].size == 0;
     if (!grid->has_dynamic_shared)
         return;
@@ -50,19 +51,34 @@ static char *canary_of(const BlockContext *block)
     return block->shared.bytes + block->shared.size - SLACK;
 }
 
+static size_t allowance(const Grid *grid)
+{
+    const CubinKernel *kernel = grid->generic;
+    if (!grid->bounds_shared || grid->has_dynamic_shared)
+        return 0;
+    return align_up(kernel->shared_objects[kernel->shared_object_count - 1].offset,
+                    CUBIN_SHARED_ALIGNMENT);
+}
+
+static bool ends_at_guard_page(const BlockContext *block)
+{
+    const Grid *grid = block->grid;
+    return block->dry_run || (grid->has_dynamic_shared &&
+                              (block->kernel == grid->generic || shared_is_probing(grid)));
+}
+
 bool shared_place(BlockContext *block, uint64_t count)
 {
     const Grid *grid = block->grid;
     size_t blocks = min_u64(max_u32(block->kernel->coarsening, 1), count), had = block->shared.size;
-    size_t size = cubin_shared_stride(block->kernel, &grid->launch) * blocks;
+    size_t size = cubin_shared_stride(block->kernel, &grid->launch) * blocks + allowance(grid);
     if (!scratch_reserve(&block->shared, MARGIN + size + SLACK))
         return false;
-    bool needs_canary =
-        grid->has_dynamic_shared && block->kernel != grid->generic && !shared_is_probing(grid);
+    bool needs_canary = grid->bounds_shared && !ends_at_guard_page(block);
     if (needs_canary && (!block->has_canary || block->shared.size != had))
         memset(canary_of(block), CANARY, SLACK);
     block->has_canary = needs_canary;
-    if (grid->has_dynamic_shared)
+    if (grid->bounds_shared)
         block->context.shared = canary_of(block) + (needs_canary ? 0 : SLACK) - size;
     else
         block->context.shared = block->shared.bytes + MARGIN;
@@ -87,5 +103,5 @@ bool shared_was_overrun(BlockContext *block)
 bool shared_is_beyond(const BlockContext *block, uint64_t real)
 {
     uintptr_t end = (uintptr_t)block->shared.bytes + block->shared.size;
-    return block->grid->has_dynamic_shared && real - end < FARTHEST_OVERRUN;
+    return block->grid->bounds_shared && real - end < FARTHEST_OVERRUN;
 }

@@ -1,9 +1,9 @@
-/* Where a block's shared memory lies, so that an overrun of dynamic shared memory is noticed. */
+/* Where a block's shared memory lies, so that an overrun is noticed. */
 #pragma once
 
 #include "driver/cpu/launch/grid.h"
 
-/* Sets the grid's `has_dynamic_shared` and `probes_shared`. */
+/* Sets the grid's `bounds_shared`, `has_dynamic_shared` and `probes_shared`. */
 void shared_prepare(Grid *grid);
 /* Whether its blocks should now run one at a time, against a guard page. */
 bool shared_is_probing(const Grid *grid);
@@ -12,5 +12,5 @@ bool shared_is_probing(const Grid *grid);
 bool shared_place(BlockContext *block, uint64_t count);
 /* Whether the blocks that have run since wrote past the end without a fault. */
 bool shared_was_overrun(BlockContext *block);
-/* Whether a real address lies a little past the end of the block's dynamic shared memory. */
+/* Whether a real address lies a little past the end of the block's shared memory. */
 bool shared_is_beyond(const BlockContext *block, uint64_t real);
