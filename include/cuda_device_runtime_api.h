@@ -18,6 +18,9 @@ extern "C" __device__ inline cudaError_t cudaLaunchDevice(void *__kernel, void *
                                                           unsigned int __shared_bytes = 0,
                                                           cudaStream_t __stream = 0);
 
+/* A system call, which needs no -rdc. */
+extern "C" __device__ void cudaGraphSetConditional(cudaGraphConditionalHandle __handle, unsigned int __value);
+
 /* CUB 1.x names this in host code too, in a branch that only the device takes. */
 inline cudaError_t __cudaDeviceSynchronizeDeprecationAvoidance()
 {
@@ -109,8 +112,7 @@ __HEDDLE_DEVICE __heddle_request *__reserve(size_t __payload_bytes)
 {
     __heddle_queue *__shared = __queue();
     if (!__shared || !*(volatile unsigned int *)&__shared->__served) {
-        printf("heddle: a kernel in a graph, or one that the driver API launched, cannot queue "
-               "work\n");
+        printf("heddle: a kernel in the body of a conditional graph node cannot launch kernels\n");
         __fail(cudaErrorNotSupported);
         return 0;
     }
@@ -155,6 +157,36 @@ __HEDDLE_DEVICE bool __fits(dim3 __grid, dim3 __block)
            __block.x * __block.y * __block.z <= 1024;
 }
 
+/* Null if the address is not that of a kernel. */
+__HEDDLE_DEVICE const __heddle_child *__find_child(const void *__kernel)
+{
+    const __heddle_queue *__shared = __queue();
+    const __heddle_child *__children =
+        (const __heddle_child *)((const char *)(__shared + 1) + __shared->__capacity);
+    for (unsigned int __low = 0, __high = __kernel ? __shared->__child_count : 0; __low < __high;) {
+        unsigned int __middle = (__low + __high) / 2;
+        unsigned long long __address = __children[__middle].__kernel;
+        if (__address == (unsigned long long)__kernel)
+            return &__children[__middle];
+        if (__address < (unsigned long long)__kernel)
+            __low = __middle + 1;
+        else
+            __high = __middle;
+    }
+    return 0;
+}
+
+static __device__ __attribute__((__noinline__, __nodebug__, __unused__)) inline cudaError_t
+__check_launch(const void *__kernel, dim3 __grid, dim3 __block, unsigned int __shared_bytes)
+{
+    const __heddle_child *__child = __find_child(__kernel);
+    if (!__child)
+        return cudaErrorInvalidDeviceFunction;
+    if (!__fits(__grid, __block) || __block.x * __block.y * __block.z > __child->__most_threads)
+        return cudaErrorInvalidConfiguration;
+    return __shared_bytes > __child->__most_shared_bytes ? cudaErrorInvalidConfiguration : cudaSuccess;
+}
+
 /* Stores an answer that the host left in the queue. */
 template <class _T>
 __HEDDLE_DEVICE cudaError_t __answer(_T *__result, bool __known, const _T &__value)
@@ -184,9 +216,9 @@ extern "C" __HEDDLE_DEVICE cudaError_t cudaLaunchDevice(void *__kernel, void *__
         __parameters ? (__heddle_request *)__parameters - 1 : __heddle::__reserve(0);
     if (!__request)
         return __heddle::__last_error(false);
-    if (!__heddle::__fits(__grid, __block)) {
+    if (cudaError_t __error = __heddle::__check_launch(__kernel, __grid, __block, __shared_bytes)) {
         __heddle::__submit(__request, __HEDDLE_REQUEST_SETTLED, __stream);
-        return __heddle::__fail(cudaErrorInvalidConfiguration);
+        return __heddle::__fail(__error);
     }
     __request->__kernel = (unsigned long long)__kernel;
     __request->__grid[0] = __grid.x, __request->__grid[1] = __grid.y,

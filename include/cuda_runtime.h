@@ -226,7 +226,27 @@ __HEDDLE_HOST_WRAPPER cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *_
     return __heddle::__launch_converted<_Params...>(__config, (const void *)__kernel, static_cast<_Args &&>(__args)...);
 }
 
+template <class _T>
+__HEDDLE_HOST_WRAPPER cudaError_t cudaGetKernel(cudaKernel_t *__handle, _T *__kernel)
+{
+    return ::cudaGetKernel(__handle, (const void *)__kernel);
+}
+
 /* Occupancy */
+
+template <class _T>
+__HEDDLE_HOST_WRAPPER cudaError_t cudaOccupancyMaxPotentialClusterSize(int *__size, _T *__kernel,
+                                                                       const cudaLaunchConfig_t *__config)
+{
+    return ::cudaOccupancyMaxPotentialClusterSize(__size, (const void *)__kernel, __config);
+}
+
+template <class _T>
+__HEDDLE_HOST_WRAPPER cudaError_t cudaOccupancyMaxActiveClusters(int *__clusters, _T *__kernel,
+                                                                 const cudaLaunchConfig_t *__config)
+{
+    return ::cudaOccupancyMaxActiveClusters(__clusters, (const void *)__kernel, __config);
+}
 
 template <class _T>
 __HEDDLE_HOST_WRAPPER cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *__blocks, _T __kernel,

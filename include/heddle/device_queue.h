@@ -1,4 +1,4 @@
-/* The queue through which a kernel asks the host's runtime to launch other kernels. It lies in
+/* The queue through which a kernel asks the host to launch other kernels. It lies in
  * mapped host memory. Built programs depend on this layout: another needs other variable names. */
 #ifndef HEDDLE_DEVICE_QUEUE_H
 #define HEDDLE_DEVICE_QUEUE_H
@@ -7,6 +7,8 @@
  * second if any calls cudaDeviceSynchronize. */
 #define __HEDDLE_QUEUE_VARIABLE "__heddle_queue_v1"
 #define __HEDDLE_WAITS_VARIABLE "__heddle_waits_v1"
+/* With a kernel's name after it, the variable that holds that name, following its 32-bit size. */
+#define __HEDDLE_NAME_PREFIX "__name_of_"
 
 enum {
     __HEDDLE_REQUEST_ALIGNMENT = 64,
@@ -40,7 +42,13 @@ struct __heddle_transfer {
     unsigned long long __to_pitch, __from_pitch, __width, __height;
 };
 
-/* Followed by __capacity bytes for requests. */
+/* The limits of a kernel that device code can launch. */
+struct __heddle_child {
+    unsigned long long __kernel;
+    unsigned int __most_threads, __most_shared_bytes;
+};
+
+/* Followed by __capacity bytes for requests, and then by the children, in order of address. */
 struct __attribute__((__aligned__(__HEDDLE_REQUEST_ALIGNMENT))) __heddle_queue {
     unsigned long long __used; /* exceeds the capacity once a request has been lost */
     unsigned long long __capacity;
@@ -54,6 +62,8 @@ struct __attribute__((__aligned__(__HEDDLE_REQUEST_ALIGNMENT))) __heddle_queue {
      * that finds no slot is reported to every thread that has none. */
     unsigned int __has_errors, __spilled_error;
     unsigned long long __errors[__HEDDLE_QUEUE_ERROR_SLOTS];
+
+    unsigned int __child_count; /* in what older programs know as padding */
 };
 
 #endif

@@ -70,9 +70,34 @@ typedef struct cudaMemcpyNodeParams {
     struct cudaMemcpy3DParms copyParams;
 } cudaMemcpyNodeParams;
 
+typedef enum cudaGraphChildGraphNodeOwnership {
+    cudaGraphChildGraphOwnershipClone = 0,
+    cudaGraphChildGraphOwnershipMove = 1
+} cudaGraphChildGraphNodeOwnership;
+
 typedef struct cudaChildGraphNodeParams {
     cudaGraph_t graph;
+    enum cudaGraphChildGraphNodeOwnership ownership;
 } cudaChildGraphNodeParams;
+
+typedef unsigned long long cudaGraphConditionalHandle;
+
+typedef enum cudaGraphConditionalHandleFlags {
+    cudaGraphCondAssignDefault = 1
+} cudaGraphConditionalHandleFlags;
+
+typedef enum cudaGraphConditionalNodeType {
+    cudaGraphCondTypeIf = 0,
+    cudaGraphCondTypeWhile = 1,
+    cudaGraphCondTypeSwitch = 2
+} cudaGraphConditionalNodeType;
+
+typedef struct cudaConditionalNodeParams {
+    cudaGraphConditionalHandle handle;
+    enum cudaGraphConditionalNodeType type;
+    unsigned int size;
+    cudaGraph_t *phGraph_out;
+} cudaConditionalNodeParams;
 
 typedef struct cudaEventRecordNodeParams {
     cudaEvent_t event;
@@ -100,6 +125,7 @@ typedef struct cudaGraphNodeParams {
         cudaEventRecordNodeParams eventRecord;
         cudaMemAllocNodeParamsV2 alloc;
         cudaMemFreeNodeParams free;
+        cudaConditionalNodeParams conditional;
     };
     long long reserved2;
 } cudaGraphNodeParams;
@@ -108,6 +134,10 @@ typedef enum cudaGraphDependencyType {
     cudaGraphDependencyTypeDefault = 0,
     cudaGraphDependencyTypeProgrammatic = 1
 } cudaGraphDependencyType;
+
+#define cudaGraphKernelNodePortDefault 0
+#define cudaGraphKernelNodePortProgrammatic 1
+#define cudaGraphKernelNodePortLaunchCompletion 2
 
 typedef struct cudaGraphEdgeData_st {
     unsigned char from_port;
@@ -128,7 +158,8 @@ typedef enum cudaGraphInstantiateResult {
     cudaGraphInstantiateError = 1,
     cudaGraphInstantiateInvalidStructure = 2,
     cudaGraphInstantiateNodeOperationNotSupported = 3,
-    cudaGraphInstantiateMultipleDevicesNotSupported = 4
+    cudaGraphInstantiateMultipleDevicesNotSupported = 4,
+    cudaGraphInstantiateConditionalHandleUnused = 5
 } cudaGraphInstantiateResult;
 
 typedef struct cudaGraphInstantiateParams_st {
@@ -173,7 +204,8 @@ typedef enum cudaGraphDebugDotFlags {
     cudaGraphDebugDotFlagsExtSemasSignalNodeParams = 128,
     cudaGraphDebugDotFlagsExtSemasWaitNodeParams = 256,
     cudaGraphDebugDotFlagsKernelNodeAttributes = 512,
-    cudaGraphDebugDotFlagsHandles = 1024
+    cudaGraphDebugDotFlagsHandles = 1024,
+    cudaGraphDebugDotFlagsConditionalNodeParams = 32768
 } cudaGraphDebugDotFlags;
 
 typedef enum cudaUserObjectFlags {

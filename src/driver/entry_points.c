@@ -2,6 +2,7 @@
 #include "driver/table.h"
 
 atomic_bool driver_was_called_directly;
+_Thread_local bool driver_submits_late;
 
 #define AS_ENTRY_POINT(name, suffix, ...)                \
     CUresult name(DRIVER_PARAMS(__VA_ARGS__))            \

@@ -1,6 +1,7 @@
 #include "driver/library_observer.h"
 
 #include "driver/library_call.h"
+#include "driver/table.h"
 
 static LibraryObserver current;
 
@@ -11,6 +12,8 @@ void library_observe(const LibraryObserver *observer)
 
 void heddle_library_enter(const char *name, CUstream stream)
 {
+    if (driver()->flush_stream)
+        driver()->flush_stream(stream);
     if (current.enter)
         current.enter(name, stream);
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "driver/cpu.h"
+#include "driver/nested/layer.h"
 #include "driver/nvidia/nvidia.h"
 #include "driver/report.h"
 
@@ -31,6 +32,33 @@ DRIVER_API(AS_UNSUPPORTED)
 
 #define AS_DEFAULT(name, ...) .name = unsupported_##name,
 static const DriverTable empty_table = {.kind = DRIVER_NONE, DRIVER_API(AS_DEFAULT)};
+
+static CUresult refuse_after_exit(void)
+{
+    static atomic_flag said = ATOMIC_FLAG_INIT;
+    if (!atomic_flag_test_and_set(&said))
+        driver_advise(
+            "a destructor or an exit handler calls CUDA after it has shut down, and gets "
+            "cudaErrorCudartUnloading; release what a static object holds before main returns");
+    return CUDA_ERROR_DEINITIALIZED;
+}
+
+#define AS_GONE(name, suffix, ...)                          \
+    static CUresult gone_##name(DRIVER_PARAMS(__VA_ARGS__)) \
+    {                                                       \
+        return refuse_after_exit();                         \
+    }
+DRIVER_API(AS_GONE)
+
+/* NVIDIA's driver shuts down in an exit handler that it registers as it starts. So does ours: the
+ * destructors of objects that were made before then run later. */
+static void shut_down(void)
+{
+#define AS_GONE_ENTRY(name, ...) .name = gone_##name,
+    static DriverTable gone = {DRIVER_API(AS_GONE_ENTRY)};
+    gone.kind = driver_loaded->kind;
+    driver_loaded = &gone;
+}
 
 static bool a_layer_needs_cpu(void)
 {
@@ -90,13 +118,16 @@ const DriverTable *driver_load(void)
     if (name##_wrap)  \
         name##_wrap(&table);
         DRIVER_LAYERS(AS_WRAP)
+        nested_wrap(&table);
         free((void *)images);
         images = NULL;
         image_count = 0;
         driver_loaded = &table;
+        if (table.kind != DRIVER_NONE)
+            atexit(shut_down);
     }
     pthread_mutex_unlock(&lock);
-    return &table;
+    return driver_loaded;
 }
 
 void driver_announce_image(const void *image)

@@ -8,11 +8,15 @@
 
 #include "driver/api.h"
 
+/* Older drivers have only modules, which belong to one context each. */
+enum { DRIVER_VERSION_WITH_LIBRARIES = 12000 };
+
 typedef enum DriverKind { DRIVER_NONE, DRIVER_CPU, DRIVER_NVIDIA } DriverKind;
 
 /* No entry is NULL: one that a filling lacks names itself and returns CUDA_ERROR_NOT_SUPPORTED.
  * Any thread may call any entry. Images may be PTX, fatbins or FatbinWrappers with either filling.
- * With DRIVER_NONE, the cause has been printed and every entry returns CUDA_ERROR_NO_DEVICE. */
+ * With DRIVER_NONE, the cause has been printed and every entry returns CUDA_ERROR_NO_DEVICE.
+ * Once the process is exiting, every entry returns CUDA_ERROR_DEINITIALIZED. */
 typedef struct DriverTable {
     DriverKind kind;
 #define AS_MEMBER(name, ...) __typeof__(name) *name;
@@ -20,9 +24,9 @@ typedef struct DriverTable {
 #undef AS_MEMBER
     /* The CPU's alone. While a stream is held, its kernel, which must be polling, gets no turns. */
     void (*hold_stream)(CUstream stream, bool is_held);
-    /* The CPU's alone, and for one thread at a time. A module that was just loaded takes the
-     * managed variables of an earlier one of the same image. False if that is gone. */
-    bool (*share_managed)(CUmodule module, CUmodule earlier);
+    /* May be NULL. Before work enters a stream unseen by the table, as that of NVIDIA's libraries
+     * does: waits until the device has been given all the work that must precede it. */
+    void (*flush_stream)(CUstream stream);
 } DriverTable;
 
 extern _Atomic(const DriverTable *) driver_loaded;
@@ -37,6 +41,10 @@ static inline const DriverTable *driver(void)
 
 /* Set by each call that does not come through the runtime, which clears it. */
 extern atomic_bool driver_was_called_directly;
+
+/* Set while a thread submits work that the device asked for: a kernel's children, or the body of a
+ * conditional node. That work precedes some that was submitted before it. */
+extern _Thread_local bool driver_submits_late;
 
 /* Names a fatbin that the program will load, so that `auto` can pass over a GPU that cannot run
  * it. Chooses nothing yet, and so may be called from a static constructor. */

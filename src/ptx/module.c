@@ -6,7 +6,8 @@
 
 bool ptx_is_system_call(const char *name)
 {
-    static const char *const names[] = {"vprintf", "malloc", "free", "__assertfail"};
+    static const char *const names[] = {"vprintf", "malloc", "free", "__assertfail",
+                                        "cudaGraphSetConditional"};
     for (size_t i = 0; i < ARRAY_LEN(names); i++) {
         if (strcmp(name, names[i]) == 0)
             return true;

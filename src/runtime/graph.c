@@ -158,15 +158,14 @@ cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t *exec, cudaGraph_t gra
 static Status instantiate(cudaGraphExec_t *exec, cudaGraph_t graph,
                           cudaGraphInstantiateParams *params)
 {
-    const unsigned long long upload = cudaGraphInstantiateFlagUpload;
     TRY(require(params));
-    params->errNode_out = NULL;
-    params->result_out = cudaGraphInstantiateError;
-    TRY(driver()->cuGraphInstantiateWithFlags(exec, graph, params->flags & ~upload));
-    params->result_out = cudaGraphInstantiateSuccess;
-    if (params->flags & upload)
-        return driver()->cuGraphUpload(*exec, resolve_stream(params->uploadStream));
-    return cudaSuccess;
+    CUDA_GRAPH_INSTANTIATE_PARAMS same = {.flags = params->flags,
+                                          .hUploadStream = resolve_stream(params->uploadStream),
+                                          .result_out = CUDA_GRAPH_INSTANTIATE_ERROR};
+    Status status = driver()->cuGraphInstantiateWithParams(exec, graph, &same);
+    params->errNode_out = same.hErrNode_out;
+    params->result_out = (cudaGraphInstantiateResult)same.result_out;
+    return status;
 }
 
 cudaError_t cudaGraphInstantiateWithParams(cudaGraphExec_t *exec, cudaGraph_t graph,

@@ -115,6 +115,11 @@ cudaError_t cudaGraphKernelNodeSetAttribute(cudaGraphNode_t node, cudaKernelNode
         node, (CUkernelNodeAttrID)attribute, (const CUkernelNodeAttrValue *)value));
 }
 
+cudaError_t cudaGraphKernelNodeCopyAttributes(cudaGraphNode_t to, cudaGraphNode_t from)
+{
+    return IN_CONTEXT(driver()->cuGraphKernelNodeCopyAttributes(to, from));
+}
+
 /* ---- Copies ---- */
 
 static Status put_described_copy(Target target, const CUDA_MEMCPY3D *copy)
@@ -331,19 +336,53 @@ cudaError_t cudaGraphAddEmptyNode(cudaGraphNode_t *node, cudaGraph_t graph,
 
 /* ---- Any kind ---- */
 
+static Status add_any(Target target, CUgraphNodeParams *params)
+{
+    return driver()->cuGraphAddNode(target.created, target.graph, target.after, NULL,
+                                    target.after_count, params);
+}
+
+static Status add_child_graph(Target target, const cudaChildGraphNodeParams *in)
+{
+    if (in->ownership == cudaGraphChildGraphOwnershipClone)
+        return driver()->cuGraphAddChildGraphNode(ADDED_AT(target), in->graph);
+    return add_any(
+        target,
+        &(CUgraphNodeParams){CU_GRAPH_NODE_TYPE_GRAPH,
+                             .graph = {in->graph, (CUgraphChildGraphNodeOwnership)in->ownership}});
+}
+
+static Status add_conditional(Target target, cudaConditionalNodeParams *in)
+{
+    CUgraphNodeParams params = {CU_GRAPH_NODE_TYPE_CONDITIONAL,
+                                .conditional = {.handle = in->handle,
+                                                .type = (CUgraphConditionalNodeType)in->type,
+                                                .size = in->size,
+                                                .ctx = this_thread.context}};
+    TRY(add_any(target, &params));
+    in->phGraph_out = params.conditional.phGraph_out;
+    return cudaSuccess;
+}
+
+cudaError_t cudaGraphConditionalHandleCreate(cudaGraphConditionalHandle *handle, cudaGraph_t graph,
+                                             unsigned default_value, unsigned flags)
+{
+    return IN_CONTEXT(driver()->cuGraphConditionalHandleCreate(
+        (CUgraphConditionalHandle *)handle, graph, this_thread.context, default_value, flags));
+}
+
 static Status put_only_new(Target target, cudaGraphNodeParams *params)
 {
     TRY(require(target.place == NEW_NODE));
     switch (params->type) {
     case cudaGraphNodeTypeEmpty: return driver()->cuGraphAddEmptyNode(ADDED_AT(target));
-    case cudaGraphNodeTypeGraph:
-        return driver()->cuGraphAddChildGraphNode(ADDED_AT(target), params->graph.graph);
+    case cudaGraphNodeTypeGraph: return add_child_graph(target, &params->graph);
     case cudaGraphNodeTypeMemAlloc:
         return driver()->cuGraphAddMemAllocNode(ADDED_AT(target),
                                                 (CUDA_MEM_ALLOC_NODE_PARAMS *)&params->alloc);
     case cudaGraphNodeTypeMemFree:
         return driver()->cuGraphAddMemFreeNode(ADDED_AT(target), device_address(params->free.dptr));
-    case cudaGraphNodeTypeConditional: return driver_unsupported("a conditional graph node");
+    case cudaGraphNodeTypeConditional: return add_conditional(target, &params->conditional);
     case cudaGraphNodeTypeExtSemaphoreSignal:
     case cudaGraphNodeTypeExtSemaphoreWait: return driver_unsupported("an external semaphore");
     default: return cudaErrorInvalidValue;

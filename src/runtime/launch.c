@@ -2,7 +2,6 @@
 #include <limits.h>
 
 #include "runtime/advice.h"
-#include "runtime/nested.h"
 #include "runtime/reference.h"
 #include "runtime/registry.h"
 
@@ -63,15 +62,34 @@ EXPORT cudaError_t __cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *s
     return configurations.missing ? cudaErrorMissingConfiguration : cudaSuccess;
 }
 
-static Status submit(const Kernel *kernel, const GridLaunch *launch)
+static Status convert_config(CUlaunchConfig *out, const cudaLaunchConfig_t *in)
 {
-    TRY(refresh_references());
-    if (kernel->nested)
-        TRY(nested_launch(kernel->nested, launch));
-    else
-        TRY(launch_grid(launch));
-    advice_launched(kernel->name);
+    TRY(require(in && in->dynamicSmemBytes <= UINT_MAX));
+    *out = (CUlaunchConfig){in->gridDim.x,
+                            in->gridDim.y,
+                            in->gridDim.z,
+                            in->blockDim.x,
+                            in->blockDim.y,
+                            in->blockDim.z,
+                            (unsigned)in->dynamicSmemBytes,
+                            resolve_stream(in->stream),
+                            (CUlaunchAttribute *)in->attrs,
+                            in->numAttrs};
     return cudaSuccess;
+}
+
+static Status submit(CUfunction function, const CUlaunchConfig *c, void **arguments,
+                     bool cooperative)
+{
+    if (c->numAttrs > 0)
+        return driver()->cuLaunchKernelEx(c, function, arguments, NULL);
+    if (cooperative)
+        return driver()->cuLaunchCooperativeKernel(function, c->gridDimX, c->gridDimY, c->gridDimZ,
+                                                   c->blockDimX, c->blockDimY, c->blockDimZ,
+                                                   c->sharedMemBytes, c->hStream, arguments);
+    return driver()->cuLaunchKernel(function, c->gridDimX, c->gridDimY, c->gridDimZ, c->blockDimX,
+                                    c->blockDimY, c->blockDimZ, c->sharedMemBytes, c->hStream,
+                                    arguments, NULL);
 }
 
 static Status launch(const void *func, const cudaLaunchConfig_t *config, void **arguments,
@@ -79,17 +97,12 @@ static Status launch(const void *func, const cudaLaunchConfig_t *config, void **
 {
     TRY(bind_context());
     TRY(find_kernel(func, kernel));
-    TRY(require(config && config->dynamicSmemBytes <= UINT_MAX));
-    GridLaunch grid = {
-        .function = kernel->function,
-        .config = {config->gridDim.x, config->gridDim.y, config->gridDim.z, config->blockDim.x,
-                   config->blockDim.y, config->blockDim.z, (unsigned)config->dynamicSmemBytes,
-                   resolve_stream(config->stream), (CUlaunchAttribute *)config->attrs,
-                   config->numAttrs},
-        .arguments = arguments,
-        .cooperative = cooperative,
-    };
-    return submit(kernel, &grid);
+    CUlaunchConfig same;
+    TRY(convert_config(&same, config));
+    TRY(refresh_references());
+    TRY(submit(kernel->function, &same, arguments, cooperative));
+    advice_launched(kernel->name);
+    return cudaSuccess;
 }
 
 static Status launch_from_stub(const void *func, const cudaLaunchConfig_t *config, void **arguments)
@@ -126,4 +139,20 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *fu
 {
     Kernel kernel;
     return ALWAYS(launch(func, config, arguments, false, &kernel));
+}
+
+cudaError_t cudaOccupancyMaxPotentialClusterSize(int *size, const void *func,
+                                                 const cudaLaunchConfig_t *config)
+{
+    CUfunction function;
+    CUlaunchConfig same;
+    return IN_CONTEXT(find_function(func, &function) ?: convert_config(&same, config) ?: (Status)driver()->cuOccupancyMaxPotentialClusterSize(size, function, &same));
+}
+
+cudaError_t cudaOccupancyMaxActiveClusters(int *clusters, const void *func,
+                                           const cudaLaunchConfig_t *config)
+{
+    CUfunction function;
+    CUlaunchConfig same;
+    return IN_CONTEXT(find_function(func, &function) ?: convert_config(&same, config) ?: (Status)driver()->cuOccupancyMaxActiveClusters(clusters, function, &same));
 }

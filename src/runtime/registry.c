@@ -9,7 +9,6 @@
 #include "base/vec.h"
 #include "format/fatbin/fatbin.h"
 #include "runtime/context.h"
-#include "runtime/nested.h"
 #include "runtime/reference.h"
 
 typedef struct Image Image;
@@ -30,8 +29,7 @@ typedef struct Module {
     struct Module *next;
     uint64_t context_id;
     CUmodule handle;
-    Status status; /* a failure is kept, so that it is explained once */
-    NestedQueue *nested;
+    Status status;      /* a failure is kept, so that it is explained once */
     bool holds_managed; /* the host's slots point into this one */
 } Module;
 
@@ -40,6 +38,7 @@ struct Image {
     const void *fatbin;
     Arena arena;
     VEC(Symbol) symbols;
+    CUlibrary library; /* which gives the modules, if the driver has libraries */
     Module *modules;
 };
 
@@ -164,11 +163,12 @@ static void free_image(Image *image)
     driver_withdraw_image(image->fatbin);
     for (Module *module = image->modules, *next; module; module = next) {
         next = module->next;
-        nested_queue_close(module->nested, true);
-        if (module->handle)
+        if (module->handle && !image->library)
             driver()->cuModuleUnload(module->handle);
         free(module);
     }
+    if (image->library)
+        driver()->cuLibraryUnload(image->library);
     VEC_FOR_EACH (symbol, &image->symbols)
         if (symbol->kind == SYMBOL_VARIABLE)
             forget_reference(symbol->host_address);
@@ -176,8 +176,8 @@ static void free_image(Image *image)
     free(image);
 }
 
-/* Runs at dlclose, and at exit. Then everything stays: destructors may yet launch kernels, and
- * unloading would wait for kernels that the program has abandoned. */
+/* Runs at dlclose, and at exit. Then everything stays, since unloading would wait for kernels that
+ * the program has abandoned. */
 EXPORT void __cudaUnregisterFatBinary(void **handle)
 {
     Image *image = (Image *)handle;
@@ -261,30 +261,44 @@ static bool has_managed(const Image *image)
     return false;
 }
 
-/* A managed variable is one for all devices. */
-static void share_managed(const Image *image, const Module *module)
+static bool driver_has_libraries(void)
 {
-    for (const Module *other = image->modules; other; other = other->next) {
-        if (other == module || !other->handle)
-            continue;
-        if (!driver()->share_managed)
-            driver_say("each GPU has its own copy of the __managed__ variables, and the host sees "
-                       "only one; use cudaMallocManaged to share memory between GPUs");
-        if (!driver()->share_managed || driver()->share_managed(module->handle, other->handle))
-            return;
-    }
+    int version = 0;
+    driver()->cuDriverGetVersion(&version);
+    return version >= DRIVER_VERSION_WITH_LIBRARIES;
 }
 
-static Status load_module(const Image *image, Module *module)
+/* The modules of a library share its managed variables, on all devices. */
+static Status load_through_library(Image *image, Module *module)
+{
+    CUlibraryOption is_preserved = CU_LIBRARY_BINARY_IS_PRESERVED;
+    CUlibrary library = image->library;
+    if (!library)
+        TRY(driver()->cuLibraryLoadData(&library, image->fatbin, NULL, NULL, 0, &is_preserved,
+                                        (void *[]){(void *)1}, 1));
+    image->library = library;
+    return driver()->cuLibraryGetModule(&module->handle, library);
+}
+
+static Status load_alone(const Image *image, Module *module)
+{
+    bool is_loaded_elsewhere = image->modules != module || module->next;
+    if (is_loaded_elsewhere && has_managed(image)) {
+        driver_say("__managed__ variables on several GPUs need a driver for CUDA 12 or later");
+        return cudaErrorCallRequiresNewerDriver;
+    }
+    return driver()->cuModuleLoadData(&module->handle, image->fatbin);
+}
+
+static Status load_module(Image *image, Module *module)
 {
     /* The program cannot know that its launch loads a module, so that must not spoil a capture. */
     CUstreamCaptureMode mode = CU_STREAM_CAPTURE_MODE_RELAXED;
     driver()->cuThreadExchangeStreamCaptureMode(&mode);
-    Status status = driver()->cuModuleLoadData(&module->handle, image->fatbin);
-    if (status == cudaSuccess && has_managed(image))
-        share_managed(image, module);
-    if (status == cudaSuccess)
-        status = nested_queue_open(module->handle, &module->nested);
+    Status status =
+        driver_has_libraries() ? load_through_library(image, module) : load_alone(image, module);
+    if (status != cudaSuccess)
+        module->handle = NULL;
     driver()->cuThreadExchangeStreamCaptureMode(&mode);
     return status;
 }
@@ -308,16 +322,30 @@ static Status find_module(Image *image, uint64_t context_id, Module **found)
     return module->status;
 }
 
+/* Where a kernel's address is wanted, a cudaKernel_t will do. */
+static Status resolve_handle(CUkernel handle, Kernel *kernel)
+{
+    const char *name = NULL;
+    if (driver()->cuKernelGetFunction(&kernel->function, handle))
+        return cudaErrorInvalidResourceHandle;
+    kernel->name = driver()->cuKernelGetName(&name, handle) ? "a kernel" : lasting_name(name);
+    kernel->is_from_handle = true;
+    return cudaSuccess;
+}
+
 static Status resolve_kernel(const void *host_address, uint64_t context_id, Kernel *kernel)
 {
     Symbol *symbol = NULL;
     Module *module = NULL;
     TRY(find_symbol(host_address, &symbol));
+    if (!host_address)
+        return cudaErrorInvalidDeviceFunction;
+    if (!symbol && driver_has_libraries())
+        return resolve_handle((CUkernel)host_address, kernel);
     if (!symbol || symbol->kind != SYMBOL_KERNEL)
-        return host_address ? cudaErrorInvalidResourceHandle : cudaErrorInvalidDeviceFunction;
+        return cudaErrorInvalidResourceHandle;
     kernel->name = lasting_name(symbol->name);
     TRY(find_module(symbol->image, context_id, &module));
-    kernel->nested = module->nested;
     Status status = driver()->cuModuleGetFunction(&kernel->function, module->handle, symbol->name);
     return status == CUDA_ERROR_NOT_FOUND ? cudaErrorInvalidDeviceFunction : status;
 }
@@ -356,7 +384,7 @@ Status find_kernel(const void *host_address, Kernel *kernel)
     pthread_mutex_lock(&registry.lock);
     Status status = resolve_kernel(host_address, context_id, kernel);
     pthread_mutex_unlock(&registry.lock);
-    if (status == cudaSuccess)
+    if (status == cudaSuccess && !kernel->is_from_handle)
         *cached = (CachedKernel){host_address, context_id, now, *kernel};
     return status;
 }
@@ -367,6 +395,26 @@ Status find_function(const void *host_address, CUfunction *function)
     TRY(find_kernel(host_address, &kernel));
     *function = kernel.function;
     return cudaSuccess;
+}
+
+static Status resolve_kernel_handle(const void *host_address, uint64_t context_id, CUkernel *handle)
+{
+    Symbol *symbol = NULL;
+    TRY(find_symbol(host_address, &symbol));
+    if (!symbol || symbol->kind != SYMBOL_KERNEL)
+        return cudaErrorInvalidDeviceFunction;
+    TRY(find_module(symbol->image, context_id, &(Module *){NULL}));
+    return driver()->cuLibraryGetKernel(handle, symbol->image->library, symbol->name);
+}
+
+Status find_kernel_handle(const void *host_address, CUkernel *handle)
+{
+    uint64_t context_id = 0;
+    TRY(current_context_id(&context_id));
+    pthread_mutex_lock(&registry.lock);
+    Status status = resolve_kernel_handle(host_address, context_id, handle);
+    pthread_mutex_unlock(&registry.lock);
+    return status;
 }
 
 Status find_variable(const void *host_address, Variable *variable)
@@ -443,7 +491,6 @@ static void forget_module(Image *image, uint64_t context_id)
     VEC_FOR_EACH (symbol, &image->symbols)
         if (symbol->kind == SYMBOL_MANAGED && module->holds_managed)
             *(void **)symbol->host_address = NULL;
-    nested_queue_close(module->nested, false);
     free(module);
 }
 

@@ -4,12 +4,10 @@
 
 #include "runtime/call.h"
 
-typedef struct NestedQueue NestedQueue;
-
 typedef struct Kernel {
     CUfunction function;
     const char *name;    /* mangled; lasts as long as the process */
-    NestedQueue *nested; /* NULL unless its module launches kernels itself */
+    bool is_from_handle; /* of a library, which the program may unload */
 } Kernel;
 
 typedef struct Variable {
@@ -21,6 +19,7 @@ typedef struct Variable {
 /* These need bind_context. A failed find_kernel still gives the name, if there is one. */
 Status find_kernel(const void *host_address, Kernel *kernel);
 Status find_function(const void *host_address, CUfunction *function);
+Status find_kernel_handle(const void *host_address, CUkernel *handle);
 Status find_variable(const void *host_address, Variable *variable);
 
 /* The reverse of find_function; NULL for a function that the driver API loaded. */

@@ -24,10 +24,26 @@ static const SystemCall *find_system_call(const PtxSymbol *symbol)
     return NULL;
 }
 
+/* cudaGraphSetConditional. On the CPU a condition's handle is the address of its value. */
+static void define_set_conditional(Translator *t)
+{
+    IrBuilder *b = &t->builder;
+    b->fn->arg_words = 2;
+    Value handle = ir_leaf(b, IR_ARG, IR_I64, 0);
+    Value value = ir_resize(b, ir_leaf(b, IR_ARG, IR_I64, 1), IR_I32, false);
+    store_one(t, (IrAccess){.is_hidden = true}, (Address){.space = IR_SPACE_GLOBAL, .base = handle},
+              value);
+    ir_emit(b, IR_RETURN, IR_VOID, 0, 0, NULL);
+}
+
 /* The body serves calls through pointers. Direct calls go to the service, with their own line. */
 void define_system_call(Translator *t, const PtxSymbol *symbol)
 {
     const SystemCall *call = find_system_call(symbol);
+    if (!call) {
+        define_set_conditional(t);
+        return;
+    }
     IrFunc *fn = t->builder.fn;
     fn->arg_words = call->arg_words;
     fn->result_words = call->result_words;

@@ -11,6 +11,5 @@ void cpu_fill(DriverTable *table)
 #define AS_ASSIGNMENT(name, ...) table->name = cpu_##name ? cpu_##name : table->name;
     DRIVER_API(AS_ASSIGNMENT)
     table->hold_stream = cpu_hold_stream;
-    table->share_managed = cpu_share_managed;
     capture_guard(table);
 }

@@ -7,17 +7,16 @@
 #include "driver/nvidia/nvidia.h"
 #include "driver/report.h"
 
-/* A module that the trial loaded, and that nobody has asked for yet. */
+/* A library that the trial loaded, and that nobody has asked for yet. */
 typedef struct Trial {
     const void *fatbin;
-    CUmodule module;
+    CUlibrary library;
 } Trial;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static Trial *trials;
 static size_t trial_count;
-static CUcontext trial_context; /* retained on behalf of the first to ask for it */
-static bool trial_holds_context;
+static bool trial_holds_context; /* the primary one, on behalf of the first to ask for it */
 
 static uint32_t current_arch(void)
 {
@@ -64,19 +63,19 @@ static const void *fatbin_of(const void *image)
     return ours ? fatbin.bytes : NULL;
 }
 
-static CUmodule take_trial(const void *image)
+static CUlibrary take_trial(const void *image)
 {
     const void *fatbin = fatbin_of(image);
-    CUmodule module = NULL;
+    CUlibrary library = NULL;
     pthread_mutex_lock(&lock);
-    for (size_t i = 0; i < trial_count && !module; i++) {
+    for (size_t i = 0; i < trial_count && !library; i++) {
         if (trials[i].fatbin == fatbin) {
-            module = trials[i].module;
+            library = trials[i].library;
             trials[i] = trials[--trial_count];
         }
     }
     pthread_mutex_unlock(&lock);
-    return module;
+    return library;
 }
 
 void nvidia_forget_image(const void *image)
@@ -87,10 +86,6 @@ void nvidia_forget_image(const void *image)
 static CUresult load_data_ex(CUmodule *module, const void *image, unsigned count,
                              CUjit_option *options, void **values)
 {
-    CUcontext current = NULL;
-    nvidia.cuCtxGetCurrent(&current);
-    if (module && current && current == trial_context && (*module = take_trial(image)))
-        return CUDA_SUCCESS;
     CUresult status = unwrap(&image);
     return status ? status : nvidia.cuModuleLoadDataEx(module, image, count, options, values);
 }
@@ -114,6 +109,8 @@ static CUresult load_library(CUlibrary *library, const void *image, CUjit_option
                              void **values, unsigned count, CUlibraryOption *library_options,
                              void **library_values, unsigned library_count)
 {
+    if (library && count == 0 && (*library = take_trial(image)))
+        return CUDA_SUCCESS;
     CUresult status = unwrap(&image);
     return status ? status
                   : nvidia.cuLibraryLoadData(library, image, options, values, count,
@@ -173,26 +170,6 @@ static CUresult retain_primary(CUcontext *context, CUdevice device)
     return status;
 }
 
-/* Either of the next two may destroy the trial's modules. */
-static void forget_trials(void)
-{
-    pthread_mutex_lock(&lock);
-    trial_count = 0;
-    pthread_mutex_unlock(&lock);
-}
-
-static CUresult release_primary(CUdevice device)
-{
-    forget_trials();
-    return nvidia.cuDevicePrimaryCtxRelease(device);
-}
-
-static CUresult reset_primary(CUdevice device)
-{
-    forget_trials();
-    return nvidia.cuDevicePrimaryCtxReset(device);
-}
-
 void nvidia_wrap_loaders(DriverTable *table)
 {
     table->cuModuleLoad = load_file;
@@ -204,21 +181,39 @@ void nvidia_wrap_loaders(DriverTable *table)
     table->cuLinkAddData = link_data;
     table->cuLinkAddFile = link_file;
     table->cuDevicePrimaryCtxRetain = retain_primary;
-    table->cuDevicePrimaryCtxRelease = release_primary;
-    table->cuDevicePrimaryCtxReset = reset_primary;
 }
 
-static bool try_image(const void *image, NvidiaProblem *problem)
+/* A library's code is compiled when its module is asked for. */
+static bool try_as_library(const void *fatbin, const void *image)
+{
+    int version = 0;
+    Trial trial = {fatbin, NULL};
+    nvidia.cuDriverGetVersion(&version);
+    if (version < DRIVER_VERSION_WITH_LIBRARIES ||
+        nvidia.cuLibraryLoadData(&trial.library, image, NULL, NULL, 0, NULL, NULL, 0))
+        return false;
+    if (nvidia.cuLibraryGetModule(&(CUmodule){NULL}, trial.library)) {
+        nvidia.cuLibraryUnload(trial.library);
+        return false;
+    }
+    trials[trial_count++] = trial;
+    return true;
+}
+
+static bool try_image(const void *image, bool keeps, NvidiaProblem *problem)
 {
     char log[512] = "";
     CUjit_option options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
     void *values[] = {log, (void *)sizeof log};
-    Trial trial = {fatbin_of(image), NULL};
+    const void *fatbin = fatbin_of(image);
+    CUmodule module = NULL;
     CUresult status = unwrap(&image);
+    if (status == CUDA_SUCCESS && keeps && try_as_library(fatbin, image))
+        return true;
     if (status == CUDA_SUCCESS)
-        status = nvidia.cuModuleLoadDataEx(&trial.module, image, 2, options, values);
+        status = nvidia.cuModuleLoadDataEx(&module, image, 2, options, values);
     if (status == CUDA_SUCCESS) {
-        trials[trial_count++] = trial;
+        nvidia.cuModuleUnload(module);
         return true;
     }
     log[strcspn(log, "\n")] = '\0';
@@ -232,6 +227,7 @@ bool nvidia_can_load(const void *const *images, size_t count, NvidiaProblem *pro
     if (count == 0 || !(trials = calloc(count, sizeof *trials)))
         return true;
     int devices = 0;
+    CUcontext trial_context = NULL;
     nvidia.cuDeviceGetCount(&devices);
     CUresult status = nvidia.cuDevicePrimaryCtxRetain(&trial_context, 0);
     if (status) {
@@ -243,10 +239,10 @@ bool nvidia_can_load(const void *const *images, size_t count, NvidiaProblem *pro
     bool loaded = true;
     nvidia.cuCtxPushCurrent(trial_context);
     for (size_t i = 0; i < count && loaded; i++)
-        loaded = try_image(images[i], problem);
+        loaded = try_image(images[i], devices == 1, problem);
     trial_holds_context = loaded && devices == 1;
     while (!trial_holds_context && trial_count > 0)
-        nvidia.cuModuleUnload(trials[--trial_count].module);
+        nvidia.cuLibraryUnload(trials[--trial_count].library);
     CUcontext popped;
     nvidia.cuCtxPopCurrent(&popped);
     if (!trial_holds_context)

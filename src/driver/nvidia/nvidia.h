@@ -16,8 +16,8 @@ bool nvidia_fill(DriverTable *table, NvidiaProblem *problem);
 CUresult nvidia_find_function(const char *name, void **function, int version, cuuint64_t flags,
                               CUdriverProcAddressQueryResult *status);
 
-/* Tries the fatbins on the first GPU. Where that is the only one, the modules are kept for the
- * cuModuleLoadData calls that follow, so the trial costs nothing. */
+/* Tries the fatbins on the first GPU. Where that is the only one, the libraries are kept for the
+ * cuLibraryLoadData calls that follow, so the trial costs nothing. */
 bool nvidia_can_load(const void *const *images, size_t count, NvidiaProblem *problem);
 void nvidia_forget_image(const void *image);
 

@@ -8,4 +8,3 @@ DRIVER_API(AS_CPU_PROTOTYPE)
 #undef AS_CPU_PROTOTYPE
 
 void cpu_hold_stream(CUstream handle, bool is_held);
-bool cpu_share_managed(CUmodule module, CUmodule earlier);

@@ -1,7 +1,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "driver/cpu/graph/conditional.h"
 #include "driver/cpu/graph/graph.h"
+#include "driver/cpu/graph/word_batch.h"
 #include "driver/cpu/module/module.h"
 
 /* A library call that nodes and their launches share. */
@@ -59,6 +61,8 @@ static void release_shared(void *args)
 
 CUresult action_submit(const Action *action, Stream *stream)
 {
+    if (action->type == CU_GRAPH_NODE_TYPE_BATCH_MEM_OP)
+        return word_batch_submit(&((WordBatch *)action->held)->params, stream);
     if (action->work.kind != WORK_LIBRARY)
         return stream_submit(stream, &action->work);
     HeddleLibraryCall call = *action->work.library;
@@ -134,6 +138,8 @@ CUresult action_of_work(Action *action, Context *context, const Work *work)
         return save_kernel(action);
     if (work->kind == WORK_LIBRARY)
         return save_library_call(action, work->library);
+    if (action->type == CU_GRAPH_NODE_TYPE_BATCH_MEM_OP)
+        return word_batch_of_work(context, work, (WordBatch **)&action->held);
     if (work->kind == WORK_COPY)
         action->work.copy.staged = false;
     if (work->kind == WORK_RECORD || work->kind == WORK_WAIT) {
@@ -144,10 +150,44 @@ CUresult action_of_work(Action *action, Context *context, const Work *work)
     return CUDA_SUCCESS;
 }
 
-CUresult action_of_allocation(Action *action, Context *context, CUDA_MEM_ALLOC_NODE_PARAMS *params)
+CUresult action_of_batch(Action *action, Context *context,
+                         const CUDA_BATCH_MEM_OP_NODE_PARAMS *params)
+{
+    *action = (Action){.type = CU_GRAPH_NODE_TYPE_BATCH_MEM_OP, .context = context};
+    return word_batch_create(context, params, (WordBatch **)&action->held);
+}
+
+/* Searches the nearest ancestors, breadth first. What it misses still gives up its pages. */
+static GraphMemory *find_freed(const NodeList *after, const CUDA_MEM_ALLOC_NODE_PARAMS *params)
+{
+    enum { MOST_SEARCHED = 512 };
+    static _Atomic uint64_t searches;
+    uint64_t search = ++searches;
+    Node *found[MOST_SEARCHED];
+    size_t count = 0;
+    for (size_t next = 0;; after = &found[next++]->before) {
+        for (size_t i = 0; i < after->count && count < MOST_SEARCHED; i++) {
+            Node *node = after->nodes[i];
+            if (node->last_search == search)
+                continue;
+            node->last_search = search;
+            found[count++] = node;
+            bool frees = node->action.type == CU_GRAPH_NODE_TYPE_MEM_FREE;
+            if (frees && graph_memory_can_pass_on(node->action.held, node->graph, params))
+                return node->action.held;
+        }
+        if (next == count)
+            return NULL;
+    }
+}
+
+CUresult action_of_allocation(Action *action, Context *context, CUDA_MEM_ALLOC_NODE_PARAMS *params,
+                              const Graph *graph, const NodeList *after)
 {
     GraphMemory *memory = NULL;
-    CUresult status = graph_memory_create(params, &memory);
+    CUresult status = graph_memory_create(params, find_freed(after, params), &memory);
+    if (memory)
+        memory->graph = graph;
     *action = (Action){.type = CU_GRAPH_NODE_TYPE_MEM_ALLOC, .context = context, .held = memory};
     return status;
 }
@@ -164,10 +204,14 @@ CUresult action_copy(Action *copy, const Action *action)
 {
     *copy = *action;
     copy->storage = copy->held = copy->child = NULL;
+    copy->bodies = NULL;
+    copy->body_count = 0;
     if (action->storage)
         return save_kernel(copy);
     if (action->held)
         handle_retain(copy->held = action->held);
+    if (action->bodies)
+        return conditional_copy_bodies(copy, action);
     CUresult status = action->child ? graph_clone(action->child, &copy->child) : CUDA_SUCCESS;
     if (copy->child)
         copy->child->is_child = true;
@@ -191,5 +235,8 @@ void action_free(Action *action)
         handle_release(action->held);
     if (action->child)
         handle_close(action->child);
+    for (unsigned i = 0; i < action->body_count; i++)
+        handle_close(action->bodies[i]);
+    free((void *)action->bodies);
     *action = (Action){0};
 }

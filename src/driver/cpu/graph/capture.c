@@ -169,7 +169,8 @@ static CUresult wait_for(Stream *stream, Event *event)
     return merge_frontier(join(theirs, stream, NULL), &member_of(theirs, event)->frontier);
 }
 
-static CUresult describe(Action *action, Context *context, const Work *work)
+static CUresult describe(Action *action, Context *context, const Work *work, const Graph *graph,
+                         const NodeList *after)
 {
     if (work->kind == WORK_FREE)
         return action_of_free(action, context, work->free);
@@ -177,7 +178,7 @@ static CUresult describe(Action *action, Context *context, const Work *work)
         return action_of_work(action, context, work);
     CUDA_MEM_ALLOC_NODE_PARAMS params = {.poolProps = pool_properties(work->allocate.pool),
                                          .bytesize = work->allocate.bytes};
-    CUresult status = action_of_allocation(action, context, &params);
+    CUresult status = action_of_allocation(action, context, &params, graph, after);
     *work->allocate.address = params.dptr;
     return status;
 }
@@ -191,7 +192,7 @@ static CUresult add_node(Stream *stream, const Work *work)
     Node *node;
     /* A GPU does not look at a captured fill until it runs. */
     CUresult status = (work->kind == WORK_FILL ? CUDA_SUCCESS : work_check(context, work))
-                          ?: describe(&action, context, work)
+                          ?: describe(&action, context, work, capture->graph, frontier)
                           ?: graph_add(capture->graph, &action, frontier->nodes, frontier->edges,
                                        frontier->count, &node);
     if (status)

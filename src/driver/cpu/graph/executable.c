@@ -1,6 +1,7 @@
 #include "driver/cpu/graph/executable.h"
 
 #include "driver/cpu/graph/capture.h"
+#include "driver/cpu/graph/conditional.h"
 #include "driver/cpu/graph/plan.h"
 #include "driver/report.h"
 
@@ -61,8 +62,10 @@ CUresult cpu_cuGraphInstantiateWithFlags(CUgraphExec *result, CUgraph graph,
         return driver_unsupported("launching a graph from a kernel");
     Context *context;
     CUresult status = context_query(result, &context) ?: graph_check(graph, !(flags & ~known));
-    if (status || (graph->has_memory_nodes && has_instance(graph)))
+    if (status || (graph_is_unique(graph) && has_instance(graph)))
         return status ?: CUDA_ERROR_NOT_SUPPORTED;
+    if (conditions_judge(graph) != CUDA_GRAPH_INSTANTIATE_SUCCESS)
+        return CUDA_ERROR_INVALID_VALUE;
     Executable *executable = handle_new(&executable_type, context);
     if (!executable)
         return CUDA_ERROR_OUT_OF_MEMORY;
@@ -75,12 +78,27 @@ CUresult cpu_cuGraphInstantiateWithFlags(CUgraphExec *result, CUgraph graph,
         handle_close(executable);
         return status;
     }
-    if (graph->has_memory_nodes) {
+    if (graph_is_unique(graph)) {
         graph->instance = executable;
         graph->instance_id = executable->id;
     }
     *result = executable;
     return CUDA_SUCCESS;
+}
+
+CUresult cpu_cuGraphInstantiateWithParams(CUgraphExec *result, CUgraph graph,
+                                          CUDA_GRAPH_INSTANTIATE_PARAMS *params)
+{
+    const uint64_t upload = CUDA_GRAPH_INSTANTIATE_FLAG_UPLOAD;
+    CUresult status = graph_check(graph, params);
+    if (status)
+        return status;
+    status = cpu_cuGraphInstantiateWithFlags(result, graph, params->flags & ~upload);
+    params->hErrNode_out = NULL;
+    params->result_out = status ? conditions_judge(graph) ?: CUDA_GRAPH_INSTANTIATE_ERROR
+                                : CUDA_GRAPH_INSTANTIATE_SUCCESS;
+    return status || !(params->flags & upload) ? status
+                                               : cpu_cuGraphUpload(*result, params->hUploadStream);
 }
 
 CUresult cpu_cuGraphExecGetFlags(CUgraphExec executable, cuuint64_t *flags)
@@ -140,7 +158,7 @@ static CUresult launch(Executable *executable, Stream *stream)
     if (status)
         return status;
     executable->last_stream = stream->id;
-    status = plan_submit(executable->graph, stream);
+    status = conditions_reset(executable->graph, stream) ?: plan_submit(executable->graph, stream);
     CUresult recorded = link_record(executable->finished, stream);
     return status ?: recorded;
 }
@@ -160,10 +178,20 @@ CUresult cpu_cuGraphLaunch(CUgraphExec executable, CUstream handle)
 
 /* ---- Updates ---- */
 
+/* The bodies of conditional nodes are read while a launch runs, so a change waits for that. */
+static void lock_to_change(Executable *executable)
+{
+    lock_acquire(&executable->lock);
+    if (executable->graph->has_conditional_nodes)
+        point_wait(executable->finished->point);
+}
+
 static CUgraphExecUpdateResult compare_actions(const Action *old, const Action *new)
 {
     if (old->type != new->type)
         return CU_GRAPH_EXEC_UPDATE_ERROR_NODE_TYPE_CHANGED;
+    if (old->bodies && !conditional_is_alike(old, new))
+        return CU_GRAPH_EXEC_UPDATE_ERROR_PARAMETERS_CHANGED;
     if (old->context != new->context)
         return old->type == CU_GRAPH_NODE_TYPE_KERNEL
                    ? CU_GRAPH_EXEC_UPDATE_ERROR_UNSUPPORTED_FUNCTION_CHANGE
@@ -193,6 +221,9 @@ static CUgraphExecUpdateResultInfo inherit(const Graph *old, Graph *new, const G
                                             NULL};
         if (!info.result && node->action.child)
             info = inherit(was->action.child, node->action.child, visible->action.child);
+        for (unsigned i = 0; !info.result && i < node->action.body_count; i++)
+            info =
+                inherit(was->action.bodies[i], node->action.bodies[i], visible->action.bodies[i]);
         if (info.result)
             return info;
         node->original_id = was->original_id;
@@ -223,7 +254,7 @@ CUresult cpu_cuGraphExecUpdate(CUgraphExec executable, CUgraph graph,
     CUresult status = check(executable, info) ?: graph_check(graph, true);
     if (status)
         return status;
-    lock_acquire(&executable->lock);
+    lock_to_change(executable);
     status = update(&executable->graph, graph, executable->handle.context, info);
     lock_release(&executable->lock);
     return status;
@@ -235,7 +266,7 @@ static CUresult lock_node(Executable *executable, const Node *original, Node **n
     CUresult status = check(executable, true) ?: node_check(original, true);
     if (status)
         return status;
-    lock_acquire(&executable->lock);
+    lock_to_change(executable);
     if ((*node = graph_find_clone(executable->graph, original)))
         return CUDA_SUCCESS;
     lock_release(&executable->lock);
@@ -275,7 +306,7 @@ CUresult cpu_cuGraphExecChildGraphNodeSetParams(CUgraphExec executable, CUgraphN
     CUresult status = graph_check(child, true) ?: lock_node(executable, original, &node);
     return status
                ?: unlock_with(executable,
-                              node->action.child && !child->has_memory_nodes &&
+                              node->action.child && !graph_is_unique(child) &&
                                   !update(&node->action.child, child, node->action.context, &info));
 }
 

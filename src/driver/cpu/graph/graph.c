@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "driver/cpu/graph/conditional.h"
 #include "driver/cpu/graph/plan.h"
 
 static void dispose_node(void *object)
@@ -20,6 +21,7 @@ static void dispose_graph(void *object)
         handle_close(graph->nodes.nodes[i]);
     node_list_free(&graph->nodes);
     holdings_release(graph);
+    conditions_release(graph);
 }
 
 static HandleType node_type = {.size = sizeof(Node), .dispose = dispose_node};
@@ -84,6 +86,7 @@ CUresult graph_add(Graph *graph, Action *action, const CUgraphNode *after,
     }
     graph->has_memory_nodes |=
         action->type == CU_GRAPH_NODE_TYPE_MEM_ALLOC || action->type == CU_GRAPH_NODE_TYPE_MEM_FREE;
+    graph->has_conditional_nodes |= action->type == CU_GRAPH_NODE_TYPE_CONDITIONAL;
     *result = node;
     return CUDA_SUCCESS;
 }
@@ -119,6 +122,19 @@ CUresult graph_clone(const Graph *graph, Graph **result)
     return status;
 }
 
+bool graph_is_unique(const Graph *graph)
+{
+    return graph->has_memory_nodes || graph->has_conditional_nodes;
+}
+
+static Node *find_clone_within(const Action *action, const Node *original)
+{
+    Node *found = action->child ? graph_find_clone(action->child, original) : NULL;
+    for (unsigned i = 0; !found && i < action->body_count; i++)
+        found = graph_find_clone(action->bodies[i], original);
+    return found;
+}
+
 Node *graph_find_clone(const Graph *graph, const Node *original)
 {
     const NodeList *all = &graph->nodes;
@@ -126,9 +142,10 @@ Node *graph_find_clone(const Graph *graph, const Node *original)
         return all->nodes[original->index];
     for (size_t i = 0; i < all->count; i++) {
         Node *node = all->nodes[i];
-        if (node->original_id == original->id ||
-            (node->action.child && (node = graph_find_clone(node->action.child, original))))
-            return node;
+        Node *found =
+            node->original_id == original->id ? node : find_clone_within(&node->action, original);
+        if (found)
+            return found;
     }
     return NULL;
 }
@@ -215,7 +232,7 @@ CUresult cpu_cuGraphDestroy(CUgraph graph)
     return CUDA_SUCCESS;
 }
 
-/* A graph with memory nodes can neither be copied nor lose a part. */
+/* A graph with memory nodes cannot lose a part. */
 static CUresult check_no_memory_nodes(const Graph *graph)
 {
     return graph->has_memory_nodes ? CUDA_ERROR_NOT_SUPPORTED : CUDA_SUCCESS;
@@ -223,7 +240,9 @@ static CUresult check_no_memory_nodes(const Graph *graph)
 
 CUresult cpu_cuGraphClone(CUgraph *clone, CUgraph graph)
 {
-    return graph_check(graph, clone) ?: check_no_memory_nodes(graph) ?: graph_clone(graph, clone);
+    return graph_check(graph, clone)
+               ?: graph_is_unique(graph) ? CUDA_ERROR_NOT_SUPPORTED
+                                         : graph_clone(graph, clone);
 }
 
 CUresult cpu_cuGraphNodeFindInClone(CUgraphNode *found, CUgraphNode original, CUgraph clone)

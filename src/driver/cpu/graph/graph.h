@@ -7,6 +7,7 @@ typedef struct CUgraph_st Graph;
 typedef struct CUgraphNode_st Node;
 typedef struct Plan Plan;
 typedef struct Holding Holding;
+typedef struct Condition Condition;
 
 /* Nodes, and with each the data of the edge that comes from it. A zeroed list is empty. */
 typedef struct NodeList {
@@ -28,8 +29,10 @@ typedef struct Action {
     Context *context;
     Work work;
     void *storage; /* a kernel's arguments */
-    void *held;    /* the handle of a module, an event, a library call or a GraphMemory */
+    void *held;    /* the handle of a module, an event, a library call, or as the type says */
     Graph *child;
+    Graph **bodies; /* of a conditional node */
+    unsigned body_count;
     int priority;
     CUaccessPolicyWindow access_policy;
 } Action;
@@ -38,7 +41,11 @@ typedef struct Action {
 CUresult action_of_work(Action *action, Context *context, const Work *work);
 /* Once nothing can fail: makes the action the one to release a library call's arguments. */
 void action_take_over(Action *action, const Work *work);
-CUresult action_of_allocation(Action *action, Context *context, CUDA_MEM_ALLOC_NODE_PARAMS *params);
+/* For a node of `graph` that will follow `after`, and so may reuse what those nodes have freed. */
+CUresult action_of_allocation(Action *action, Context *context, CUDA_MEM_ALLOC_NODE_PARAMS *params,
+                              const Graph *graph, const NodeList *after);
+CUresult action_of_batch(Action *action, Context *context,
+                         const CUDA_BATCH_MEM_OP_NODE_PARAMS *params);
 CUresult action_of_free(Action *action, Context *context, CUdeviceptr address);
 CUresult action_copy(Action *copy, const Action *action);
 /* Moves `with` in, but keeps the attributes. */
@@ -55,15 +62,19 @@ struct CUgraphNode_st {
     NodeList before;
     Action action;
     bool disabled;
+    uint64_t last_search; /* the latest search for freed memory that came by */
 };
 
 struct CUgraph_st {
     Handle handle;
     NodeList nodes; /* oldest first */
     bool is_child, has_memory_nodes, is_capturing;
+    const Graph *outer;    /* if it is the body of a conditional node */
+    Condition *conditions; /* those that were made for it */
+    bool has_conditional_nodes;
     Holding *holdings;
     Plan *plan; /* only within an executable */
-    /* A graph with memory nodes has one executable at a time. */
+    /* A graph with memory nodes or conditional nodes has one executable at a time. */
     struct CUgraphExec_st *instance;
     uint64_t instance_id;
 };
@@ -80,7 +91,9 @@ CUresult graph_clone(const Graph *graph, Graph **clone);
 /* Takes over the action, on failure too. `edges` may be NULL. */
 CUresult graph_add(Graph *graph, Action *action, const CUgraphNode *after,
                    const CUgraphEdgeData *edges, size_t count, Node **node);
-/* Looks inside child graphs too. NULL if there is none. */
+/* Whether it can have only one executable at a time, and no clone. */
+bool graph_is_unique(const Graph *graph);
+/* Looks inside child graphs and bodies too. NULL if there is none. */
 Node *graph_find_clone(const Graph *graph, const Node *original);
 
 /* Every node, each after those that it depends on, in an array from malloc. Graphs that have the

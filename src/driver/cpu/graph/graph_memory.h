@@ -1,26 +1,31 @@
-/* The memory of allocation nodes. It keeps one address for as long as any node names it or the
- * program has yet to free it. */
+/* The memory of allocation nodes. An allocation keeps one address for as long as any node names it
+ * or the program has yet to free it, and may take the address of one that is freed before it. */
 #pragma once
 
+#include "driver/cpu/graph/extent.h"
 #include "driver/cpu/sched/stream.h"
 
 typedef struct GraphMemory {
     Handle handle;
     CUDA_MEM_ALLOC_NODE_PARAMS params;
-    Device *device;
-    bool has_free_node;
-    bool is_live;     /* as of the work submitted so far; it then holds a reference to itself */
-    bool is_resident; /* launched, and not trimmed since */
-    Point freed;
-    struct GraphMemory *next;
+    Extent *extent;
+    const void *graph; /* that its node was added to; only compared */
+    bool has_free_node, has_heir;
+    bool is_live; /* as of the work submitted so far; it then holds a reference to itself */
+    struct GraphMemory *next, *newer;
 } GraphMemory;
 
-/* Sets params->dptr. The caller releases the result. */
-CUresult graph_memory_create(CUDA_MEM_ALLOC_NODE_PARAMS *params, GraphMemory **result);
+/* Whether a node that follows the free of `freed` in `graph` may take its address. */
+bool graph_memory_can_pass_on(const GraphMemory *freed, const void *graph,
+                              const CUDA_MEM_ALLOC_NODE_PARAMS *params);
+/* Sets params->dptr, to the address of `freed` unless that is NULL. The caller releases the result.
+ */
+CUresult graph_memory_create(CUDA_MEM_ALLOC_NODE_PARAMS *params, GraphMemory *freed,
+                             GraphMemory **result);
 /* For a new free node, of which there may be one. Retained; NULL if the address will not do. */
 GraphMemory *graph_memory_claim_free(CUdeviceptr address);
 
-void graph_memory_begin(GraphMemory *memory);
+CUresult graph_memory_begin(GraphMemory *memory, Stream *stream);
 /* In the stream's order, or at once with no stream. */
 CUresult graph_memory_end(GraphMemory *memory, Stream *stream);
 /* The same by address. False if that is not a graph's memory. */

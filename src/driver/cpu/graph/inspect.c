@@ -129,9 +129,9 @@ static void draw_details(FILE *file, const Action *action)
 
 static void draw(FILE *file, const Graph *graph)
 {
-    static const char *const names[] = {"KERNEL",    "MEMCPY",     "MEMSET",       "HOST", "GRAPH",
-                                        "EMPTY",     "EVENT_WAIT", "EVENT_RECORD", "",     "",
-                                        "MEM_ALLOC", "MEM_FREE",   "BATCH_MEM_OP"};
+    static const char *const names[] = {
+        "KERNEL",       "MEMCPY", "MEMSET", "HOST",      "GRAPH",    "EMPTY",        "EVENT_WAIT",
+        "EVENT_RECORD", "",       "",       "MEM_ALLOC", "MEM_FREE", "BATCH_MEM_OP", "CONDITIONAL"};
     for (size_t i = 0; i < graph->nodes.count; i++) {
         const Node *node = graph->nodes.nodes[i];
         unsigned long long id = node->id;
@@ -144,6 +144,12 @@ static void draw(FILE *file, const Graph *graph)
         if (node->action.child) {
             fprintf(file, "subgraph cluster_%llu {\nlabel=\"graph of node %zu\";\n", id, i);
             draw(file, node->action.child);
+            fputs("}\n", file);
+        }
+        for (unsigned body = 0; body < node->action.body_count; body++) {
+            fprintf(file, "subgraph cluster_%llu_%u {\nlabel=\"body %u of node %zu\";\n", id, body,
+                    body, i);
+            draw(file, node->action.bodies[body]);
             fputs("}\n", file);
         }
     }

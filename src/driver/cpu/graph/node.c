@@ -1,5 +1,7 @@
 /* Each kind of node: adding one, and reading or changing its parameters. */
+#include "driver/cpu/graph/conditional.h"
 #include "driver/cpu/graph/executable.h"
+#include "driver/cpu/graph/word_batch.h"
 #include "driver/cpu/module/module.h"
 #include "driver/report.h"
 
@@ -9,6 +11,7 @@ typedef struct Target {
     CUgraphNode *created;
     Graph *graph;
     const CUgraphNode *after;
+    const CUgraphEdgeData *edges; /* or NULL */
     size_t after_count;
     Executable *executable;
     Node *node;
@@ -47,7 +50,7 @@ static CUresult check_target(const Target *target, bool arguments_are_valid, Con
 static CUresult put(const Target *target, Action *action)
 {
     if (target->is_new)
-        return graph_add(target->graph, action, target->after, NULL, target->after_count,
+        return graph_add(target->graph, action, target->after, target->edges, target->after_count,
                          target->created);
     if (target->in_executable)
         return executable_set_action(target->executable, target->node, action);
@@ -96,6 +99,8 @@ GETTER(cuGraphMemAllocNodeGetParams, MEM_ALLOC, CUDA_MEM_ALLOC_NODE_PARAMS,
        ((GraphMemory *)node->action.held)->params)
 GETTER(cuGraphMemFreeNodeGetParams, MEM_FREE, CUdeviceptr,
        ((GraphMemory *)node->action.held)->params.dptr)
+GETTER(cuGraphBatchMemOpNodeGetParams, BATCH_MEM_OP, CUDA_BATCH_MEM_OP_NODE_PARAMS,
+       ((WordBatch *)node->action.held)->params)
 
 /* Defines the three entries that hand one parameter to `put_kind`. */
 #define SETTERS(put_kind, Parameter, add, set, set_in_executable)                                \
@@ -150,6 +155,15 @@ static CUresult put_wait(Target target, Event *event)
     return put_event(target, WORK_WAIT, event);
 }
 
+static CUresult put_batch(Target target, const CUDA_BATCH_MEM_OP_NODE_PARAMS *params)
+{
+    Context *context = params ? params->ctx : NULL;
+    Action action;
+    return check_target(&target, params, &context) ?: action_of_batch(&action, context, params) ?: put(&target, &action);
+}
+
+SETTERS(put_batch, const CUDA_BATCH_MEM_OP_NODE_PARAMS *, cuGraphAddBatchMemOpNode,
+        cuGraphBatchMemOpNodeSetParams, cuGraphExecBatchMemOpNodeSetParams)
 SETTERS(put_kernel, const CUDA_KERNEL_NODE_PARAMS *, cuGraphAddKernelNode,
         cuGraphKernelNodeSetParams, cuGraphExecKernelNodeSetParams)
 SETTERS(put_host, const CUDA_HOST_NODE_PARAMS *, cuGraphAddHostNode, cuGraphHostNodeSetParams,
@@ -206,51 +220,81 @@ CUresult cpu_cuGraphExecMemsetNodeSetParams(CUgraphExec executable, CUgraphNode 
     return put_fill(in_executable(executable, node), params, context);
 }
 
+static CUresult add_empty(Target target)
+{
+    Action action = {.type = CU_GRAPH_NODE_TYPE_EMPTY};
+    return check_target(&target, true, &action.context) ?: put(&target, &action);
+}
+
 CUresult cpu_cuGraphAddEmptyNode(CUgraphNode *node, CUgraph graph, const CUgraphNode *after,
                                  size_t count)
 {
-    Target target = new_node(node, graph, after, count);
-    Action action = {.type = CU_GRAPH_NODE_TYPE_EMPTY};
-    return check_target(&target, true, &action.context) ?: put(&target, &action);
+    return add_empty(new_node(node, graph, after, count));
+}
+
+static CUresult take_child(Action *action, const CUDA_CHILD_GRAPH_NODE_PARAMS *params)
+{
+    Graph *child = params->graph;
+    bool moves = params->ownership == CU_GRAPH_CHILD_GRAPH_OWNERSHIP_MOVE;
+    if (!child || (params->ownership && !moves))
+        return CUDA_ERROR_INVALID_VALUE;
+    CUresult status = moves ? graph_check(child, true) : cpu_cuGraphClone(&child, params->graph);
+    if (status || child->is_child)
+        return status ?: CUDA_ERROR_INVALID_VALUE;
+    if (graph_is_unique(child))
+        return driver_unsupported(
+            "moving a graph with memory nodes or conditional nodes into another");
+    child->is_child = true;
+    action->child = child;
+    return CUDA_SUCCESS;
+}
+
+static CUresult put_child(Target target, const CUDA_CHILD_GRAPH_NODE_PARAMS *params)
+{
+    if (target.in_executable)
+        return cpu_cuGraphExecChildGraphNodeSetParams(target.executable, target.node,
+                                                      params->graph);
+    Action action = {.type = CU_GRAPH_NODE_TYPE_GRAPH};
+    bool is_in_itself = params->ownership && params->graph == target.graph;
+    return check_target(&target, !is_in_itself, &action.context) ?: take_child(&action, params) ?: put(&target, &action);
 }
 
 CUresult cpu_cuGraphAddChildGraphNode(CUgraphNode *node, CUgraph graph, const CUgraphNode *after,
                                       size_t count, CUgraph child)
 {
-    Target target = new_node(node, graph, after, count);
-    Action action = {.type = CU_GRAPH_NODE_TYPE_GRAPH};
-    CUresult status =
-        check_target(&target, true, &action.context) ?: cpu_cuGraphClone(&action.child, child);
-    if (status)
-        return status;
-    action.child->is_child = true;
-    return put(&target, &action);
+    return put_child(new_node(node, graph, after, count),
+                     &(CUDA_CHILD_GRAPH_NODE_PARAMS){.graph = child});
 }
 
 static CUresult check_memory_target(const Target *target, bool arguments_are_valid,
                                     Context **context)
 {
     *context = NULL;
+    if (!target->graph)
+        return CUDA_ERROR_INVALID_VALUE;
     return check_target(target, arguments_are_valid, context)
                ?: target->graph->is_child ? CUDA_ERROR_NOT_SUPPORTED
                                           : CUDA_SUCCESS;
 }
 
-CUresult cpu_cuGraphAddMemAllocNode(CUgraphNode *node, CUgraph graph, const CUgraphNode *after,
-                                    size_t count, CUDA_MEM_ALLOC_NODE_PARAMS *params)
+static CUresult add_allocation(Target target, CUDA_MEM_ALLOC_NODE_PARAMS *params)
 {
-    Target target = new_node(node, graph, after, count);
+    const NodeList after = {.nodes = (Node **)target.after, .count = target.after_count};
     Context *context;
     Action action;
     return check_memory_target(&target, params, &context)
-               ?: action_of_allocation(&action, context, params)
+               ?: action_of_allocation(&action, context, params, target.graph, &after)
                ?: put(&target, &action);
 }
 
-CUresult cpu_cuGraphAddMemFreeNode(CUgraphNode *node, CUgraph graph, const CUgraphNode *after,
-                                   size_t count, CUdeviceptr address)
+CUresult cpu_cuGraphAddMemAllocNode(CUgraphNode *node, CUgraph graph, const CUgraphNode *after,
+                                    size_t count, CUDA_MEM_ALLOC_NODE_PARAMS *params)
 {
-    Target target = new_node(node, graph, after, count);
+    return add_allocation(new_node(node, graph, after, count), params);
+}
+
+static CUresult add_free(Target target, CUdeviceptr address)
+{
     Context *context;
     Action action;
     return check_memory_target(&target, true, &context)
@@ -258,21 +302,85 @@ CUresult cpu_cuGraphAddMemFreeNode(CUgraphNode *node, CUgraph graph, const CUgra
                ?: put(&target, &action);
 }
 
+CUresult cpu_cuGraphAddMemFreeNode(CUgraphNode *node, CUgraph graph, const CUgraphNode *after,
+                                   size_t count, CUdeviceptr address)
+{
+    return add_free(new_node(node, graph, after, count), address);
+}
+
+static CUresult add_conditional(Target target, CUDA_CONDITIONAL_NODE_PARAMS *params)
+{
+    Context *context = params->ctx;
+    Action action;
+    return check_target(&target, target.is_new && context, &context)
+               ?: conditional_create(&action, target.graph, params)
+               ?: put(&target, &action);
+}
+
+/* ---- Any kind ---- */
+
+static CUresult put_any_fill(Target target, const CUDA_MEMSET_NODE_PARAMS_v2 *in)
+{
+    CUDA_MEMSET_NODE_PARAMS params = {in->dst,         in->pitch, in->value,
+                                      in->elementSize, in->width, in->height};
+    return put_fill(target, &params, in->ctx);
+}
+
+static CUresult put_any(Target target, CUgraphNodeParams *params)
+{
+    if (!params)
+        return CUDA_ERROR_INVALID_VALUE;
+    switch (params->type) {
+    case CU_GRAPH_NODE_TYPE_KERNEL: return put_kernel(target, &params->kernel);
+    case CU_GRAPH_NODE_TYPE_MEMCPY:
+        return put_copy(target, &params->memcpy.copyParams, params->memcpy.copyCtx);
+    case CU_GRAPH_NODE_TYPE_MEMSET: return put_any_fill(target, &params->memset);
+    case CU_GRAPH_NODE_TYPE_HOST: return put_host(target, &params->host);
+    case CU_GRAPH_NODE_TYPE_GRAPH: return put_child(target, &params->graph);
+    case CU_GRAPH_NODE_TYPE_EMPTY: return add_empty(target);
+    case CU_GRAPH_NODE_TYPE_WAIT_EVENT: return put_wait(target, params->eventWait.event);
+    case CU_GRAPH_NODE_TYPE_EVENT_RECORD: return put_record(target, params->eventRecord.event);
+    case CU_GRAPH_NODE_TYPE_EXT_SEMAS_SIGNAL:
+    case CU_GRAPH_NODE_TYPE_EXT_SEMAS_WAIT: return driver_unsupported("an external semaphore");
+    case CU_GRAPH_NODE_TYPE_MEM_ALLOC: return add_allocation(target, &params->alloc);
+    case CU_GRAPH_NODE_TYPE_MEM_FREE: return add_free(target, params->free.dptr);
+    case CU_GRAPH_NODE_TYPE_BATCH_MEM_OP: return put_batch(target, &params->memOp);
+    case CU_GRAPH_NODE_TYPE_CONDITIONAL: return add_conditional(target, &params->conditional);
+    }
+    return CUDA_ERROR_INVALID_VALUE;
+}
+
+CUresult cpu_cuGraphAddNode(CUgraphNode *node, CUgraph graph, const CUgraphNode *after,
+                            const CUgraphEdgeData *edges, size_t count, CUgraphNodeParams *params)
+{
+    Target target = new_node(node, graph, after, count);
+    target.edges = edges;
+    return put_any(target, params);
+}
+
+CUresult cpu_cuGraphNodeSetParams(CUgraphNode node, CUgraphNodeParams *params)
+{
+    return put_any(in_graph(node), params);
+}
+
+CUresult cpu_cuGraphExecNodeSetParams(CUgraphExec executable, CUgraphNode node,
+                                      CUgraphNodeParams *params)
+{
+    return put_any(in_executable(executable, node), params);
+}
+
+/* ---- Kernels' attributes ---- */
+
 /* A captured library call is a kernel node, as on a GPU, but it has no kernel to show. */
+GETTER(cuGraphKernelNodeGetParams, KERNEL, CUDA_KERNEL_NODE_PARAMS,
+       node->action.storage ? node->action.work.kernel.params : (CUDA_KERNEL_NODE_PARAMS){0})
+
 static CUresult check_kernel(const Node *node, const void *argument)
 {
     return check_type(node, CU_GRAPH_NODE_TYPE_KERNEL, argument)
                ?: node->action.storage
                   ? CUDA_SUCCESS
-                  : driver_unsupported("the kernel in a captured library call");
-}
-
-CUresult cpu_cuGraphKernelNodeGetParams(CUgraphNode node, CUDA_KERNEL_NODE_PARAMS *params)
-{
-    CUresult status = check_kernel(node, params);
-    if (!status)
-        *params = node->action.work.kernel.params;
-    return status;
+                  : driver_unsupported("an attribute of a captured library call");
 }
 
 CUresult cpu_cuGraphKernelNodeGetAttribute(CUgraphNode node, CUkernelNodeAttrID attribute,
@@ -306,5 +414,16 @@ CUresult cpu_cuGraphKernelNodeSetAttribute(CUgraphNode node, CUkernelNodeAttrID 
         node->action.priority = value->priority;
     else
         return driver_unsupported("a kernel node's cluster, domain or carveout attribute");
+    return CUDA_SUCCESS;
+}
+
+CUresult cpu_cuGraphKernelNodeCopyAttributes(CUgraphNode to, CUgraphNode from)
+{
+    CUresult status = check_kernel(to, from) ?: check_kernel(from, to);
+    if (status || to->action.context != from->action.context)
+        return status ?: CUDA_ERROR_INVALID_CONTEXT;
+    to->action.access_policy = from->action.access_policy;
+    to->action.priority = from->action.priority;
+    to->action.work.kernel.cooperative = from->action.work.kernel.cooperative;
     return CUDA_SUCCESS;
 }

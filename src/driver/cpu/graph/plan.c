@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "driver/cpu/graph/conditional.h"
 #include "driver/cpu/sched/work.h"
 #include "driver/report.h"
 
@@ -87,6 +88,14 @@ static uint32_t choose_lane(Plan *plan, const Node *node, const Reach *reach)
     return plan->lane_count++;
 }
 
+static CUresult plan_graphs_within(const Action *action)
+{
+    CUresult status = action->child ? plan_make(action->child, action->context) : CUDA_SUCCESS;
+    for (unsigned i = 0; !status && i < action->body_count; i++)
+        status = plan_make(action->bodies[i], action->context);
+    return status;
+}
+
 static CUresult place(Plan *plan, Node *node, Reach *reaches)
 {
     Reach *reach = &reaches[node->index];
@@ -107,7 +116,7 @@ static CUresult place(Plan *plan, Node *node, Reach *reaches)
             !(earlier->done = link_new(plan->lanes[earlier->lane].context)))
             return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    return node->action.child ? plan_make(node->action.child, node->action.context) : CUDA_SUCCESS;
+    return plan_graphs_within(&node->action);
 }
 
 CUresult plan_make(Graph *graph, Context *context)
@@ -167,12 +176,12 @@ static CUresult run_node(const Node *node, Stream *stream)
         return CUDA_SUCCESS;
     if (action->child)
         return plan_submit(action->child, stream);
-    if (action->type == CU_GRAPH_NODE_TYPE_MEM_FREE)
-        return graph_memory_end(action->held, stream);
-    if (action->type != CU_GRAPH_NODE_TYPE_MEM_ALLOC)
-        return action_submit(action, stream);
-    graph_memory_begin(action->held);
-    return CUDA_SUCCESS;
+    switch (action->type) {
+    case CU_GRAPH_NODE_TYPE_MEM_ALLOC: return graph_memory_begin(action->held, stream);
+    case CU_GRAPH_NODE_TYPE_MEM_FREE: return graph_memory_end(action->held, stream);
+    case CU_GRAPH_NODE_TYPE_CONDITIONAL: return conditional_submit(node, stream);
+    default: return action_submit(action, stream);
+    }
 }
 
 static CUresult run_step(const Plan *plan, const Node *node, Stream *const *streams)

@@ -104,7 +104,8 @@ static const Device *payer(const Allocation *allocation)
 /* As on a GPU, managed memory takes room only as it is touched, and may exceed the device's. */
 static uint64_t cost_of(const Allocation *allocation)
 {
-    return allocation->kind == MEMORY_MANAGED ? 0 : align_up(allocation->size, UNIT);
+    bool is_free = allocation->kind == MEMORY_MANAGED || allocation->is_unpaid;
+    return is_free ? 0 : align_up(allocation->size, UNIT);
 }
 
 static uint64_t padded_size(const Allocation *allocation)
@@ -224,7 +225,8 @@ CUresult memory_allocate(Allocation *allocation)
     }
     if (allocation->kind == MEMORY_MANAGED)
         advise_if_too_large(allocation->size);
-    if (settings.shuffle && allocation->size <= memory_free_bytes(NULL) + cost)
+    if (settings.shuffle && !allocation->is_unpaid &&
+        allocation->size <= memory_free_bytes(NULL) + cost)
         memset(space_real(allocation->range.start), POISON, allocation->size);
     return CUDA_SUCCESS;
 }

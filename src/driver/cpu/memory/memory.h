@@ -13,6 +13,7 @@ typedef struct Allocation {
     MemoryOwner owner;
     unsigned flags; /* of the call that made it; a mapping's are a CUmemAccess_flags */
     bool syncs_operations;
+    bool is_unpaid; /* whoever made it charges for it, while it is in use */
     uint64_t id;
     Context *context; /* whose end frees it; NULL for a pool's or a mapping's */
     Device *device;

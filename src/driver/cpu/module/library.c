@@ -4,8 +4,10 @@
 #include <string.h>
 
 #include "base/os/object.h"
+#include "driver/cpu/memory/memory.h"
 #include "driver/cpu/module/jit_options.h"
 #include "driver/cpu/module/module.h"
+#include "driver/cpu/module/variables.h"
 #include "driver/image.h"
 
 typedef struct CUlib_st Library;
@@ -16,16 +18,26 @@ typedef struct Instance {
     Module *module; /* retained */
 } Instance;
 
+/* What cuKernelSetAttribute gave a kernel, for every context of a device. */
+typedef struct Setting {
+    struct Setting *next;
+    const Device *device;
+    CUfunction_attribute attribute;
+    int value;
+} Setting;
+
 typedef struct CUkern_st {
     Handle handle;
     Library *library;
     char *name;
+    Setting *settings; /* oldest first */
     struct CUkern_st *next;
 } Kernel;
 
 struct CUlib_st {
     Handle handle;
-    void *image;
+    const void *image;
+    void *copy;           /* of the image, unless the program keeps that */
     pthread_mutex_t lock; /* for the rest */
     Instance *instances;
     Kernel *kernels;
@@ -33,7 +45,12 @@ struct CUlib_st {
 
 static void dispose_kernel(void *object)
 {
-    free(((Kernel *)object)->name);
+    Kernel *kernel = object;
+    for (Setting *setting = kernel->settings, *next; setting; setting = next) {
+        next = setting->next;
+        free(setting);
+    }
+    free(kernel->name);
 }
 
 static void dispose_library(void *object)
@@ -50,11 +67,44 @@ static void dispose_library(void *object)
         next = kernel->next;
         handle_close(kernel);
     }
-    free(library->image);
+    free(library->copy);
 }
 
 static HandleType kernel_type = {.size = sizeof(Kernel), .dispose = dispose_kernel};
 static HandleType library_type = {.size = sizeof(Library), .dispose = dispose_library};
+
+static void apply_setting(const Kernel *kernel, const Setting *setting, Module *module)
+{
+    Function *function;
+    if (!cpu_cuModuleGetFunction(&function, module, kernel->name) &&
+        module->handle.context->device == setting->device)
+        cpu_cuFuncSetAttribute(function, setting->attribute, setting->value);
+}
+
+/* A library's managed variables, and its kernels' settings, are one for all its modules. */
+static void join_instances(const Library *library, Module *module)
+{
+    const Instance *earlier = library->instances;
+    while (earlier && !variables_share_managed(module, earlier->module))
+        earlier = earlier->next;
+    for (const Kernel *kernel = library->kernels; kernel; kernel = kernel->next)
+        for (const Setting *setting = kernel->settings; setting; setting = setting->next)
+            apply_setting(kernel, setting, module);
+}
+
+/* Those whose contexts have gone. */
+static void drop_dead_instances(Library *library)
+{
+    for (Instance **link = &library->instances, *instance; (instance = *link);) {
+        if (module_check(instance->module) == CUDA_SUCCESS) {
+            link = &instance->next;
+            continue;
+        }
+        *link = instance->next;
+        handle_release(instance->module);
+        free(instance);
+    }
+}
 
 static CUresult load_instance(Library *library, Context *context, const JitOptions *options,
                               Module **module)
@@ -75,6 +125,8 @@ static CUresult load_instance(Library *library, Context *context, const JitOptio
         free(instance);
         return status;
     }
+    drop_dead_instances(library);
+    join_instances(library, *module);
     handle_retain(*module);
     *instance = (Instance){library->instances, context->id, *module};
     library->instances = instance;
@@ -105,6 +157,14 @@ static void *copy_of(const void *image)
     return copy ? memcpy(copy, image, size) : NULL;
 }
 
+static bool is_preserved(const CUlibraryOption *names, void *const *values, unsigned count)
+{
+    for (unsigned i = 0; i < count; i++)
+        if (names[i] == CU_LIBRARY_BINARY_IS_PRESERVED)
+            return values[i];
+    return false;
+}
+
 /* The entries' signatures are the API's. */
 // NOLINTBEGIN(readability-non-const-parameter)
 CUresult cpu_cuLibraryLoadData(CUlibrary *result, const void *image, CUjit_option *names,
@@ -123,7 +183,9 @@ CUresult cpu_cuLibraryLoadData(CUlibrary *result, const void *image, CUjit_optio
     if (!library)
         return CUDA_ERROR_OUT_OF_MEMORY;
     pthread_mutex_init(&library->lock, NULL);
-    if (!(library->image = copy_of(image)))
+    bool needs_copy = !is_preserved(library_names, library_values, library_count);
+    library->copy = needs_copy ? copy_of(image) : NULL;
+    if (!(library->image = needs_copy ? library->copy : image))
         status = CUDA_ERROR_OUT_OF_MEMORY;
     else if (context_enter(&(Context *){NULL}) == CUDA_SUCCESS)
         status = module_here(library, &options, &(Module *){NULL});
@@ -133,20 +195,20 @@ CUresult cpu_cuLibraryLoadData(CUlibrary *result, const void *image, CUjit_optio
         *result = library;
     return status;
 }
-// NOLINTEND(readability-non-const-parameter)
 
 CUresult cpu_cuLibraryLoadFromFile(CUlibrary *result, const char *path, CUjit_option *names,
                                    void **values, unsigned count, CUlibraryOption *library_names,
                                    void **library_values, unsigned library_count)
 {
+    (void)library_names, (void)library_values, (void)library_count; /* they concern the buffer */
     ImageFile file;
     CUresult status = image_read_file(path, &file);
     if (status == CUDA_SUCCESS)
-        status = cpu_cuLibraryLoadData(result, file.data, names, values, count, library_names,
-                                       library_values, library_count);
+        status = cpu_cuLibraryLoadData(result, file.data, names, values, count, NULL, NULL, 0);
     free(file.data);
     return status;
 }
+// NOLINTEND(readability-non-const-parameter)
 
 CUresult cpu_cuLibraryUnload(CUlibrary library)
 {
@@ -168,6 +230,20 @@ CUresult cpu_cuLibraryGetGlobal(CUdeviceptr *address, size_t *size, CUlibrary li
     Module *module;
     CUresult status = cpu_cuLibraryGetModule(&module, library);
     return status ? status : cpu_cuModuleGetGlobal(address, size, module, name);
+}
+
+CUresult cpu_cuLibraryGetManaged(CUdeviceptr *address, size_t *size, CUlibrary library,
+                                 const char *name)
+{
+    CUdeviceptr found = 0;
+    Allocation allocation;
+    CUresult status = address || size ? cpu_cuLibraryGetGlobal(&found, size, library, name)
+                                      : CUDA_ERROR_INVALID_VALUE;
+    if (status || !memory_find(found, &allocation) || allocation.kind != MEMORY_MANAGED)
+        return status ?: CUDA_ERROR_NOT_FOUND;
+    if (address)
+        *address = found;
+    return CUDA_SUCCESS;
 }
 
 static CUresult function_here(Library *library, const char *name, Function **function)
@@ -219,4 +295,158 @@ CUresult library_find_function(CUkernel kernel, Function **function)
 CUresult cpu_cuKernelGetFunction(CUfunction *function, CUkernel kernel)
 {
     return library_find_function(kernel, function);
+}
+
+/* ---- Calls that need no current context ---- */
+
+/* The library's module in a context of one device, which stays alive until visit_end. */
+typedef struct Visit {
+    Module *module;
+    const Device *borrowed; /* if its primary context was retained for this */
+} Visit;
+
+/* With no device, any will do. */
+static CUresult visit_begin(Visit *visit, Library *library, const CUdevice *ordinal)
+{
+    Context *context;
+    Device *device;
+    *visit = (Visit){0};
+    CUresult status = device_find(ordinal ? *ordinal : 0, &device);
+    if (status)
+        return status;
+    if (context_current(&context) == CUDA_SUCCESS && (!ordinal || context->device == device))
+        return cpu_cuLibraryGetModule(&visit->module, library);
+    if ((status = cpu_cuDevicePrimaryCtxRetain(&context, device->ordinal)))
+        return status;
+    visit->borrowed = device;
+    if ((status = cpu_cuCtxPushCurrent(context)))
+        return status;
+    status = cpu_cuLibraryGetModule(&visit->module, library);
+    cpu_cuCtxPopCurrent(NULL);
+    return status;
+}
+
+static CUresult visit_end(const Visit *visit, CUresult status)
+{
+    if (visit->borrowed)
+        cpu_cuDevicePrimaryCtxRelease(visit->borrowed->ordinal);
+    return status;
+}
+
+static CUresult visit_kernel(Visit *visit, Kernel *kernel, const CUdevice *ordinal,
+                             Function **function)
+{
+    *visit = (Visit){0};
+    if (!handle_is(kernel, &kernel_type))
+        return CUDA_ERROR_INVALID_HANDLE;
+    return visit_begin(visit, kernel->library, ordinal)
+               ?: cpu_cuModuleGetFunction(function, visit->module, kernel->name);
+}
+
+CUresult cpu_cuLibraryGetKernelCount(unsigned *count, CUlibrary library)
+{
+    Visit visit;
+    CUresult status =
+        visit_begin(&visit, library, NULL) ?: cpu_cuModuleGetFunctionCount(count, visit.module);
+    return visit_end(&visit, status);
+}
+
+static CUresult list_kernels(CUkernel *kernels, unsigned capacity, Library *library,
+                             const CubinModule *cubin)
+{
+    CUresult status = kernels ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+    pthread_mutex_lock(&library->lock);
+    for (uint32_t i = 0; !status && i < min_u32(capacity, cubin->kernel_count); i++)
+        if (!(kernels[i] = kernel_named(library, cubin->kernels[i].name)))
+            status = CUDA_ERROR_OUT_OF_MEMORY;
+    pthread_mutex_unlock(&library->lock);
+    return status;
+}
+
+CUresult cpu_cuLibraryEnumerateKernels(CUkernel *kernels, unsigned capacity, CUlibrary library)
+{
+    Visit visit;
+    CUresult status = visit_begin(&visit, library, NULL)
+                          ?: list_kernels(kernels, capacity, library, visit.module->cubin);
+    return visit_end(&visit, status);
+}
+
+static CUresult kernel_query(const void *result, const Kernel *kernel)
+{
+    if (!handle_is(kernel, &kernel_type))
+        return CUDA_ERROR_INVALID_HANDLE;
+    return result ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+}
+
+CUresult cpu_cuKernelGetLibrary(CUlibrary *library, CUkernel kernel)
+{
+    CUresult status = kernel_query((const void *)library, kernel);
+    if (!status)
+        *library = kernel->library;
+    return status;
+}
+
+CUresult cpu_cuKernelGetName(const char **name, CUkernel kernel)
+{
+    CUresult status = kernel_query((const void *)name, kernel);
+    if (!status)
+        *name = kernel->name;
+    return status;
+}
+
+CUresult cpu_cuKernelGetParamInfo(CUkernel kernel, size_t index, size_t *offset, size_t *size)
+{
+    Visit visit;
+    Function *function;
+    CUresult status = visit_kernel(&visit, kernel, NULL, &function)
+                          ?: cpu_cuFuncGetParamInfo(function, index, offset, size);
+    return visit_end(&visit, status);
+}
+
+CUresult cpu_cuKernelGetAttribute(int *value, CUfunction_attribute attribute, CUkernel kernel,
+                                  CUdevice device)
+{
+    Visit visit;
+    Function *function;
+    CUresult status = visit_kernel(&visit, kernel, &device, &function)
+                          ?: cpu_cuFuncGetAttribute(value, attribute, function);
+    return visit_end(&visit, status);
+}
+
+CUresult cpu_cuKernelSetCacheConfig(CUkernel kernel, CUfunc_cache config, CUdevice device)
+{
+    Visit visit;
+    Function *function;
+    CUresult status = visit_kernel(&visit, kernel, &device, &function)
+                          ?: cpu_cuFuncSetCacheConfig(function, config);
+    return visit_end(&visit, status);
+}
+
+static CUresult keep_setting(Kernel *kernel, Setting wanted)
+{
+    Library *library = kernel->library;
+    pthread_mutex_lock(&library->lock);
+    Setting **link = &kernel->settings;
+    while (*link && ((*link)->device != wanted.device || (*link)->attribute != wanted.attribute))
+        link = &(*link)->next;
+    Setting *setting = *link = *link ?: calloc(1, sizeof *setting);
+    if (setting) {
+        wanted.next = setting->next;
+        *setting = wanted;
+        for (const Instance *instance = library->instances; instance; instance = instance->next)
+            apply_setting(kernel, setting, instance->module);
+    }
+    pthread_mutex_unlock(&library->lock);
+    return setting ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
+}
+
+CUresult cpu_cuKernelSetAttribute(CUfunction_attribute attribute, int value, CUkernel kernel,
+                                  CUdevice device)
+{
+    Visit visit;
+    Function *function;
+    CUresult status = visit_kernel(&visit, kernel, &device, &function)
+                          ?: cpu_cuFuncSetAttribute(function, attribute, value)
+                          ?: keep_setting(kernel, (Setting){NULL, visit.module->handle.context->device, attribute, value});
+    return visit_end(&visit, status);
 }

@@ -106,7 +106,7 @@ static CUresult leave_context(Allocation *allocation, void *unused)
 }
 
 /* A managed variable's address is no constant, so no relocation names one. */
-bool cpu_share_managed(CUmodule module, CUmodule earlier)
+bool variables_share_managed(Module *module, Module *earlier)
 {
     if (module_check(earlier) || earlier->cubin->variable_count != module->cubin->variable_count)
         return false;

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/os/process.h"
+#include "driver/nested/layer.h"
 #include "tools/check/layer/access.h"
 #include "tools/check/layer/api_call.h"
 #include "tools/check/layer/copies.h"
@@ -41,6 +42,11 @@ static bool is_awaited(const Work *work)
 
 static void *submitted(const ToolStream *stream, const Work *work)
 {
+    bool is_on_word = work->kind == WORK_WAIT_VALUE || work->kind == WORK_WRITE_VALUE;
+    if (is_on_word && nested_is_gate(work->value.address))
+        return NULL;
+    if (driver_submits_late)
+        timeline_cast_adrift(stream);
     switch (work->kind) {
     case WORK_RECORD: timeline_record(stream, work->event.event); return NULL;
     case WORK_WAIT: timeline_await(stream, work->event.event); return NULL;
