@@ -39,8 +39,29 @@
     __HEDDLE_FILL, __HEDDLE_OP, __HEDDLE_INT, __HEDDLE_INT, const _T *, __HEDDLE_IN(_T), \
         __HEDDLE_IN(_T), const _R *, __HEDDLE_OUT(_T)
 
+#define __HEDDLE_BLAS_LEVEL_3(__X, _P, _T)                                                      \
+    __X(_P##gemm, gemm, _T, __HEDDLE_MNK, __HEDDLE_UPDATE(_T))                                  \
+    __X(_P##symm, symm, _T, cublasSideMode_t, __HEDDLE_FILL, __HEDDLE_INT, __HEDDLE_INT,        \
+        __HEDDLE_UPDATE(_T))                                                                    \
+    __X(_P##syrk, syrk, _T, __HEDDLE_FILL, __HEDDLE_OP, __HEDDLE_INT, __HEDDLE_INT, const _T *, \
+        __HEDDLE_IN(_T), const _T *, __HEDDLE_OUT(_T))                                          \
+    __X(_P##syr2k, syr2k, _T, __HEDDLE_FILL, __HEDDLE_OP, __HEDDLE_INT, __HEDDLE_INT,           \
+        __HEDDLE_UPDATE(_T))                                                                    \
+    __X(_P##trmm, trmm, _T, cublasSideMode_t, __HEDDLE_TRIANGLE, __HEDDLE_INT, __HEDDLE_INT,    \
+        const _T *, __HEDDLE_IN(_T), __HEDDLE_IN(_T), __HEDDLE_OUT(_T))                         \
+    __X(_P##trsm, trsm, _T, cublasSideMode_t, __HEDDLE_TRIANGLE, __HEDDLE_INT, __HEDDLE_INT,    \
+        const _T *, __HEDDLE_IN(_T), __HEDDLE_OUT(_T))
+
+#define __HEDDLE_BLAS_HERMITIAN_3(__X, _P, _T, _R)                                              \
+    __X(_P##hemm, symm, _T, cublasSideMode_t, __HEDDLE_FILL, __HEDDLE_INT, __HEDDLE_INT,        \
+        __HEDDLE_UPDATE(_T))                                                                    \
+    __X(_P##herk, herk, _T, __HEDDLE_FILL, __HEDDLE_OP, __HEDDLE_INT, __HEDDLE_INT, const _R *, \
+        __HEDDLE_IN(_T), const _R *, __HEDDLE_OUT(_T))                                          \
+    __X(_P##her2k, her2k, _T, __HEDDLE_HERKX(_T, _R))
+
 /* _P is the prefix, _I that of the index routines, _N that of the norms, and _R the real type. */
 #define __HEDDLE_BLAS_ANY(__X, _P, _I, _N, _T, _R)                                               \
+    __HEDDLE_BLAS_LEVEL_3(__X, _P, _T)                                                           \
     __X(_I##amax, amax, _T, __HEDDLE_INT, __HEDDLE_IN(_T), __HEDDLE_INT *)                       \
     __X(_I##amin, amin, _T, __HEDDLE_INT, __HEDDLE_IN(_T), __HEDDLE_INT *)                       \
     __X(_N##asum, asum, _T, __HEDDLE_INT, __HEDDLE_IN(_T), _R *)                                 \
@@ -66,18 +87,7 @@
     __X(_P##tbsv, tbmv, _T, __HEDDLE_TRIANGLE, __HEDDLE_INT, __HEDDLE_INT, __HEDDLE_IN(_T),      \
         __HEDDLE_OUT(_T))                                                                        \
     __X(_P##tpmv, tpmv, _T, __HEDDLE_TRIANGLE, __HEDDLE_INT, const _T *, __HEDDLE_OUT(_T))       \
-    __X(_P##tpsv, tpmv, _T, __HEDDLE_TRIANGLE, __HEDDLE_INT, const _T *, __HEDDLE_OUT(_T))       \
-    __X(_P##gemm, gemm, _T, __HEDDLE_MNK, __HEDDLE_UPDATE(_T))                                   \
-    __X(_P##symm, symm, _T, cublasSideMode_t, __HEDDLE_FILL, __HEDDLE_INT, __HEDDLE_INT,         \
-        __HEDDLE_UPDATE(_T))                                                                     \
-    __X(_P##syrk, syrk, _T, __HEDDLE_FILL, __HEDDLE_OP, __HEDDLE_INT, __HEDDLE_INT, const _T *,  \
-        __HEDDLE_IN(_T), const _T *, __HEDDLE_OUT(_T))                                           \
-    __X(_P##syr2k, syr2k, _T, __HEDDLE_FILL, __HEDDLE_OP, __HEDDLE_INT, __HEDDLE_INT,            \
-        __HEDDLE_UPDATE(_T))                                                                     \
-    __X(_P##trmm, trmm, _T, cublasSideMode_t, __HEDDLE_TRIANGLE, __HEDDLE_INT, __HEDDLE_INT,     \
-        const _T *, __HEDDLE_IN(_T), __HEDDLE_IN(_T), __HEDDLE_OUT(_T))                          \
-    __X(_P##trsm, trsm, _T, cublasSideMode_t, __HEDDLE_TRIANGLE, __HEDDLE_INT, __HEDDLE_INT,     \
-        const _T *, __HEDDLE_IN(_T), __HEDDLE_OUT(_T))
+    __X(_P##tpsv, tpmv, _T, __HEDDLE_TRIANGLE, __HEDDLE_INT, const _T *, __HEDDLE_OUT(_T))
 
 /* The symmetric routines of the real types, and their Hermitian twins. */
 #define __HEDDLE_BLAS_SELF_ADJOINT(__X, _BANDED, _PACKED, _T, _R)                              \
@@ -96,27 +106,23 @@
         __HEDDLE_IN(_T), __HEDDLE_OUT(_T))
 
 /* _M is the prefix of the routines that mix complex vectors with real scalars. */
-#define __HEDDLE_BLAS_COMPLEX(__X, _P, _M, _T, _R)                                              \
-    __HEDDLE_BLAS_SELF_ADJOINT(__X, _P##hb, _P##hp, _T, _R)                                     \
-    __X(_P##dotu, dot, _T, __HEDDLE_INT, __HEDDLE_IN(_T), __HEDDLE_IN(_T), _T *)                \
-    __X(_P##dotc, dotc, _T, __HEDDLE_INT, __HEDDLE_IN(_T), __HEDDLE_IN(_T), _T *)               \
-    __X(_M##scal, real_scal, _T, __HEDDLE_INT, const _R *, __HEDDLE_OUT(_T))                    \
-    __X(_M##rot, real_rot, _T, __HEDDLE_INT, __HEDDLE_OUT(_T), __HEDDLE_OUT(_T), const _R *,    \
-        const _R *)                                                                             \
-    __X(_P##geru, ger, _T, __HEDDLE_INT, __HEDDLE_INT, const _T *, __HEDDLE_IN(_T),             \
-        __HEDDLE_IN(_T), __HEDDLE_OUT(_T))                                                      \
-    __X(_P##gerc, ger, _T, __HEDDLE_INT, __HEDDLE_INT, const _T *, __HEDDLE_IN(_T),             \
-        __HEDDLE_IN(_T), __HEDDLE_OUT(_T))                                                      \
-    __X(_P##hemv, symv, _T, __HEDDLE_FILL, __HEDDLE_INT, __HEDDLE_UPDATE(_T))                   \
-    __X(_P##her, her, _T, __HEDDLE_FILL, __HEDDLE_INT, const _R *, __HEDDLE_IN(_T),             \
-        __HEDDLE_OUT(_T))                                                                       \
-    __X(_P##her2, syr2, _T, __HEDDLE_FILL, __HEDDLE_INT, const _T *, __HEDDLE_IN(_T),           \
-        __HEDDLE_IN(_T), __HEDDLE_OUT(_T))                                                      \
-    __X(_P##hemm, symm, _T, cublasSideMode_t, __HEDDLE_FILL, __HEDDLE_INT, __HEDDLE_INT,        \
-        __HEDDLE_UPDATE(_T))                                                                    \
-    __X(_P##herk, herk, _T, __HEDDLE_FILL, __HEDDLE_OP, __HEDDLE_INT, __HEDDLE_INT, const _R *, \
-        __HEDDLE_IN(_T), const _R *, __HEDDLE_OUT(_T))                                          \
-    __X(_P##her2k, her2k, _T, __HEDDLE_HERKX(_T, _R))
+#define __HEDDLE_BLAS_COMPLEX(__X, _P, _M, _T, _R)                                           \
+    __HEDDLE_BLAS_HERMITIAN_3(__X, _P, _T, _R)                                               \
+    __HEDDLE_BLAS_SELF_ADJOINT(__X, _P##hb, _P##hp, _T, _R)                                  \
+    __X(_P##dotu, dot, _T, __HEDDLE_INT, __HEDDLE_IN(_T), __HEDDLE_IN(_T), _T *)             \
+    __X(_P##dotc, dotc, _T, __HEDDLE_INT, __HEDDLE_IN(_T), __HEDDLE_IN(_T), _T *)            \
+    __X(_M##scal, real_scal, _T, __HEDDLE_INT, const _R *, __HEDDLE_OUT(_T))                 \
+    __X(_M##rot, real_rot, _T, __HEDDLE_INT, __HEDDLE_OUT(_T), __HEDDLE_OUT(_T), const _R *, \
+        const _R *)                                                                          \
+    __X(_P##geru, ger, _T, __HEDDLE_INT, __HEDDLE_INT, const _T *, __HEDDLE_IN(_T),          \
+        __HEDDLE_IN(_T), __HEDDLE_OUT(_T))                                                   \
+    __X(_P##gerc, ger, _T, __HEDDLE_INT, __HEDDLE_INT, const _T *, __HEDDLE_IN(_T),          \
+        __HEDDLE_IN(_T), __HEDDLE_OUT(_T))                                                   \
+    __X(_P##hemv, symv, _T, __HEDDLE_FILL, __HEDDLE_INT, __HEDDLE_UPDATE(_T))                \
+    __X(_P##her, her, _T, __HEDDLE_FILL, __HEDDLE_INT, const _R *, __HEDDLE_IN(_T),          \
+        __HEDDLE_OUT(_T))                                                                    \
+    __X(_P##her2, syr2, _T, __HEDDLE_FILL, __HEDDLE_INT, const _T *, __HEDDLE_IN(_T),        \
+        __HEDDLE_IN(_T), __HEDDLE_OUT(_T))
 
 #define __HEDDLE_BLAS_V2(__X)                                                    \
     __HEDDLE_BLAS_ANY(__X, cublasS, cublasIs, cublasS, float, float)             \
@@ -252,6 +258,24 @@
         cudaDataType)                                                                             \
     __X(cublasRotmgEx, lacking, float, void *, cudaDataType, void *, cudaDataType, void *,        \
         cudaDataType, const void *, cudaDataType, void *, cudaDataType, cudaDataType)
+
+#define __HEDDLE_BLAS_XT_ANY(__X, _P, _T)                                                   \
+    __HEDDLE_BLAS_LEVEL_3(__X, _P, _T)                                                      \
+    __X(_P##syrkx, syrkx, _T, __HEDDLE_FILL, __HEDDLE_OP, __HEDDLE_INT, __HEDDLE_INT,       \
+        __HEDDLE_UPDATE(_T))                                                                \
+    __X(_P##spmm, lacking, _T, cublasSideMode_t, __HEDDLE_FILL, __HEDDLE_INT, __HEDDLE_INT, \
+        const _T *, const _T *, __HEDDLE_IN(_T), const _T *, __HEDDLE_OUT(_T))
+
+#define __HEDDLE_BLAS_XT_COMPLEX(__X, _P, _T, _R) \
+    __HEDDLE_BLAS_XT_ANY(__X, _P, _T)             \
+    __HEDDLE_BLAS_HERMITIAN_3(__X, _P, _T, _R)    \
+    __X(_P##herkx, herkx, _T, __HEDDLE_HERKX(_T, _R))
+
+#define __HEDDLE_BLAS_XT(__X)                                  \
+    __HEDDLE_BLAS_XT_ANY(__X, cublasXtS, float)                \
+    __HEDDLE_BLAS_XT_ANY(__X, cublasXtD, double)               \
+    __HEDDLE_BLAS_XT_COMPLEX(__X, cublasXtC, cuComplex, float) \
+    __HEDDLE_BLAS_XT_COMPLEX(__X, cublasXtZ, cuDoubleComplex, double)
 
 #ifdef __cplusplus
 #define __HEDDLE_HALF __half

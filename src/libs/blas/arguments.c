@@ -145,7 +145,8 @@ void arg_scalars(Call *call, const void *address, cudaDataType type, int count, 
     Argument *argument =
         append(call, (Argument){.type = type, .use = use, .address = address, .span = count});
     arg_require(call, address || call->is_empty, "a pointer to a scalar is null");
-    if (call->handle->pointer_mode == CUBLAS_POINTER_MODE_DEVICE)
+    if (call->takes_host_memory ? is_only_on_device(address)
+                                : call->handle->pointer_mode == CUBLAS_POINTER_MODE_DEVICE)
         argument->place = PLACE_DEVICE;
     else if (is_only_on_device(address))
         arg_require(
@@ -188,7 +189,9 @@ void arg_beta(Call *call, const void *address, cudaDataType type)
 
 Argument *arg_array(Call *call, const void *address, size_t span, Use use)
 {
-    return append(call, (Argument){.place = PLACE_DEVICE,
+    const bool is_on_host = call->takes_host_memory && address &&
+                            !heddle_device_range_is_mapped((CUdeviceptr)address, 1);
+    return append(call, (Argument){.place = is_on_host ? PLACE_HOST : PLACE_DEVICE,
                                    .type = call->job.type,
                                    .use = use,
                                    .is_operand = true,

@@ -222,23 +222,25 @@ static size_t list_accesses(const Job *job, HeddleAccess *accesses)
     return count;
 }
 
-static bool returns_to_host(const Job *job)
+static bool must_wait(const Call *call)
 {
-    for (int i = 0; i < job->count; i++)
-        if (job->arguments[i].place == PLACE_HOST)
+    for (int i = 0; i < call->job.count; i++)
+        if (call->job.arguments[i].place == PLACE_HOST)
             return true;
-    return false;
+    return call->takes_host_memory;
 }
 
 /* The stream takes over the job's memory. */
-static cublasStatus_t enqueue(const Job *job, CUstream stream, HeddleAccess *accesses)
+static cublasStatus_t enqueue(const Call *call, HeddleAccess *accesses)
 {
+    const Job *job = &call->job;
+    CUstream stream = call->handle->stream;
     size_t count = list_accesses(job, accesses);
     for (int i = 0; i < job->part_count; i++)
         count += list_accesses(&job->parts[i], accesses + count);
     HeddleLibraryCall work = {job->name, run_job, job, sizeof *job, release_job, accesses, count};
     CUresult result = device_enqueue(&work, stream);
-    if (result == CUDA_SUCCESS && returns_to_host(job))
+    if (result == CUDA_SUCCESS && must_wait(call))
         result = cuStreamSynchronize(stream);
     return result == CUDA_SUCCESS ? CUBLAS_STATUS_SUCCESS : CUBLAS_STATUS_EXECUTION_FAILED;
 }
@@ -254,7 +256,7 @@ static bool prepare(Call *call)
         if (!job->routine)
             call_use_routine(call, openblas_namesake(job->name));
     }
-    if (returns_to_host(job) && is_capturing(call->handle->stream)) {
+    if (must_wait(call) && is_capturing(call->handle->stream)) {
         library_say("%s cannot return a result to the host while its stream is being captured; use "
                     "CUBLAS_POINTER_MODE_DEVICE",
                     job->name);
@@ -269,7 +271,7 @@ cublasStatus_t call_submit(Call *call)
     HeddleAccess few[MAX_ARGUMENTS];
     HeddleAccess *many = job->part_count ? allocate(call, job->part_count, sizeof few) : NULL;
     if (prepare(call))
-        call->status = enqueue(job, call->handle->stream, many ? many : few);
+        call->status = enqueue(call, many ? many : few);
     else
         release_job(job);
     free(many);

@@ -16,8 +16,6 @@
 extern NvidiaLibrary nvidia_cublas;
 #define FORWARD_BLAS(...) FORWARD(nvidia_cublas, CUBLAS_STATUS_NOT_INITIALIZED, __VA_ARGS__)
 
-void advise_of_logging(void);
-
 struct cublasContext {
     cudaStream_t stream;
     cublasPointerMode_t pointer_mode;
@@ -34,7 +32,7 @@ typedef enum { MAYBE_READ = 0, READ = 1, WRITE = 2, UPDATE = READ | WRITE } Use;
 
 typedef enum {
     PLACE_VALUE,   /* copied into the Argument */
-    PLACE_HOST,    /* a result for the caller, who waits */
+    PLACE_HOST,    /* in the memory of the caller, who waits */
     PLACE_DEVICE,  /* `stride` elements further on for each member of a batch */
     PLACE_POINTERS /* a device array of device addresses, one for each member */
 } Place;
@@ -85,9 +83,10 @@ typedef struct {
     cublasStatus_t status;
     cudaDataType size_type; /* of the sizes that the function takes or gives through pointers */
     Complaint complaint;
-    bool is_empty;      /* valid, with nothing to do */
-    bool skips_factors; /* alpha is known to be zero, so operands that are only read are not */
-    Use accumulator;    /* WRITE once beta is known to be zero or cannot be known */
+    bool takes_host_memory; /* operands and scalars may be anywhere, and the call waits */
+    bool is_empty;          /* valid, with nothing to do */
+    bool skips_factors;     /* alpha is known to be zero, so operands that are only read are not */
+    Use accumulator;        /* WRITE once beta is known to be zero or cannot be known */
     Job job;
 } Call;
 

@@ -12,7 +12,7 @@ int first_zero_pivot(cudaDataType type, const void *lu, int n, ptrdiff_t leading
 /* The family of the routines that only a GPU has. */
 static inline void blas_lacking(Call *call, ...)
 {
-    call_refuse(call, "the CPU device; use the routine for your type, or run on a GPU");
+    call_refuse(call, "the CPU device; it needs a GPU");
 }
 
 void blas_asum_ex(Call *call, Size n, const void *x, cudaDataType type, Size incx, void *result,

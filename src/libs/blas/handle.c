@@ -1,8 +1,8 @@
 /* Handles, their settings, and the names of statuses. */
+#include "libs/blas/handle.h"
+
 #include <cuda_runtime_api.h>
 #include <stdlib.h>
-
-#include "libs/blas/call.h"
 
 NvidiaLibrary nvidia_cublas = {
     .name = "cuBLAS", .sonames = {"libcublas.so.13", "libcublas.so.12", "libcublas.so.11"}};
@@ -31,33 +31,19 @@ cublasStatus_t cublasDestroy_v2(cublasHandle_t handle)
     return CUBLAS_STATUS_SUCCESS;
 }
 
-static cublasStatus_t validate(cublasHandle_t handle, bool valid)
+cublasStatus_t handle_validate(const char *function, const void *handle, bool valid,
+                               const char *rule)
 {
-    return !handle ? CUBLAS_STATUS_NOT_INITIALIZED
-           : valid ? CUBLAS_STATUS_SUCCESS
-                   : CUBLAS_STATUS_INVALID_VALUE;
+    if (!handle) {
+        library_say("%s: the handle is null", function);
+        return CUBLAS_STATUS_NOT_INITIALIZED;
+    }
+    if (!valid)
+        library_say("%s: invalid argument: %s", function, rule);
+    return valid ? CUBLAS_STATUS_SUCCESS : CUBLAS_STATUS_INVALID_VALUE;
 }
 
-#define SETTING(setter, getter, type, field, is_valid)        \
-    cublasStatus_t setter(cublasHandle_t handle, type value)  \
-    {                                                         \
-        if (on_gpu())                                         \
-            return FORWARD_BLAS(setter, handle, value);       \
-        cublasStatus_t status = validate(handle, is_valid);   \
-        if (status == CUBLAS_STATUS_SUCCESS)                  \
-            handle->field = value;                            \
-        return status;                                        \
-    }                                                         \
-    cublasStatus_t getter(cublasHandle_t handle, type *value) \
-    {                                                         \
-        if (on_gpu())                                         \
-            return FORWARD_BLAS(getter, handle, value);       \
-        cublasStatus_t status = validate(handle, value);      \
-        if (status == CUBLAS_STATUS_SUCCESS)                  \
-            *value = handle->field;                           \
-        return status;                                        \
-    }
-
+#define SETTING(...) HANDLE_SETTING(cublasHandle_t, __VA_ARGS__)
 SETTING(cublasSetStream_v2, cublasGetStream_v2, cudaStream_t, stream, true)
 SETTING(cublasSetPointerMode_v2, cublasGetPointerMode_v2, cublasPointerMode_t, pointer_mode,
         value <= CUBLAS_POINTER_MODE_DEVICE)
@@ -73,7 +59,8 @@ cublasStatus_t cublasSetWorkspace_v2(cublasHandle_t handle, void *workspace, siz
 {
     if (on_gpu())
         return FORWARD_BLAS(cublasSetWorkspace_v2, handle, workspace, bytes);
-    return validate(handle, (uintptr_t)workspace % 256 == 0);
+    return handle_validate("cublasSetWorkspace", handle, (uintptr_t)workspace % 256 == 0,
+                           "the workspace must be aligned to 256 bytes");
 }
 
 cublasStatus_t cublasGetVersion_v2(cublasHandle_t handle, int *version)

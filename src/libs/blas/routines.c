@@ -1,5 +1,6 @@
 /* The exported routines, one for each row of heddle/blas_routines.h. */
 #include "libs/blas/families.h"
+#include "libs/blas/handle.h"
 #include "libs/common/each.h"
 
 static cudaStream_t stream_of(cublasHandle_t handle)
@@ -18,7 +19,7 @@ static cudaStream_t stream_of(cublasHandle_t handle)
                                 CUBLAS_STATUS_NOT_INITIALIZED, symbol, handle, \
                                 EACH(ARGUMENT, __VA_ARGS__));                  \
         if (!handle)                                                           \
-            return CUBLAS_STATUS_NOT_INITIALIZED;                              \
+            return handle_validate(#name, handle, true, NULL);                 \
         Call call;                                                             \
         call_begin(&call, handle, #name, DATA_TYPE(T));                        \
         call.size_type = sizes;                                                \

@@ -2,13 +2,18 @@
 #include <cublas_api.h>
 #include <cuda_runtime_api.h>
 
+#include "libs/common/device.h"
+
 /* Waits if `stream` is NULL. */
 static cublasStatus_t copy(int64_t rows, int64_t columns, int64_t size, const void *from,
                            int64_t from_leading, void *to, int64_t to_leading,
                            const cudaStream_t *stream)
 {
-    if (size <= 0 || from_leading <= 0 || to_leading <= 0)
+    if (size <= 0 || from_leading <= 0 || to_leading <= 0) {
+        library_say("cuBLAS: invalid argument: a copy's element size, increments and leading "
+                    "dimensions must be positive");
         return CUBLAS_STATUS_INVALID_VALUE;
+    }
     if (rows < 0 || columns < 0)
         return CUBLAS_STATUS_MAPPING_ERROR;
     if (rows == 0 || columns == 0)

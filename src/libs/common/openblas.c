@@ -51,5 +51,7 @@ void *openblas_routine(cudaDataType type, const char *stem)
 void *openblas_namesake(const char *cublas_name)
 {
     const char *name = cublas_name + strlen("cublas");
+    if (strncmp(name, "Xt", 2) == 0)
+        name += 2;
     return find((char)(name[0] - 'A' + 'a'), name + 1, strcspn(name + 1, "BS_"));
 }

@@ -18,10 +18,7 @@ void lt_begin(Call *call, const char *name, cublasLtHandle_t handle, struct cubl
 {
     call_begin(call, settings, name, CUDA_R_32F);
     call->complaint = COMPLAIN_NOT;
-    if (handle)
-        return;
-    library_say("%s: the handle is null; make one with cublasLtCreate", name);
-    call->status = CUBLAS_STATUS_NOT_INITIALIZED;
+    call->status = handle_validate(name, handle, true, NULL);
 }
 
 cublasStatus_t cublasLtCreate(cublasLtHandle_t *handle)

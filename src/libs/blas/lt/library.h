@@ -4,7 +4,7 @@
 
 #include <cublasLt.h>
 
-#include "libs/blas/call.h"
+#include "libs/blas/handle.h"
 
 extern NvidiaLibrary nvidia_cublaslt;
 
