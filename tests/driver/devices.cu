@@ -110,6 +110,44 @@ static void peers()
     SUCCEEDS(cudaDeviceDisablePeerAccess(0));
 }
 
+// Device 2 fills a word of a graph's, and device 0 reads it.
+static cudaError_t read_graph_memory(bool is_granted)
+{
+    cudaMemPool_t pool;
+    cudaStream_t stream;
+    cudaGraph_t graph;
+    cudaGraphExec_t executable;
+    cudaMemAccessDesc grant = {{cudaMemLocationTypeDevice, 0},
+                               is_granted ? cudaMemAccessFlagsProtReadWrite : cudaMemAccessFlagsProtNone};
+    int *word;
+    SUCCEEDS(cudaSetDevice(2));
+    SUCCEEDS(cudaDeviceGetDefaultMemPool(&pool, 2));
+    SUCCEEDS(cudaMemPoolSetAccess(pool, &grant, 1));
+    SUCCEEDS(cudaStreamCreate(&stream));
+    SUCCEEDS(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+    SUCCEEDS(cudaMallocAsync(&word, sizeof *word, stream));
+    SUCCEEDS(cudaMemsetAsync(word, 1, sizeof *word, stream));
+    SUCCEEDS(cudaStreamEndCapture(stream, &graph));
+    SUCCEEDS(cudaGraphInstantiate(&executable, graph));
+    SUCCEEDS(cudaGraphLaunch(executable, stream));
+    SUCCEEDS(cudaStreamSynchronize(stream));
+    SUCCEEDS(cudaSetDevice(0));
+    int *copy = managed<int>();
+    copy_word<<<1, 1>>>(copy, word);
+    cudaError_t status = cudaDeviceSynchronize();
+    EXPECT(status || *copy == 0x01010101);
+    return status;
+}
+
+// A captured allocation takes the access that its pool had.
+static void graph_memory()
+{
+    SUCCEEDS(read_graph_memory(true));
+    EXPECT(read_graph_memory(false) == cudaErrorIllegalAddress);
+    SUCCEEDS(cudaDeviceReset());
+    cudaGetLastError();
+}
+
 // Freeing memory, or resetting its device, waits for another device's copies from it.
 static void freeing()
 {
@@ -162,5 +200,5 @@ int main(int, char **words)
 {
     return run_scenarios(words, {SCENARIO(visible), SCENARIO(variables), SCENARIO(managed_variables),
                                  SCENARIO(memory), SCENARIO(peers), SCENARIO(freeing),
-                                 SCENARIO(cache_hints), SCENARIO(errors)});
+                                 SCENARIO(graph_memory), SCENARIO(cache_hints), SCENARIO(errors)});
 }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "driver/cpu/graph/graph.h"
+#include "driver/cpu/memory/peers.h"
 #include "driver/cpu/memory/pool.h"
 
 /* A stream or an event that takes part, and the nodes that whatever follows it depends on. */
@@ -176,7 +177,11 @@ static CUresult describe(Action *action, Context *context, const Work *work, con
         return action_of_free(action, context, work->free);
     if (work->kind != WORK_ALLOCATE)
         return action_of_work(action, context, work);
+    CUmemAccessDesc grants[DEVICE_MAX_COUNT];
     CUDA_MEM_ALLOC_NODE_PARAMS params = {.poolProps = pool_properties(work->allocate.pool),
+                                         .accessDescs = grants,
+                                         .accessDescCount =
+                                             peers_list_grants(work->allocate.pool, grants),
                                          .bytesize = work->allocate.bytes};
     CUresult status = action_of_allocation(action, context, &params, graph, after);
     *work->allocate.address = params.dptr;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "driver/cpu/graph/extent.h"
+#include "driver/cpu/memory/peers.h"
 #include "driver/cpu/memory/pool.h"
 
 /* Guards the list, which has the newest first. Of allocations at one address that is the one which
@@ -63,6 +64,7 @@ CUresult graph_memory_create(CUDA_MEM_ALLOC_NODE_PARAMS *params, GraphMemory *fr
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
     params->dptr = extent_address(extent);
+    peers_grant(params->dptr, params->accessDescs, params->accessDescCount);
     memory->params = (CUDA_MEM_ALLOC_NODE_PARAMS){
         .poolProps = params->poolProps, .bytesize = params->bytesize, .dptr = params->dptr};
     memory->extent = extent;

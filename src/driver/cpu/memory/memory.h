@@ -15,6 +15,7 @@ typedef struct Allocation {
     bool syncs_operations;
     bool is_unpaid; /* whoever made it charges for it, while it is in use */
     uint64_t id;
+    uint64_t granted; /* a graph's: a bit for each other device that may reach it */
     Context *context; /* whose end frees it; NULL for a pool's or a mapping's */
     Device *device;
     MemoryPool *pool;
