@@ -85,6 +85,17 @@ static bool holds(const Target *target, uint32_t thread, uint64_t address, uint3
     return offset >= 0 && (uint64_t)offset + bytes <= target->size;
 }
 
+/* No index leads from a block's own memory to global memory, or back. An address that gets there
+ * has had the distance between two pointers added to it, and belongs to what it points at. */
+static Target rebased(const Access *access, uint32_t thread, uint64_t address, Target root)
+{
+    if (tool_range_has(tool_space.scratch, root.start) ==
+        tool_range_has(tool_space.scratch, address))
+        return root;
+    Target target = locate(access->block, thread, address, false);
+    return target.area && holds(&target, thread, address, access->bytes) ? target : root;
+}
+
 static Target find_target(const Access *access, uint32_t thread, uint64_t address, uint64_t root)
 {
     const Block *block = access->block;
@@ -101,6 +112,8 @@ static Target find_target(const Access *access, uint32_t thread, uint64_t addres
     /* Mappings that adjoin are one array. */
     if (!target.area || (target.use && target.use->object->memory == MEMORY_MAPPED))
         target = locate(block, thread, address, false);
+    else if (!is_held)
+        target = rebased(access, thread, address, target);
 
     target.root = root - thread * target.thread_stride;
     if (!is_pointer) {
