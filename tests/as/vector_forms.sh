@@ -49,6 +49,20 @@ grep -qE 'vfmadd[0-9]+ps.*ymm' tiled.s || fail "no vector fused multiply-add"
 "$assembler" matmul_tiled.ptx --block 16,16 --emit ir -o tiled.ir
 expect_contains tiled.ir shares_columns
 
+# AVX2 blends a strided store into shared memory, but must not touch the gap after its last element.
+cat >odd.cu <<'END'
+__global__ void odd(int *out)
+{
+    __shared__ int pairs[64];
+    pairs[2 * threadIdx.x + 1] = threadIdx.x;
+    __syncthreads();
+    out[threadIdx.x] = pairs[out[0]];
+}
+END
+nvcc -ptx odd.cu
+"$assembler" odd.ptx --cpu x86-64-v3 --block 32 --emit llvm -o odd.ll
+expect_equal "$(grep -oE 'store (volatile )?<1[56] x i32>' odd.ll | grep -oE '1[56]' | xargs)" "16 16 16 15"
+
 # Arm reorders memory accesses, so a fence must be an instruction there.
 echo '__global__ void publish(int *p) { p[1] = 1; __threadfence(); p[0] = 1; }' >fence.cu
 nvcc -ptx fence.cu

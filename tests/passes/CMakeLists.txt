@@ -1,4 +1,5 @@
 heddle_unit_test(text DEPENDS pipeline)
+heddle_unit_test(vector_text DEPENDS pipeline)
 heddle_cases()
 
 file(GLOB texts CONFIGURE_DEPENDS *.ir)

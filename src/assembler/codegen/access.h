@@ -32,7 +32,8 @@ Ref move_scalar(const Emitter *e, const Access *access, Ref pointer, Ref stored)
 void access_scalars(Emitter *e, Access *access);
 /* Each segment's lanes are near enough to each other for a vector to cover them. */
 void access_spans(Emitter *e, Access *access);
-void access_scattered(Emitter *e, Access *access);
+void access_records(Emitter *e, Access *access);
+void access_gather(Emitter *e, Access *access);
 
 /* These two make plain accesses and simple atomics. */
 void access_by_lane(Emitter *e, Access *access);

@@ -10,6 +10,13 @@ static Ref indexed(const Emitter *e, const Access *access, Ref base, Ref index)
     return LLVMBuildGEP2(e->builder, int_type(e, 8U << access->inst->shift), base, &index, 1, "");
 }
 
+static void spread_data(const Emitter *e, Access *access)
+{
+    for (uint32_t i = 0; i < access->count; i++)
+        access->data[i] =
+            access->is_load ? varying_value(access->element) : as_vectors(e, &access->data[i]);
+}
+
 /* ---- A plain move for each lane ---- */
 
 /* Within each square of `count` lanes, swaps lanes and vectors. It is its own inverse. */
@@ -60,8 +67,10 @@ static Ref index_of_lane(const Emitter *e, const Value *index, uint32_t lane)
                       lane % shape.segment * (uint64_t)shape.stride);
 }
 
-static void access_records(const Emitter *e, Access *access, Value index)
+void access_records(Emitter *e, Access *access)
 {
+    Value index = as_vectors(e, &access->address);
+    spread_data(e, access);
     Ref pointers[WARP_SIZE];
     if (!mask_is_full(e, &access->mask)) {
         /* Idle lanes read what the first active one does. */
@@ -96,18 +105,10 @@ static void move_element(const Emitter *e, const Access *access, Ref pointers, R
             access->memory);
 }
 
-void access_scattered(Emitter *e, Access *access)
+void access_gather(Emitter *e, Access *access)
 {
     Value index = as_vectors(e, &access->address);
-    for (uint32_t i = 0; i < access->count; i++)
-        access->data[i] =
-            access->is_load ? varying_value(access->element) : as_vectors(e, &access->data[i]);
-
-    /* A gather costs about what a lane's plain load does, and a scatter more than its store. */
-    if (access->is_load ? access->count > 1 : mask_is_full(e, &access->mask)) {
-        access_records(e, access, index);
-        return;
-    }
+    spread_data(e, access);
     for (uint32_t i = 0; i < access->count; i++) {
         Ref start = field(e, access->base, (size_t)i * ir_type_bytes(access->element));
         for (uint32_t native = 0; native < e->native_vectors; native++)

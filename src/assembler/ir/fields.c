@@ -87,7 +87,8 @@ const IrField ir_term_fields[] = {
 const IrField ir_block_fields[] = {
     IR_FIELD("region", IrBlock, starts_region, FIELD_FLAG),
     IR_FIELD("wait", IrBlock, wait, FIELD_WORD, .words = &ir_wait_words),
-    IR_FIELD("serial", IrBlock, forces_divergence, FIELD_FLAG),
+    IR_FIELD("divergent", IrBlock, forces_divergence, FIELD_FLAG),
+    IR_FIELD("serial", IrBlock, runs_by_lane, FIELD_FLAG),
     IR_FIELD("rank", IrBlock, rank, FIELD_NUMBER, .most = UINT32_MAX),
     {0},
 };

@@ -59,6 +59,7 @@ struct IrBlock {
     /* For the warp scheduler. */
     bool
         forces_divergence; /* a loop's header: treat its exits as divergent, even if they are not */
+    bool runs_by_lane; /* a loop's header: the loop is scalar code, for one lane after another */
     bool starts_region;
     CubinWait wait; /* before it may be entered */
     uint32_t rank;  /* lanes in a block of lower rank run first */

@@ -12,6 +12,7 @@ typedef enum When {
     ALWAYS,
     IF_CHECKED,
     IF_PROFILED,
+    IF_BLOCK_KNOWN,
     IF_SPECIALISED, /* and reducible */
     IF_LOCKSTEP,    /* and specialised */
     IF_CHANGED,     /* by the latest step that has another condition */
@@ -57,8 +58,13 @@ static const Step pipeline[] = {
     /* How threads run together. */
     {PASS_MARK_POLLING,        ALWAYS},
     {PASS_CHOOSE_SCHEDULE,     ALWAYS},
-    {PASS_TUNE_GEOMETRY,       IF_LOCKSTEP},
+    {PASS_INTERCHANGE_LOOPS,   IF_LOCKSTEP},
+    {PASS_SWIZZLE_BLOCKS,      IF_LOCKSTEP},
+    {PASS_COARSEN_BLOCKS,      IF_LOCKSTEP},
+    {PASS_WIDEN_GROUPS,        IF_LOCKSTEP},
+    {PASS_DIVERGE_ROW_WRITERS, IF_LOCKSTEP},
     {PASS_CUT_REGIONS,         ALWAYS},
+    {PASS_SERIALISE_LOOPS,     IF_BLOCK_KNOWN},
 
     /* The program of a group: its control flow. */
     {PASS_LINEARIZE,           ALWAYS},
@@ -104,6 +110,7 @@ static bool is_due(const Run *run, Step step, uint32_t index)
     switch (step.when) {
     case IF_CHECKED: return hooks == CUBIN_HOOKS_CHECK;
     case IF_PROFILED: return hooks == CUBIN_HOOKS_PROFILE;
+    case IF_BLOCK_KNOWN: return vect_is_specialised(kernel);
     case IF_SPECIALISED: return vect_is_specialised(kernel) && !kernel->fn->is_irreducible;
     case IF_LOCKSTEP: return vect_is_specialised(kernel) && !kernel->is_independent;
     case IF_CHANGED: return run->has_changed[index];

@@ -69,7 +69,8 @@ enum { VIR_ANY_ARGS = -1 };
     X(SCALAR,   "scalar")   /* one address for each segment */ \
     X(VECTOR,   "vector")   /* neighbouring lanes have neighbouring addresses */ \
     X(STRIDED,  "strided")  /* they are a small step apart: whole vectors are moved, and shuffled */ \
-    X(GATHER,   "gather")   /* or scatter: straight code for any addresses */ \
+    X(GATHER,   "gather")   /* or scatter: the CPU's instruction, for each element */ \
+    X(RECORDS,  "records")  /* a plain move for each lane, of all its elements, in straight code */ \
     X(BY_LANE,  "by.lane")  /* a loop over the mask's lanes */ \
     X(ONE_LANE, "one.lane") /* within FOR_LANES */
 

@@ -192,7 +192,7 @@ static void read_operands(const Parser *p, VirInst *inst)
 
 static VirOp accept_own_op(IrReader *reader)
 {
-    VirOp op = IR_OP_COUNT;
+    VirOp op = VIR_LANES + 1; /* a constant is written only as an operand */
     while (op < VIR_OP_COUNT && !ir_accept_word(reader, vir_op_info(op).text))
         op++;
     return op;

@@ -186,6 +186,7 @@ static bool form_suits_address(const Verifier *v, const VirInst *access, unsigne
         return !is_atomic && shape.stride > 0 && shape.stride % bytes == 0 &&
                shape.stride <= vir_widest_stride(access);
     case VIR_FORM_GATHER: return !is_atomic;
+    case VIR_FORM_RECORDS: return access->op == IR_LOAD || (!is_atomic && vir_is_full(access->mask));
     case VIR_FORM_BY_LANE: return !is_atomic || is_simple;
     default: return (place & IN_LANE) && (!is_atomic || is_simple);
     }
@@ -205,9 +206,8 @@ static const char *find_access_fault(const Verifier *v, const VirInst *access, u
 {
     if (!form_suits_address(v, access, place))
         return "this form does not suit the access or its address";
-    bool has_index = access->form == VIR_FORM_GATHER || access->form == VIR_FORM_BY_LANE;
-    if (!has_index && (access->base || access->shift))
-        return "only a gather, or an access by lane, has a base";
+    if (!vir_is_irregular(access->form) && (access->base || access->shift))
+        return "only an access with an address for each lane has a base";
     if (access->twist && access->args[0]->shape.segment < v->kernel->native_lanes)
         return "a twisted access needs whole native vectors";
     bool is_too_flat = access->shape.stride || access->shape.segment > segment_of_loaded(access);
@@ -223,23 +223,33 @@ static const char *find_result_fault(const VirInst *result)
     return result->shape.segment > longest ? "this result cannot have this shape" : NULL;
 }
 
-static const char *find_service_fault(const Verifier *v, const VirInst *inst)
+static bool describes_possible_access(const VirInst *hook)
 {
-    HookAccess how = {inst->imm};
+    HookAccess how = {hook->imm};
+    uint32_t stored = how.kind == CUBIN_STORE ? how.count : 0;
+    bool has_known_size = is_power_of_two(how.count) && is_power_of_two(how.element_bytes);
+    if (!has_known_size || hook->count > HOOK_MOST_VALUES || hook->arg_count < HOOK_DATA + stored)
+        return false;
+    for (uint32_t i = 0; i < HOOK_DATA + stored; i++)
+        if (hook->args[i]->type != (i < HOOK_DATA ? IR_I64 : ir_type_of_bits(8 * how.element_bytes)))
+            return false;
+    return true;
+}
+
+static const char *find_warp_fault(const Verifier *v, const VirInst *inst)
+{
     if (v->kernel->geometry->lanes != WARP_SIZE)
         return "this operation needs a group of one warp";
     if (inst->op != IR_SERVICE)
         return NULL;
-    bool is_checked_access = inst->service == CUBIN_SERVICE_CHECK_ACCESS;
-    uint32_t data = how.kind == CUBIN_LOAD ? 0 : how.count;
-    bool needs_one = inst->service == CUBIN_SERVICE_CHECK_USE ||
-                     inst->service == CUBIN_SERVICE_PROFILE_SPLIT ||
-                     inst->service == CUBIN_SERVICE_PROFILE_ACCESS;
-    if (inst->arg_count < (is_checked_access ? HOOK_DATA + data : needs_one))
-        return "this hook lacks an operand";
-    bool is_sound = is_power_of_two(how.count) && is_power_of_two(how.element_bytes) &&
-                    inst->count <= HOOK_MOST_VALUES;
-    return is_checked_access && !is_sound ? "this hook describes no possible access" : NULL;
+    switch (inst->service) {
+    case CUBIN_SERVICE_CHECK_ACCESS:
+        return describes_possible_access(inst) ? NULL : "this hook describes no possible access";
+    case CUBIN_SERVICE_CHECK_USE:
+    case CUBIN_SERVICE_PROFILE_SPLIT:
+    case CUBIN_SERVICE_PROFILE_ACCESS: return inst->arg_count ? NULL : "this hook lacks an operand";
+    default: return NULL;
+    }
 }
 
 static bool is_leaf(const VirInst *inst)
@@ -263,7 +273,7 @@ static const char *find_thread_op_fault(Verifier *v, const VirInst *inst, unsign
     if (inst->op == IR_RESULT)
         return find_result_fault(inst);
     if ((effects & FX_WARP) || inst->op == IR_PUBLISH || inst->op == IR_PUBLISHED)
-        return find_service_fault(v, inst);
+        return find_warp_fault(v, inst);
     if (vir_is_arithmetic(inst)) {
         for (uint32_t i = 0; i < inst->arg_count; i++)
             if (inst->args[i]->shape.segment < inst->shape.segment)

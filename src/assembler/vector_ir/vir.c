@@ -242,10 +242,10 @@ bool vir_is_same_mask(const VirInst *x, const VirInst *y)
     return x == y || (x->op == IR_CONST && vir_is_const(y, x->imm));
 }
 
-uint32_t vir_size(const VirBody *body)
+uint32_t vir_size(const VirBody *body, uint32_t limit)
 {
     uint32_t size = 0;
-    for (const VirInst *inst = body->first; inst;) {
+    for (const VirInst *inst = body->first; inst && size <= limit;) {
         bool is_one_step = inst->op == VIR_FORK || inst->op == VIR_FOR_LANES;
         size += is_one_step || (inst->op < IR_OP_COUNT && inst->arg_count);
         inst = is_one_step ? vir_skip(inst, body) : vir_next(inst, body);

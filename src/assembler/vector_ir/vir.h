@@ -188,8 +188,8 @@ bool vir_evaluate(const VirInst *inst, const uint64_t *args, uint64_t *result);
 /* Of those that RESULT reads. */
 uint32_t vir_result_count(const VirInst *inst);
 bool vir_is_same_mask(const VirInst *x, const VirInst *y);
-/* About how many instructions of the thread IR a body stands for. */
-uint32_t vir_size(const VirBody *body);
+/* About how many instructions of the thread IR a body stands for. It stops counting above `limit`. */
+uint32_t vir_size(const VirBody *body, uint32_t limit);
 
 static inline bool vir_is_constant(const VirInst *inst)
 {
@@ -258,6 +258,12 @@ static inline Shape vir_address_shape(const VirInst *access)
     Shape shape = access->args[0]->shape;
     shape.jump = vir_is_private(access) ? 0 : shape.jump;
     return shape;
+}
+
+/* Whether the form computes an address for each lane. */
+static inline bool vir_is_irregular(VirForm form)
+{
+    return form == VIR_FORM_GATHER || form == VIR_FORM_RECORDS || form == VIR_FORM_BY_LANE;
 }
 
 /* In bytes, for the strided form. */

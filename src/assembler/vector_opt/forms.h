@@ -11,9 +11,3 @@ static inline bool moves_vectors(VirForm form)
 {
     return form == VIR_FORM_VECTOR || form == VIR_FORM_STRIDED;
 }
-
-/* Whether the form computes an address for each lane. */
-static inline bool is_irregular(VirForm form)
-{
-    return form == VIR_FORM_GATHER || form == VIR_FORM_BY_LANE;
-}

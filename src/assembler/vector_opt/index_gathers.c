@@ -1,10 +1,9 @@
-#include "assembler/vector_opt/forms.h"
 #include "assembler/vector_opt/passes.h"
 
 /* A private address has only 32 bits anyway. */
 static bool may_have_index(const VirInst *inst)
 {
-    return vir_is_access(inst) && is_irregular(inst->form) && !inst->base &&
+    return vir_is_access(inst) && vir_is_irregular(inst->form) && !inst->base &&
            !vir_is_private(inst) && shape_is_varying(inst->args[0]->shape);
 }
 

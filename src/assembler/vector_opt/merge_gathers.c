@@ -1,14 +1,13 @@
 /* Compare Anderson, Malik and Gregg, "Automatic Vectorization of Interleaved Data Revisited". */
 #include <string.h>
 
-#include "assembler/vector_opt/forms.h"
 #include "assembler/vector_opt/passes.h"
 
 enum { MOST_NEIGHBOURS = 4, FURTHEST_NEIGHBOUR = 200 };
 
 static bool is_single_gather(const VirInst *inst)
 {
-    return inst->op == IR_LOAD && is_irregular(inst->form) && inst->access.count == 1 &&
+    return inst->op == IR_LOAD && vir_is_irregular(inst->form) && inst->access.count == 1 &&
            !inst->base && !(inst->flags & VIR_RARE);
 }
 
@@ -84,7 +83,7 @@ static bool merge(VirKernel *kernel, VirInst *load)
     VirInst *all = vir_clone_inst(kernel, load);
     all->name = NULL;
     all->type = IR_VOID;
-    all->form = VIR_FORM_GATHER;
+    all->form = VIR_FORM_RECORDS;
     all->access.count = (uint8_t)count;
     all->imm = row[0]->imm;
     vir_insert(load->body, load, all);

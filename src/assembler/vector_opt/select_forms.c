@@ -11,8 +11,10 @@ static VirForm irregular_form(const VirKernel *kernel, const VirInst *access)
     bool has_instruction = access->access.element >= IR_I32 &&
                            vir_has_masked_moves(kernel, access) &&
                            (is_load || kernel->plan->options.cpu == CUBIN_CPU_X86_64_V4);
-    bool needs_no_mask = is_full || (is_load && is_record);
-    return has_instruction || needs_no_mask ? VIR_FORM_GATHER : VIR_FORM_BY_LANE;
+    /* A gather costs about what a lane's plain load does, and a scatter more than its store. */
+    if (is_load ? is_record : is_full)
+        return VIR_FORM_RECORDS;
+    return has_instruction || is_full ? VIR_FORM_GATHER : VIR_FORM_BY_LANE;
 }
 
 static VirForm atomic_form(const VirKernel *kernel, const VirInst *atomic, Shape address)

@@ -6,7 +6,7 @@
 
 static bool is_plain_gather_or_scatter(const VirInst *inst)
 {
-    return vir_is_access(inst) && inst->op != IR_ATOMIC && is_irregular(inst->form) &&
+    return vir_is_access(inst) && inst->op != IR_ATOMIC && vir_is_irregular(inst->form) &&
            !inst->base && !(inst->flags & VIR_RARE) && shape_is_varying(inst->args[0]->shape);
 }
 

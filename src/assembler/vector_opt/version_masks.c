@@ -13,16 +13,21 @@ static bool has_vector_access(const VirKernel *kernel, const VirBody *body)
     return false;
 }
 
+static bool has_full_version(const VirInst *inst)
+{
+    return (inst->op == VIR_ENTER || inst->op == VIR_LOOP) && inst->bodies[1].first;
+}
+
 static bool may_have_full_version(const VirInst *inst)
 {
     /* Lanes only ever leave a loop, so it must begin with all of them. */
     bool may_be_full = inst->op == VIR_ENTER || (inst->op == VIR_LOOP && vir_is_full(inst->mask));
-    return may_be_full && inst->type == IR_I1 && !inst->bodies[1].first;
+    return may_be_full && inst->type == IR_I1 && !has_full_version(inst);
 }
 
 static bool add_full_version(VirKernel *kernel, VirInst *inst)
 {
-    uint32_t cost = vir_size(&inst->bodies[0]);
+    uint32_t cost = vir_size(&inst->bodies[0], kernel->copy_budget);
     if (cost > kernel->copy_budget || !has_vector_access(kernel, &inst->bodies[0]))
         return false;
     kernel->copy_budget -= cost;
@@ -40,9 +45,7 @@ static bool version_within(VirKernel *kernel, const VirBody *body)
         if (may_have_full_version(inst))
             changed |= add_full_version(kernel, inst);
         /* The version with masks is the rare one, so it gets no copies of its own. */
-        bool has_two =
-            inst->type == IR_I1 && inst->op != VIR_IF && inst->bodies && inst->bodies[1].first;
-        for (unsigned i = has_two; i < vir_op_info(inst->op).bodies; i++)
+        for (unsigned i = has_full_version(inst); i < vir_op_info(inst->op).bodies; i++)
             changed |= version_within(kernel, &inst->bodies[i]);
     }
     return changed;

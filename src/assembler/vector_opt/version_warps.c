@@ -109,7 +109,7 @@ static void find_boundaries(Versioner *v, const VirBody *body, Groups all, bool 
 static uint32_t divide(Versioner *v, const VirBody *body, Groups all, Groups *versions)
 {
     bool begins[MOST_GROUPS] = {true};
-    uint32_t size = vir_size(body), count = 0;
+    uint32_t size = vir_size(body, LARGEST_VERSIONED_REGION), count = 0;
     versions[0] = all;
     if (size > LARGEST_VERSIONED_REGION)
         return 1;

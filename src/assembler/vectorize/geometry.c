@@ -103,19 +103,24 @@ static uint32_t widest_worthwhile(const VectKernel *kernel, const Survey *found)
     return found->needs_warps ? WARP_SIZE : min_u32(lanes, WIDEST_GROUP);
 }
 
-static void choose_lanes(VectKernel *kernel, const Survey *narrow)
+/* A wider group must not turn any access into a gather. */
+bool vect_widen_groups(VectKernel *kernel)
 {
-    uint32_t threads = (uint32_t)align_up(vect_block_threads(kernel), WARP_SIZE),
-             widest = widest_worthwhile(kernel, narrow);
+    if (kernel->geometry.lanes != WARP_SIZE)
+        return false;
+    vect_require(kernel, ANALYSIS_ADDRESSES);
+    Survey narrow = survey(kernel);
+    uint32_t threads = kernel->geometry.threads, widest = widest_worthwhile(kernel, &narrow);
     for (uint32_t lanes = WIDEST_GROUP; lanes > WARP_SIZE; lanes /= 2) {
         if (lanes > widest || threads % lanes)
             continue;
         vect_set_lanes(kernel, lanes);
         vect_require(kernel, ANALYSIS_ADDRESSES);
-        if (survey(kernel).irregular_accesses <= narrow->irregular_accesses)
-            return;
+        if (survey(kernel).irregular_accesses <= narrow.irregular_accesses)
+            return true;
+        vect_set_lanes(kernel, WARP_SIZE);
     }
-    vect_set_lanes(kernel, WARP_SIZE);
+    return false;
 }
 
 static bool strides_by_grid(const VectKernel *kernel, const IrLoop *loop)
@@ -151,13 +156,17 @@ static bool writes_planes(const VectKernel *kernel, const IrLoop *loop)
     return writes && kernel->loop_exits[loop->id] < DIVERGE_GROUPS;
 }
 
-static bool mark_interchanged_loops(const VectKernel *kernel)
+/* A loop whose header starts a region is outside the loop over groups. */
+bool vect_interchange_loops(VectKernel *kernel)
 {
-    bool any = false;
-    VEC_FOR_EACH (loop, &kernel->fn->loops)
-        if (strides_by_grid(kernel, *loop) || writes_planes(kernel, *loop))
-            any = (*loop)->header->starts_region = true;
-    return any;
+    vect_require(kernel, ANALYSIS_ADDRESSES);
+    bool changed = false;
+    VEC_FOR_EACH (loop, &kernel->fn->loops) {
+        IrBlock *header = (*loop)->header;
+        if (!header->starts_region && (strides_by_grid(kernel, *loop) || writes_planes(kernel, *loop)))
+            changed = header->starts_region = true;
+    }
+    return ir_pass_done(kernel->fn, changed, ANALYSIS_CFG);
 }
 
 /* As the right-hand matrix of a product is. */
@@ -169,9 +178,8 @@ static bool is_read_by_column_of_blocks(const VectKernel *kernel, const IrInst *
            !address_depends_on(kernel, inst->args[0], AXIS_BLOCK_Y);
 }
 
-static bool shares_columns(VectKernel *kernel)
+static bool shares_columns(const VectKernel *kernel)
 {
-    vect_require(kernel, ANALYSIS_ADDRESSES);
     IR_FOR_EACH_BLOCK (block, kernel->fn)
         IR_FOR_EACH_INST (inst, block)
             if (is_read_by_column_of_blocks(kernel, inst))
@@ -205,32 +213,43 @@ bool vect_geometry_is_possible(const VectKernel *kernel)
            geometry->lanes <= widest;
 }
 
-static void coarsen(VectKernel *kernel, const Survey *narrow, bool interchanges)
+static bool has_interchanged_loop(const VectKernel *kernel)
 {
-    Geometry *geometry = &kernel->geometry;
-    uint32_t blocks_that_fit = MOST_COARSE_SHARED_BYTES / max_u32(kernel->shared_bytes, 1);
-    if (interchanges)
-        geometry->coarsening =
-            max_u32(1, min_u32(INTERCHANGED_THREADS / geometry->threads, blocks_that_fit));
-    else if (shares_columns(kernel))
-        kernel->shares_columns = true;
-    else if (gains_from_long_rows(kernel, narrow))
-        geometry->coarsening =
-            narrow->has_divergent_loop ? COARSENING_FOR_UNEVEN_ROWS : COARSENING_FOR_ROWS;
+    VEC_FOR_EACH (loop, &kernel->fn->loops)
+        if ((*loop)->header->starts_region)
+            return true;
+    return false;
 }
 
-bool vect_tune_geometry(VectKernel *kernel)
+bool vect_swizzle_blocks(VectKernel *kernel)
 {
     vect_require(kernel, ANALYSIS_ADDRESSES);
-    VectKernel before = *kernel;
-    bool interchanges = mark_interchanged_loops(kernel);
-    bool serialises = vect_serialise_row_writers(kernel);
-    Survey narrow = survey(kernel);
-    choose_lanes(kernel, &narrow);
-    if (!narrow.runs_alone)
-        coarsen(kernel, &narrow, interchanges);
-    bool changed = interchanges || serialises || kernel->geometry.lanes != before.geometry.lanes ||
-                   kernel->geometry.coarsening != before.geometry.coarsening ||
-                   kernel->shares_columns != before.shares_columns;
-    return ir_pass_done(kernel->fn, changed, ANALYSIS_CFG);
+    bool may_swizzle =
+        !kernel->shares_columns && !has_interchanged_loop(kernel) && !survey(kernel).runs_alone;
+    if (!may_swizzle || !shares_columns(kernel))
+        return false;
+    kernel->shares_columns = true;
+    return true;
+}
+
+static uint32_t choose_coarsening(const VectKernel *kernel)
+{
+    Survey found = survey(kernel);
+    uint32_t blocks_that_fit = MOST_COARSE_SHARED_BYTES / max_u32(kernel->shared_bytes, 1);
+    if (found.runs_alone || kernel->shares_columns)
+        return 1;
+    if (has_interchanged_loop(kernel))
+        return max_u32(1, min_u32(INTERCHANGED_THREADS / kernel->geometry.threads, blocks_that_fit));
+    if (gains_from_long_rows(kernel, &found))
+        return found.has_divergent_loop ? COARSENING_FOR_UNEVEN_ROWS : COARSENING_FOR_ROWS;
+    return 1;
+}
+
+bool vect_coarsen_blocks(VectKernel *kernel)
+{
+    vect_require(kernel, ANALYSIS_ADDRESSES);
+    uint32_t before = kernel->geometry.coarsening;
+    if (before == 1)
+        kernel->geometry.coarsening = choose_coarsening(kernel);
+    return ir_pass_done(kernel->fn, kernel->geometry.coarsening != before, ANALYSIS_CFG);
 }

@@ -79,7 +79,7 @@ bool vect_rewrite_inductions(VectKernel *kernel)
     /* First, as new instructions have no facts. */
     bool *is_scalar = ARENA_ARRAY(kernel->arena, bool, fn->loops.count), changed = false;
     VEC_FOR_EACH (loop, &fn->loops)
-        is_scalar[(*loop)->id] = vect_runs_lane_by_lane(kernel, *loop);
+        is_scalar[(*loop)->id] = vect_suits_scalar_code(kernel, *loop);
     VEC_FOR_EACH (loop, &fn->loops)
         changed |= is_scalar[(*loop)->id] && test_for_last_trip(fn, *loop);
     VEC_FOR_EACH (loop, &fn->loops)

@@ -46,13 +46,31 @@ bool vect_mark_polling(VectKernel *kernel);
  * Guarantees: STAGE_SCHEDULED; the code is unchanged. */
 bool vect_choose_schedule(VectKernel *kernel);
 
-/* Widens groups, coarsens blocks, and interchanges loops with the loop over groups, so that memory
- * is walked in order.
- * Needs:      shapes; specialised code that runs in lockstep.
- * Guarantees: only speed changes. */
-bool vect_tune_geometry(VectKernel *kernel);
+/* The next five change only speed. They need specialised code that runs in lockstep. */
+
+/* Moves a grid-stride loop, or one that writes a plane of a volume on each trip, outside the loop
+ * over groups, so that memory is walked in order. */
+bool vect_interchange_loops(VectKernel *kernel);
+
+/* Asks the driver to run together the blocks that read the same columns, as in a matrix product. */
+bool vect_swizzle_blocks(VectKernel *kernel);
+
+/* Runs neighbouring blocks as one, where they have an interchanged loop or rows that continue. */
+bool vect_coarsen_blocks(VectKernel *kernel);
+
+/* Puts several warps in a group, to share scalar work and give the CPU independent chains. */
+bool vect_widen_groups(VectKernel *kernel);
+
+/* Treats a loop in which each thread fills a row of its own as divergent, so that
+ * vect_serialise_loops may take it. */
+bool vect_diverge_row_writers(VectKernel *kernel);
 
 /* Starts a region after each wait, and wherever else one must start for each to have one entry.
  * Needs:      a normal CFG.
  * Guarantees: STAGE_REGIONS; `regions` lists them. */
 bool vect_cut_regions(VectKernel *kernel);
+
+/* Marks the divergent loops that are quicker as scalar code, for one lane after another.
+ * Needs:      specialised code.
+ * Guarantees: the code, and every analysis, are unchanged. */
+bool vect_serialise_loops(VectKernel *kernel);

@@ -146,7 +146,7 @@ bool vect_is_sum(const VectKernel *kernel, const IrInst *inst);
 
 /* Whether a lane can make it with one plain or locked instruction. */
 bool vect_is_simple_atomic(IrAccess access);
-/* Needs ANALYSIS_ADDRESSES, in specialised code. */
+/* Whether the loop is marked to, and can. Needs shapes. */
 bool vect_runs_lane_by_lane(const VectKernel *kernel, const IrLoop *loop);
 
 /* Needs its operands' facts. */

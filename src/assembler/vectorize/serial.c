@@ -53,15 +53,26 @@ static bool is_scattered(Shape address)
     return shape_is_varying(address) || address.stride >= VECT_LINE_BYTES;
 }
 
+static bool can_be_scalar(const VectKernel *kernel, const IrLoop *loop)
+{
+    for (uint32_t id = loop->header->id; id <= loop->last; id++) {
+        const IrBlock *block = kernel->fn->blocks.items[id];
+        IR_FOR_EACH_INST (inst, block)
+            if (block->starts_region || !can_run_alone(inst))
+                return false;
+    }
+    return true;
+}
+
 static bool is_quicker_as_scalars(const VectKernel *kernel, const IrLoop *loop)
 {
+    if (!can_be_scalar(kernel, loop))
+        return false;
     uint64_t scalar = 0, vector = 0, lanes = kernel->options.vector_lanes;
     for (uint32_t id = loop->header->id; id <= loop->last; id++) {
         const IrBlock *block = kernel->fn->blocks.items[id];
         uint64_t weight = (uint64_t)1 << min_u32(3 * (block->loop->depth - loop->depth), 24);
         IR_FOR_EACH_INST (inst, block) {
-            if (block->starts_region || !can_run_alone(inst))
-                return false;
             if (!inst->arg_count || inst->op == IR_PHI || inst->op == IR_RESULT)
                 continue;
             scalar += weight * lanes * (ir_is_access(inst) ? SCALAR_ACCESS : SCALAR_OPERATION);
@@ -81,10 +92,25 @@ static bool is_quicker_as_scalars(const VectKernel *kernel, const IrLoop *loop)
     return scalar < (is_shared_out(kernel, loop) ? vector / 2 : vector);
 }
 
+bool vect_suits_scalar_code(const VectKernel *kernel, const IrLoop *loop)
+{
+    return kernel->loop_exits[loop->id] == DIVERGE_LANES && is_quicker_as_scalars(kernel, loop);
+}
+
+bool vect_serialise_loops(VectKernel *kernel)
+{
+    vect_require(kernel, ANALYSIS_ADDRESSES);
+    bool changed = false;
+    VEC_FOR_EACH (loop, &kernel->fn->loops)
+        if (!(*loop)->header->runs_by_lane && vect_suits_scalar_code(kernel, *loop))
+            changed = (*loop)->header->runs_by_lane = true;
+    return changed;
+}
+
 bool vect_runs_lane_by_lane(const VectKernel *kernel, const IrLoop *loop)
 {
-    return vect_is_specialised(kernel) && kernel->loop_exits[loop->id] == DIVERGE_LANES &&
-           is_quicker_as_scalars(kernel, loop);
+    return loop->header->runs_by_lane && vect_is_specialised(kernel) &&
+           kernel->loop_exits[loop->id] == DIVERGE_LANES && can_be_scalar(kernel, loop);
 }
 
 /* Each thread writes along a row of its own, and no access would be a plain vector. */
@@ -103,11 +129,15 @@ static bool fills_own_row(const VectKernel *kernel, const IrLoop *loop)
     return writes;
 }
 
-bool vect_serialise_row_writers(const VectKernel *kernel)
+bool vect_diverge_row_writers(VectKernel *kernel)
 {
-    bool any = false;
-    VEC_FOR_EACH (loop, &kernel->fn->loops)
-        if (fills_own_row(kernel, *loop) && is_quicker_as_scalars(kernel, *loop))
-            any = (*loop)->header->forces_divergence = true;
-    return any;
+    vect_require(kernel, ANALYSIS_ADDRESSES);
+    bool changed = false;
+    VEC_FOR_EACH (loop, &kernel->fn->loops) {
+        IrBlock *header = (*loop)->header;
+        if (!header->forces_divergence && fills_own_row(kernel, *loop) &&
+            is_quicker_as_scalars(kernel, *loop))
+            changed = header->forces_divergence = true;
+    }
+    return ir_pass_done(kernel->fn, changed, ANALYSIS_CFG);
 }

@@ -27,9 +27,8 @@ void vect_visit_divergent_blocks(const VectKernel *kernel, const IrBlock *branch
  * members are sure to come together. */
 bool *vect_find_needless_waits(const VectKernel *kernel);
 
-/* Lets loops that all threads make alike run lane by lane, where each thread fills a row. Says
- * whether it has marked any. */
-bool vect_serialise_row_writers(const VectKernel *kernel);
+/* Whether a loop is quicker as scalar code. Needs ANALYSIS_ADDRESSES. */
+bool vect_suits_scalar_code(const VectKernel *kernel, const IrLoop *loop);
 
 /* Fills in what is zero in the geometry: one warp to a group and no coarsening suit any kernel. */
 void vect_complete_geometry(VectKernel *kernel);
