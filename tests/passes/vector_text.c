@@ -8,9 +8,10 @@
     "block start kind=whole entry\nblock side kind=masked\n" regions "\n}\n}\n"
 
 /* The body begins on line 14. */
-#define GROUP(body)                                                    \
-    KERNEL("", "region start {\nfor.blocks {\nfor.groups #0 count=1 {\n" \
-               "%t = affine(32, 1) special thread\n%at = affine(32, 1) zext i64 %t\n" body "\n}\n}\n}")
+#define GROUP(body)                                                                        \
+    KERNEL("", "region start {\nfor.blocks {\nfor.groups #0 count=1 {\n"                   \
+               "%t = affine(32, 1) special thread\n%at = affine(32, 1) zext i64 %t\n" body \
+               "\n}\n}\n}")
 
 static bool is_accepted(Diag *diag, const char *string)
 {

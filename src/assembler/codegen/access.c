@@ -167,10 +167,10 @@ static void access_one_lane(Emitter *e, Access *access)
 void emit_access(Emitter *e, const VirInst *inst)
 {
     static void (*const forms[VIR_FORM_COUNT])(Emitter *, Access *) = {
-        [VIR_FORM_CALL] = access_in_c,        [VIR_FORM_SCALAR] = access_scalars,
-        [VIR_FORM_VECTOR] = access_spans,     [VIR_FORM_STRIDED] = access_spans,
-        [VIR_FORM_GATHER] = access_gather, [VIR_FORM_RECORDS] = access_records, [VIR_FORM_BY_LANE] = access_by_lane,
-        [VIR_FORM_ONE_LANE] = access_one_lane};
+        [VIR_FORM_CALL] = access_in_c,       [VIR_FORM_SCALAR] = access_scalars,
+        [VIR_FORM_VECTOR] = access_spans,    [VIR_FORM_STRIDED] = access_spans,
+        [VIR_FORM_GATHER] = access_gather,   [VIR_FORM_RECORDS] = access_records,
+        [VIR_FORM_BY_LANE] = access_by_lane, [VIR_FORM_ONE_LANE] = access_one_lane};
     Access access;
     translate_operands(e, inst, &access);
     bool is_fenced = access.is_ordered && inst->op != IR_ATOMIC;

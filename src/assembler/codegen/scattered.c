@@ -71,7 +71,7 @@ void access_records(Emitter *e, Access *access)
 {
     Value index = as_vectors(e, &access->address);
     spread_data(e, access);
-    Ref pointers[WARP_SIZE];
+    Ref pointers[WARP_SIZE] = {0};
     if (!mask_is_full(e, &access->mask)) {
         /* Idle lanes read what the first active one does. */
         Ref safe =

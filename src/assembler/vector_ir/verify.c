@@ -186,7 +186,8 @@ static bool form_suits_address(const Verifier *v, const VirInst *access, unsigne
         return !is_atomic && shape.stride > 0 && shape.stride % bytes == 0 &&
                shape.stride <= vir_widest_stride(access);
     case VIR_FORM_GATHER: return !is_atomic;
-    case VIR_FORM_RECORDS: return access->op == IR_LOAD || (!is_atomic && vir_is_full(access->mask));
+    case VIR_FORM_RECORDS:
+        return access->op == IR_LOAD || (!is_atomic && vir_is_full(access->mask));
     case VIR_FORM_BY_LANE: return !is_atomic || is_simple;
     default: return (place & IN_LANE) && (!is_atomic || is_simple);
     }
@@ -231,7 +232,8 @@ static bool describes_possible_access(const VirInst *hook)
     if (!has_known_size || hook->count > HOOK_MOST_VALUES || hook->arg_count < HOOK_DATA + stored)
         return false;
     for (uint32_t i = 0; i < HOOK_DATA + stored; i++)
-        if (hook->args[i]->type != (i < HOOK_DATA ? IR_I64 : ir_type_of_bits(8 * how.element_bytes)))
+        if (hook->args[i]->type !=
+            (i < HOOK_DATA ? IR_I64 : ir_type_of_bits(8 * how.element_bytes)))
             return false;
     return true;
 }

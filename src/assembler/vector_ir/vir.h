@@ -188,7 +188,8 @@ bool vir_evaluate(const VirInst *inst, const uint64_t *args, uint64_t *result);
 /* Of those that RESULT reads. */
 uint32_t vir_result_count(const VirInst *inst);
 bool vir_is_same_mask(const VirInst *x, const VirInst *y);
-/* About how many instructions of the thread IR a body stands for. It stops counting above `limit`. */
+/* About how many instructions of the thread IR a body stands for. It stops counting above `limit`.
+ */
 uint32_t vir_size(const VirBody *body, uint32_t limit);
 
 static inline bool vir_is_constant(const VirInst *inst)

@@ -17,7 +17,8 @@ static bool is_worth_speculating(const VirInst *inst)
     VIR_FOR_EACH (inner, &inst->bodies[0])
         if (!is_cheap_and_harmless(inner))
             return false;
-    return inst->type == IR_I1 && vir_size(&inst->bodies[0], MOST_SPECULATED_INSTRUCTIONS) <= MOST_SPECULATED_INSTRUCTIONS;
+    return inst->type == IR_I1 &&
+           vir_size(&inst->bodies[0], MOST_SPECULATED_INSTRUCTIONS) <= MOST_SPECULATED_INSTRUCTIONS;
 }
 
 bool vopt_speculate_blocks(VirKernel *kernel)

@@ -163,7 +163,8 @@ bool vect_interchange_loops(VectKernel *kernel)
     bool changed = false;
     VEC_FOR_EACH (loop, &kernel->fn->loops) {
         IrBlock *header = (*loop)->header;
-        if (!header->starts_region && (strides_by_grid(kernel, *loop) || writes_planes(kernel, *loop)))
+        if (!header->starts_region &&
+            (strides_by_grid(kernel, *loop) || writes_planes(kernel, *loop)))
             changed = header->starts_region = true;
     }
     return ir_pass_done(kernel->fn, changed, ANALYSIS_CFG);
@@ -239,7 +240,8 @@ static uint32_t choose_coarsening(const VectKernel *kernel)
     if (found.runs_alone || kernel->shares_columns)
         return 1;
     if (has_interchanged_loop(kernel))
-        return max_u32(1, min_u32(INTERCHANGED_THREADS / kernel->geometry.threads, blocks_that_fit));
+        return max_u32(1,
+                       min_u32(INTERCHANGED_THREADS / kernel->geometry.threads, blocks_that_fit));
     if (gains_from_long_rows(kernel, &found))
         return found.has_divergent_loop ? COARSENING_FOR_UNEVEN_ROWS : COARSENING_FOR_ROWS;
     return 1;
