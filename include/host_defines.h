@@ -29,10 +29,14 @@
 #define __grid_constant__ __attribute__((__grid_constant__))
 #define __launch_bounds__(...) __attribute__((__launch_bounds__(__VA_ARGS__)))
 #define __cluster_dims__(...) __attribute__((__cluster_dims__(__VA_ARGS__)))
-/* nvcc's traits pick out the stand-ins that it makes for device lambdas. Ours are the lambdas. */
-#define __nv_is_extended_device_lambda_closure_type(...) false
-#define __nv_is_extended_host_device_lambda_closure_type(...) false
-#define __nv_is_extended_device_lambda_with_preserved_return_type(...) false
+/* The front end sets these for the closure type of an extended lambda. */
+extern "C++" template <class> struct __heddle_closure_traits {
+    enum : bool { __device = false, __host_device = false, __names_result = false };
+};
+#define __nv_is_extended_device_lambda_closure_type(...) (0 != ::__heddle_closure_traits<__VA_ARGS__>::__device)
+#define __nv_is_extended_host_device_lambda_closure_type(...) (0 != ::__heddle_closure_traits<__VA_ARGS__>::__host_device)
+#define __nv_is_extended_device_lambda_with_preserved_return_type(...) \
+    (0 != ::__heddle_closure_traits<__VA_ARGS__>::__names_result)
 /* __noinline__ is a keyword of Clang's. As a macro it would break the C++ library, which writes
  * __attribute__((__noinline__)). */
 

@@ -12,7 +12,7 @@ jobs=${JOBS:-$(nproc)}
 shift
 [ $# -gt 0 ] || set -- "$source"/tests/corpus/{basics,warp}
 
-# Debian's Arm packages of LLVM's library and all that it needs, unpacked without installing them.
+# Debian's Arm packages of LLVM's and Clang's libraries and all that they need, unpacked without installing them.
 unpack_llvm() {
     local state=$arm/apt package
     local apt=(apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures=arm64
@@ -21,7 +21,7 @@ unpack_llvm() {
     mkdir -p "$state"/{lists,archives}/partial
     touch "$state/status"
     "${apt[@]}" update
-    "${apt[@]}" install --download-only --no-install-recommends libllvm22
+    "${apt[@]}" install --download-only --no-install-recommends libllvm22 libclang-cpp22
     for package in "$state"/archives/*.deb; do
         dpkg-deb --extract "$package" "$sysroot.part"
     done
@@ -34,6 +34,7 @@ cmake -S "$source" -B "$arm/build" -G Ninja --log-level=WARNING \
     -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 \
     -DCMAKE_C_COMPILER=clang-22 -DCMAKE_C_COMPILER_TARGET=aarch64-linux-gnu \
     -DCMAKE_EXE_LINKER_FLAGS=-Wl,--allow-shlib-undefined \
+    -DHEDDLE_CLANG_LIBRARY="$(echo "$sysroot"/usr/lib/aarch64-linux-gnu/libclang-cpp.so.22*)" \
     -DHEDDLE_LLVM_LIBRARY="$(echo "$sysroot"/usr/lib/aarch64-linux-gnu/libLLVM.so.22*)"
 cmake --build "$arm/build" --parallel "$jobs"
 qemu=(qemu-aarch64 -L "$sysroot")

@@ -7,27 +7,51 @@
 
 #include "../host_defines.h"
 
+namespace __heddle {
+
 /* reinterpret_cast<int>(pointer) */
-template <class _To, class _From> __HEDDLE_HOST_DEVICE _To __heddle_truncate(_From __from)
+template <class _To, class _From> __HEDDLE_HOST_DEVICE _To __truncate(_From __from)
 {
     return (_To)(__UINTPTR_TYPE__)__from;
 }
 
 /* The 0 in `pointer > 0`, where the pointer may be a function's too. */
-struct __heddle_null {};
-template <class _T> __HEDDLE_HOST_DEVICE bool operator<(_T *, __heddle_null) { return false; }
-template <class _T> __HEDDLE_HOST_DEVICE bool operator>=(_T *, __heddle_null) { return true; }
-template <class _T> __HEDDLE_HOST_DEVICE bool operator>(_T *__p, __heddle_null) { return __p; }
-template <class _T> __HEDDLE_HOST_DEVICE bool operator<=(_T *__p, __heddle_null) { return !__p; }
+struct __zero {};
+template <class _T> __HEDDLE_HOST_DEVICE bool operator<(_T *, __zero) { return false; }
+template <class _T> __HEDDLE_HOST_DEVICE bool operator>=(_T *, __zero) { return true; }
+template <class _T> __HEDDLE_HOST_DEVICE bool operator>(_T *__p, __zero) { return __p; }
+template <class _T> __HEDDLE_HOST_DEVICE bool operator<=(_T *__p, __zero) { return !__p; }
 
-/* Arithmetic on void * counts bytes. `a - b` becomes `a + __heddle_bytes - b`, and `a += b` becomes
- * `a += __heddle_bytes = b`. In a template the pointer may also have another type. */
-#define __heddle_bytes __heddle::__marker{}
+/* nvcc runs no constructor for a __shared__ variable. Clang refuses one that has any work to do. */
+template <class _T> union __unconstructed {
+    _T __value;
+    __HEDDLE_HOST_DEVICE __unconstructed() {}
+    __HEDDLE_HOST_DEVICE ~__unconstructed() {}
+};
 
-namespace __heddle {
+/* The class of an object that is named only to reach a static member. */
+template <class _T> using __class_of = __remove_cvref(_T);
 
+/* The initialiser of a variable-length array, which GCC allows. */
+template <class _T> decltype(nullptr) __initialise(_T *__first, __SIZE_TYPE__ __size)
+{
+    for (__SIZE_TYPE__ __i = 0; __i < __size / sizeof(_T); __i++)
+        __first[__i] = _T();
+    return nullptr;
+}
+template <class _T, __SIZE_TYPE__ _Count>
+decltype(nullptr) __initialise(_T *__first, __SIZE_TYPE__ __size, const __remove_cv(_T) (&__values)[_Count])
+{
+    __initialise(__first, __size);
+    for (__SIZE_TYPE__ __i = 0; __i < _Count && __i < __size / sizeof(_T); __i++)
+        __first[__i] = __values[__i];
+    return nullptr;
+}
+
+/* Arithmetic on void * counts bytes. `a - b` becomes `a + __bytes{} - b`, and `a += b` becomes
+ * `a += __bytes{} = b`. In a template the pointer may also have another type. */
 struct __count { __PTRDIFF_TYPE__ __value; };
-struct __marker {
+struct __bytes {
     __HEDDLE_HOST_DEVICE __count operator=(__PTRDIFF_TYPE__ __n) const { return {__n}; }
 };
 template <class _T> struct __pointer { _T *__value; };
@@ -40,20 +64,14 @@ template <class _T> __HEDDLE_HOST_DEVICE _T *__advance(_T *__p, __PTRDIFF_TYPE__
     return (_T *)((char *)__p + __n * __stride<const volatile _T>::__value);
 }
 
-template <class _T> __HEDDLE_HOST_DEVICE __pointer<_T> operator+(_T *__p, __marker) { return {__p}; }
+template <class _T> __HEDDLE_HOST_DEVICE __pointer<_T> operator+(_T *__p, __bytes) { return {__p}; }
 template <class _T> __HEDDLE_HOST_DEVICE _T *operator+(__pointer<_T> __p, __PTRDIFF_TYPE__ __n) { return __advance(__p.__value, __n); }
 template <class _T> __HEDDLE_HOST_DEVICE _T *operator-(__pointer<_T> __p, __PTRDIFF_TYPE__ __n) { return __advance(__p.__value, -__n); }
 template <class _T> __HEDDLE_HOST_DEVICE _T *&operator+=(_T *&__p, __count __n) { return __p = __advance(__p, __n.__value); }
 template <class _T> __HEDDLE_HOST_DEVICE _T *&operator-=(_T *&__p, __count __n) { return __p = __advance(__p, -__n.__value); }
 
-} // namespace __heddle
-
 /* A constant shift by the type's width or more gives what a GPU and GCC's folding give, where Clang
- * would give poison. `a >> b` becomes `a << __heddle_shift >> b`. */
-#define __heddle_shift __heddle::__shift{}
-
-namespace __heddle {
-
+ * would give poison. `a >> b` becomes `a << __shift{} >> b`. */
 struct __shift {};
 template <class _T> struct __shifted { _T __value; };
 

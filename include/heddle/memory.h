@@ -36,19 +36,7 @@ extern "C" __HEDDLE_DEVICE unsigned __nvvm_get_smem_pointer(void *__p) { return 
 /* An access property only advises the L2 cache, so the pointer serves as it is. */
 __HEDDLE_DEVICE void *__nv_associate_access_property(const void *__p, unsigned long long) { return (void *)__p; }
 
-/* nvcc runs no constructor for a __shared__ variable, where Clang refuses one that has any work to
- * do. `heddle cc` turns such a declaration into a typedef of __t_NAME, followed by this. */
-#define __HEDDLE_UNCONSTRUCTED_SHARED(_Name)                                                      \
-    __shared__ __align__(alignof(__t_##_Name)) __heddle::__unconstructed<__t_##_Name> _Name##__;  \
-    constexpr auto &_Name = _Name##__.__value;
-
 namespace __heddle {
-
-template <class _T> union __unconstructed {
-    _T __value;
-    __HEDDLE_HOST_DEVICE __unconstructed() {}
-    __HEDDLE_HOST_DEVICE ~__unconstructed() {}
-};
 
 /* A hinted access moves a value in pieces as wide as its alignment allows, whatever its type. */
 typedef unsigned __words4 __attribute__((__ext_vector_type__(4)));

@@ -2,7 +2,10 @@
 . "$HERE/cc.bash"
 
 write_hello x.cu
-expect_prints "" nvcc x.cu -arch=compute_50 -ptx
+expect_prints "heddle: warning: CUDA 13 has dropped the architecture sm_50; nvcc 13 refuses this" \
+    nvcc x.cu -arch=compute_50 -ptx
+expect_refusal "sm_70" -- nvcc x.cu -arch=sm_70 -Werror all-warnings -ptx
+export NVCC_APPEND_FLAGS=-w
 expect_contains x.ptx ".target sm_50"
 expect_prints "hello from 530" nvcc x.cu -arch=compute_53 -code=sm_53 -run
 expect_prints "hello from 500" nvcc x.cu --gpu-architecture=compute_50 --gpu-code=sm_50,sm_52 -run

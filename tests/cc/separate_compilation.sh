@@ -20,8 +20,8 @@ int main()
     return cudaDeviceSynchronize();
 }
 END
-expect_prints "" nvcc --gpu-architecture=sm_50 --device-c a.cu b.cu
-expect_prints 222 nvcc --gpu-architecture=sm_50 a.o b.o -run
+expect_prints "" nvcc -w --gpu-architecture=sm_50 --device-c a.cu b.cu
+expect_prints 222 nvcc -w --gpu-architecture=sm_50 a.o b.o -run
 
 nvcc -lib a.o -o libscale.a
 expect_prints 222 nvcc -L. -lscale b.o -run

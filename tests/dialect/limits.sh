@@ -6,8 +6,15 @@ refused() {
     expect_refusal "$2" -- nvcc "${@:3}" -c slip.cu
 }
 
-refused 'int h(); __host__ __device__ int f() { return h(); } __global__ void k(int *p) { *p = f(); }' \
-    "cannot call a host function"
+refused 'struct H { int f(); }; template <class T> __device__ int d(T t) { return t.f(); }
+    __global__ void k(int *p) { *p = d(H()); }' "called by the function 'k'"
+refused '__host__ int f() { return 1; } __device__ int f() { return 2; }' redefinition
+refused 'struct B { __device__ virtual int f(); }; struct D : B { int f(); };' "overrides a __device__"
+refused 'int g() { auto f = [] __device__() { return 1; }; return f(); }' "host code cannot call"
+refused 'struct V { int size() const; }; int f(const V &v) { constexpr int n = v.size(); return n; }' \
+    "must be initialized by a constant expression"
+refused '__global__ void k(const char *s) { asm("mov%0;" :: "C"(s)); }' "constant array of characters"
+refused 'template <class T> struct S { int f() { return this->absent; } }; int n = S<int>().f();' absent
 refused 'int h(); __host__ __device__ int f() { return h(); }' "cannot call a host function" \
     -Werror cross-execution-space-call
 refused 'template <class T> __global__ void k(T) { absent(); } void f() { k<<<1, 1>>>(1); }' absent
@@ -37,16 +44,31 @@ expect_prints "" nvcc -c unused.cu
 
 echo '__global__ void k(void *p) { *(int *)(p + 4) = 1; }' >bytes.cu
 expect_status 0 nvcc -c bytes.cu
-expect_equal "$(cat stderr)" "bytes.cu:1:41: warning: arithmetic on a pointer to void counts bytes"
+expect_equal "$(grep warning: stderr)" "bytes.cu:1:41: warning: arithmetic on a pointer to void counts bytes"
 expect_prints "" nvcc -w -c bytes.cu
 expect_refusal "pointer to void" -- nvcc -Werror all-warnings -c bytes.cu
 
+# A call to the other side that nvcc lets through fails if it runs, and names the callee.
+cat >crossing.cu <<'END'
+struct Host { int get() { return 1; } };
+struct Device { __device__ int get() { return 2; } };
+template <class T> __host__ __device__ int get(T object) { return object.get(); }
+__global__ void k() { get(Host()); }
+int main(int argc, char **) { k<<<1, 1>>>(); return argc > 1 ? get(Device()) : cudaDeviceSynchronize() != cudaErrorAssert; }
+END
+expect_status 0 nvcc crossing.cu -run
+expect_contains stderr "on a device, that call fails"
+expect_contains stderr "Host::get"
+expect_status 134 ./a.out host
+expect_contains stderr "Device::get"
+
 # The host compiler's warnings are about host code.
 cat >strict.cu <<'END'
-__global__ void k(int *p, int unused) { for (int i = 0; i < blockDim.x; i++) { p[i] = i; } }
+static const int step = 2;
+__global__ void k(int *p, int unused) { for (int i = 0; i < blockDim.x; i++) { p[i] = step; } }
 #ifdef SLIP
 int host(int unused) { return 0; }
 #endif
 END
 expect_status 0 nvcc -Xcompiler -Wall,-Wextra,-Werror -c strict.cu
-expect_refusal "strict.cu:3" -- nvcc -Xcompiler -Wall,-Wextra,-Werror -DSLIP -c strict.cu
+expect_refusal "strict.cu:4" -- nvcc -Xcompiler -Wall,-Wextra,-Werror -DSLIP -c strict.cu

@@ -245,13 +245,18 @@ static void add_openmp_header(Build *build, Words *flags)
 }
 
 /* What nvcc and GCC let through, with a warning at most. */
-static void add_leniency(Build *build, Words *flags)
+static void add_leniency(Build *build, Words *flags, bool is_cuda_host)
 {
+    /* GCC refuses some of these, which the front end then warns of. */
+    if (is_cuda_host)
+        WORDS_ADD(build->arena, flags, "-Wno-error=c++11-narrowing",
+                  "-Wno-error=invalid-constexpr");
+    else
+        WORDS_ADD(build->arena, flags, "-Wno-c++11-narrowing", "-Wno-invalid-constexpr");
     WORDS_ADD(build->arena, flags, "-Qunused-arguments", "-Wno-unknown-warning-option",
-              "-Wno-c++11-narrowing", "-Wno-register", "-Wno-deprecated-register",
-              "-Wno-writable-strings", "-Wno-implicit-const-int-float-conversion",
-              "-Wno-vla-cxx-extension", "-Wno-reserved-user-defined-literal",
-              "-Wno-invalid-source-encoding", "-Wno-invalid-constexpr",
+              "-Wno-register", "-Wno-deprecated-register", "-Wno-writable-strings",
+              "-Wno-implicit-const-int-float-conversion", "-Wno-vla-cxx-extension",
+              "-Wno-reserved-user-defined-literal", "-Wno-invalid-source-encoding",
               "-Wno-missing-template-arg-list-after-template-kw", "-Wno-error=return-mismatch",
               "-Wno-error=non-pod-varargs", "-Wno-error=incompatible-pointer-types",
               "-Wno-error=parentheses", "-Wno-error=elaborated-enum-class",
@@ -272,13 +277,11 @@ void flags_for_cuda_source(Build *build, Words *flags, Pass pass)
     add_arch_list(build, flags);
     add_user_preprocessing(build, flags);
     add_openmp_header(build, flags);
-    add_leniency(build, flags);
+    add_leniency(build, flags, pass == PASS_HOST);
     WORDS_ADD(build->arena, flags, "-Wno-unknown-cuda-version", "-Wno-pass-failed",
               "-Wno-unknown-pragmas", "-Wno-cuda-compat");
     if (options->warnings_are_errors)
         WORDS_ADD(build->arena, flags, "-Werror");
-    /* The front end's review acts on this one. */
-    WORDS_ADD(build->arena, flags, "-Wnvcc-compat", "-Wno-error=nvcc-compat");
     /* ptxgen takes this back, except for constants. */
     WORDS_ADD(build->arena, flags, "-fno-strict-float-cast-overflow");
     if (pass == PASS_HOST)
@@ -310,7 +313,7 @@ void flags_for_plain_source(Build *build, Words *flags, InputKind kind)
     add_user_preprocessing(build, flags);
     if (!build->host_compiler) {
         add_openmp_header(build, flags);
-        add_leniency(build, flags);
+        add_leniency(build, flags, false);
         WORDS_ADD(build->arena, flags, "-gline-tables-only",
                   "-Wno-error=implicit-function-declaration", "-Wno-error=implicit-int",
                   "-Wno-error=int-conversion");

@@ -34,7 +34,7 @@ static const char *module_id(const Unit *unit)
 static Step *add_front_end(Unit *unit, Pass pass, Arch arch)
 {
     Build *build = unit->build;
-    Step *step = front_end_add(build, unit->input, pass);
+    Step *step = front_end_add(build, unit->input);
     if (unit->input->kind == INPUT_CUDA) {
         prelude_include(build, step, pass, arch);
         COMMAND_ADD(build, step, arena_printf(build->arena, "-cuid=%s", module_id(unit)));
@@ -156,7 +156,8 @@ static Product plan_host_code(Unit *unit)
         COMMAND_ADD(build, mended.step, "--static-template-stubs");
 
     Product object = {build_scratch(build, ".o"), plan_add(build, mended.step)};
-    COMMAND_ADD(build, object.step, build->tools.clang, "-Qunused-arguments", build->cross_target);
+    front_end_start_command(build, object.step);
+    COMMAND_ADD(build, object.step, "-Qunused-arguments", build->cross_target);
     flags_for_host_code(build, &object.step->command);
     COMMAND_ADD(build, object.step, "-w", "-fno-lto", "-c", mended.path, "-o", object.path);
     name_coverage_files(unit, object.step);

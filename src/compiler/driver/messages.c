@@ -6,6 +6,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "compiler/driver/advice.h"
+
 enum { MOST_ERRORS_SHOWN = 20 };
 
 static const struct {
@@ -49,7 +51,7 @@ static bool take_number(char *place, uint32_t *number)
 
 static Message parse_heading(Arena *arena, const char *line)
 {
-    Message message = {.text = line, .source_line = ""};
+    Message message = {.text = line};
     size_t index = 0;
     const char *label = find_label(line, &index);
     if (!label)
@@ -87,8 +89,6 @@ Messages messages_parse(Arena *arena, const char *log)
             if (!strstr(line, "<built-in>"))
                 include_stack = arena_printf(arena, "%s%s\n", include_stack, line);
         } else if (current && (quoted_text(line) || starts_with(line, ">>> "))) {
-            if (!*current->source_line && quoted_text(line))
-                current->source_line = quoted_text(line);
             current->printed = arena_printf(arena, "%s%s\n", current->printed, line);
         } else {
             Message message = parse_heading(arena, line);
@@ -104,15 +104,6 @@ Messages messages_parse(Arena *arena, const char *log)
         }
     }
     return messages;
-}
-
-const Message *message_note(const Message *message, const char *text)
-{
-    VEC_FOR_EACH (note, &message->notes) {
-        if (strstr(note->text, text))
-            return note;
-    }
-    return NULL;
 }
 
 static bool wants_colour(void)
@@ -156,7 +147,7 @@ static bool is_repeat(MessagePrinter *printer, const Message *message, const Mes
 
 static void print_advice(MessagePrinter *printer, const Message *message)
 {
-    const char *advice = message_advice(printer->arena, message);
+    const char *advice = advice_for_linker(printer->arena, message->text);
     if (!advice)
         return;
     const char *key = arena_printf(printer->arena, "%u %s", message->at.line, advice);
@@ -168,10 +159,18 @@ static void print_advice(MessagePrinter *printer, const Message *message)
     print_lines(printer->arena, text_string(&help.text));
 }
 
+/* The inside of one of our macros, or of an edit that the front end made. */
+static bool is_noise(const MessagePrinter *printer, const Message *note)
+{
+    const char *file = note->at.file ? note->at.file : "";
+    bool is_ours = starts_with(file, printer->own_headers) || strcmp(file, "<scratch space>") == 0;
+    return is_ours && starts_with(note->text, "expanded from ");
+}
+
 void messages_print(MessagePrinter *printer, const Messages *messages)
 {
     VEC_FOR_EACH (message, messages) {
-        if (message->hidden || (message->severity == MESSAGE_WARNING && printer->hide_warnings) ||
+        if ((message->severity == MESSAGE_WARNING && printer->hide_warnings) ||
             (message->severity != MESSAGE_OTHER && is_repeat(printer, message, messages)))
             continue;
         printer->errors += message->severity == MESSAGE_ERROR;
@@ -182,8 +181,7 @@ void messages_print(MessagePrinter *printer, const Messages *messages)
         }
         print_lines(printer->arena, message->printed);
         VEC_FOR_EACH (note, &message->notes) {
-            if (!note->at.file || !starts_with(note->at.file, printer->own_headers) ||
-                !starts_with(note->text, "expanded from macro"))
+            if (!is_noise(printer, note))
                 print_lines(printer->arena, note->printed);
         }
         if (message->severity != MESSAGE_WARNING)

@@ -68,6 +68,19 @@ static StepState start(Build *build, Step *step)
     return spawn(build, step) ? STEP_RUNNING : STEP_FAILED;
 }
 
+static void report_signal(Build *build, const Step *step, int signal)
+{
+    const char *program = step->command.items[0];
+    diag_error(build->diag, NOWHERE, "%s ended by a signal: %s", path_name(program),
+               strsignal(signal));
+    if (signal == SIGKILL)
+        diag_help(build->diag, NOWHERE, "it may have run out of memory, so try --threads 1");
+    else if (signal != SIGTERM && starts_with(path_name(program), "heddle-"))
+        diag_help(build->diag, NOWHERE,
+                  "this is a fault in Heddle, whatever your source holds; please report it to "
+                  "Heddle's authors, with the source");
+}
+
 static void finish(Build *build, Step *step, int status)
 {
     size_t size;
@@ -81,10 +94,7 @@ static void finish(Build *build, Step *step, int status)
         return;
     const char *name = path_name(step->command.items[0]);
     if (WIFSIGNALED(status))
-        diag_error(
-            build->diag, NOWHERE, "%s ended by a signal: %s%s", name, strsignal(WTERMSIG(status)),
-            WTERMSIG(status) == SIGKILL ? "; it may have run out of memory, so try --threads 1"
-                                        : "");
+        report_signal(build, step, WTERMSIG(status));
     else if (status != 0 && gcc_options_drop(build, step))
         step->state = STEP_WAITING;
     else if (step->review)

@@ -83,7 +83,7 @@ static Text files_of(Build *build, const Prelude *prelude, const char *header)
 {
     Words files = {0};
     words_append(build->arena, &files, front_end_files(prelude->header.step));
-    WORDS_ADD(build->arena, &files, build->tools.clang, header);
+    WORDS_ADD(build->arena, &files, build->tools.clang, build->tools.front_end, header);
     return file_list_pack(build->arena, &files);
 }
 
@@ -127,11 +127,11 @@ static bool install(Build *build, Step *step)
            diag_error(build->diag, NOWHERE, "cannot write '%s': %s", header, strerror(errno));
 }
 
-static void plan_precompiling(Build *build, Prelude *prelude, Pass pass, const Words *flags)
+static void plan_precompiling(Build *build, Prelude *prelude, const Words *flags)
 {
     static const Input nothing = {INPUT_CUDA, "/dev/null"};
     prelude->started = build_cache_now();
-    prelude->header = (Product){build_scratch(build, ".pch"), front_end_add(build, &nothing, pass)};
+    prelude->header = (Product){build_scratch(build, ".pch"), front_end_add(build, &nothing)};
     Step *step = prelude->header.step;
     words_append(build->arena, &step->command, flags);
     COMMAND_ADD(build, step, "-Qunused-arguments", "-w", "-Xclang", "-sys-header-deps", "-include",
@@ -144,7 +144,7 @@ static void plan_precompiling(Build *build, Prelude *prelude, Pass pass, const W
     save->context = prelude;
 }
 
-static const Prelude *find_or_plan(Build *build, Pass pass, const Words *flags)
+static const Prelude *find_or_plan(Build *build, const Words *flags)
 {
     Words relevant = {0};
     Hasher hasher = hasher_start();
@@ -171,7 +171,7 @@ static const Prelude *find_or_plan(Build *build, Pass pass, const Words *flags)
     if (!find_installed(build, prelude) &&
         (build->options->precompile ||
          (!find_cached(build, prelude) && is_worth_precompiling(prelude))))
-        plan_precompiling(build, prelude, pass, &relevant);
+        plan_precompiling(build, prelude, &relevant);
     return prelude;
 }
 
@@ -179,7 +179,7 @@ void prelude_precompile(Build *build, Pass pass, Arch arch)
 {
     Words flags = {0};
     flags_for_prelude(build, &flags, pass, arch);
-    find_or_plan(build, pass, &flags);
+    find_or_plan(build, &flags);
 }
 
 void prelude_include(Build *build, Step *step, Pass pass, Arch arch)
@@ -191,7 +191,7 @@ void prelude_include(Build *build, Step *step, Pass pass, Arch arch)
     /* A forced include among the host's options would be read twice, and -E needs the text. */
     bool needs_text = options->phase == PHASE_PREPROCESS || options->phase == PHASE_DEPENDENCIES ||
                       options->dry_run || words_have_prefix(&flags, "-include");
-    Product header = needs_text ? (Product){0} : find_or_plan(build, pass, &flags)->header;
+    Product header = needs_text ? (Product){0} : find_or_plan(build, &flags)->header;
     /* Until it is made, there is no telling whether the user's folders shadow its headers. */
     if (header.step && search_path_user_folders(build).count)
         header = (Product){0};

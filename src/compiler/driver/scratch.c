@@ -60,8 +60,9 @@ void build_close(Build *build)
 void build_note_tools(Build *build)
 {
     const Toolchain *tools = &build->tools;
-    WORDS_ADD(build->arena, &build->files_read, tools->self, tools->clang, tools->ptxgen,
-              tools->assembler, arena_printf(build->arena, "%s/heddle/math.bc", tools->library),
+    WORDS_ADD(build->arena, &build->files_read, tools->self, tools->clang, tools->front_end,
+              tools->ptxgen, tools->assembler,
+              arena_printf(build->arena, "%s/heddle/math.bc", tools->library),
               build->host_compiler);
     words_append(build->arena, &build->files_read, &build->options->option_files);
 }

@@ -32,7 +32,9 @@ const char *overlay_string(Arena *arena, const char *text);
 /* front_end.c */
 
 /* Runs Clang on a source as nvcc would read it. The caller adds the flags. */
-Step *front_end_add(Build *build, const Input *input, Pass pass);
+Step *front_end_add(Build *build, const Input *input);
+/* Starts a command that takes Clang's options and runs them in heddle-front. */
+void front_end_start_command(Build *build, Step *step);
 /* The source and its headers, once the step is done. */
 const Words *front_end_files(const Step *step);
 

@@ -173,7 +173,7 @@ static bool add_arch(Options *options, unsigned (*native_arch)(void))
     return true;
 }
 
-bool targets_resolve(Options *options, unsigned (*native_arch)(void))
+static bool add_all(Options *options, unsigned (*native_arch)(void))
 {
     VEC_FOR_EACH (text, &options->gencode) {
         if (!add_gencode(options, *text))
@@ -191,6 +191,36 @@ bool targets_resolve(Options *options, unsigned (*native_arch)(void))
         return add_arch(options, native_arch);
     if (!options->targets.count)
         add_both(options, (Arch){DEFAULT_ARCH, ""});
+    return true;
+}
+
+/* 0 if CUDA 13 has all that the options name. */
+static unsigned find_dropped(const Options *options)
+{
+    VEC_FOR_EACH (target, &options->targets) {
+        if (!is_current(target->virtual.number))
+            return target->virtual.number;
+        VEC_FOR_EACH (real, &target->real) {
+            if (!is_current(real->number))
+                return real->number;
+        }
+    }
+    return 0;
+}
+
+bool targets_resolve(Options *options, unsigned (*native_arch)(void))
+{
+    if (!add_all(options, native_arch))
+        return false;
+    unsigned dropped = find_dropped(options);
+    if (!dropped || options->no_warnings)
+        return true;
+    const char *text =
+        arena_printf(options->arena,
+                     "CUDA 13 has dropped the architecture sm_%u; nvcc 13 refuses this", dropped);
+    if (options->warnings_are_errors)
+        return diag_error(options->diag, NOWHERE, "%s", text);
+    diag_warning(options->diag, NOWHERE, "%s", text);
     return true;
 }
 

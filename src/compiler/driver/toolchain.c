@@ -2,9 +2,12 @@
 
 #include <limits.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/file.h"
 #include "base/os/process.h"
+
+#define CLANG_MAJOR "22"
 
 static const char *find_clang(Arena *arena, const char *root)
 {
@@ -44,32 +47,58 @@ Toolchain toolchain_find(Arena *arena)
         .private_copies = arena_printf(arena, "%s/lib/heddle/private", root),
         .assembler = arena_printf(arena, "%s/libexec/heddle/heddle-as", root),
         .ptxgen = arena_printf(arena, "%s/libexec/heddle/heddle-ir", root),
+        .front_end = arena_printf(arena, "%s/libexec/heddle/heddle-front", root),
         .clang = clang,
         .llvm = clang ? path_folder(arena, real_path(arena, clang)) : NULL,
         .cccl = file_exists(cccl) ? cccl : NULL,
     };
 }
 
-bool toolchain_can_compile(const Toolchain *tools, Diag *diag)
+static bool check_clang_version(const Toolchain *tools, Diag *diag)
+{
+    Arena *arena = diag->text.arena;
+    if (file_exists(arena_printf(arena, "%s/../lib/clang/" CLANG_MAJOR "/include", tools->llvm)))
+        return true;
+    ProcessSpec spec = {.path = tools->clang,
+                        .words = (const char *[]){tools->clang, "--version", NULL}};
+    ProcessResult run = process_run(&spec, "", 0);
+    const char *banner = run.error ? "" : run.output;
+    diag_error(diag, NOWHERE, "Heddle needs Clang " CLANG_MAJOR " itself, but '%s' is '%.*s'",
+               tools->clang, (int)strcspn(banner, "\n"), banner);
+    process_result_free(&run);
+    return false;
+}
+
+static bool check_clang(const Toolchain *tools, Diag *diag)
 {
     const char *named = getenv("HEDDLE_CLANG");
-    if (!tools->clang) {
-        if (named && *named)
-            diag_error(diag, NOWHERE, "cannot find Clang at '%s', which HEDDLE_CLANG names", named);
-        else
-            diag_error(diag, NOWHERE, "cannot find Clang 22, which compiles CUDA source");
+    if (tools->clang)
+        return check_clang_version(tools, diag);
+    if (named && *named)
+        return diag_error(diag, NOWHERE, "cannot find Clang at '%s', which HEDDLE_CLANG names",
+                          named);
+    return diag_error(diag, NOWHERE, "cannot find Clang 22, which compiles CUDA source");
+}
+
+bool toolchain_can_compile(const Toolchain *tools, Diag *diag)
+{
+    if (!check_clang(tools, diag)) {
         diag_help(diag, NOWHERE,
                   "install it ('apt install clang-22', or conda-forge's 'clangxx=22'), "
                   "or set HEDDLE_CLANG to its clang++");
         return false;
     }
-    if (file_exists(tools->ptxgen) && file_exists(tools->include))
-        return true;
-    diag_error(diag, NOWHERE, "'%s' is missing",
-               file_exists(tools->include) ? tools->ptxgen : tools->include);
-    diag_help(diag, NOWHERE,
-              "install Heddle again; to put it on PATH, link to bin/heddle rather than copy it");
-    return false;
+    const char *parts[] = {tools->include, tools->front_end, tools->ptxgen};
+    for (size_t i = 0; i < ARRAY_LEN(parts); i++) {
+        if (file_exists(parts[i]))
+            continue;
+        diag_error(diag, NOWHERE, "'%s' is missing", parts[i]);
+        diag_help(
+            diag, NOWHERE,
+            "install Heddle again; to put it on PATH, link to bin/heddle rather than copy it");
+        return false;
+    }
+    return true;
 }
 
 const char *toolchain_llvm_file(const Toolchain *tools, Arena *arena, const char *path)

@@ -10,7 +10,7 @@ typedef struct {
     const char *library;        /* the folder of libheddle.so.1 */
     const char *toolkit;        /* the tree shaped like NVIDIA's, for CUDA_HOME */
     const char *private_copies; /* OpenMP and OpenBLAS, where the system has none */
-    const char *assembler, *ptxgen;
+    const char *front_end, *ptxgen, *assembler;
     const char *clang; /* clang++, or NULL */
     const char *llvm;  /* the folder of Clang's sibling programs, or NULL */
     const char *cccl;  /* Thrust, CUB and libcu++, or NULL */

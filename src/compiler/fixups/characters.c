@@ -3,6 +3,8 @@
 #include <iconv.h>
 #include <string.h>
 
+#include "compiler/fixups/tokens.h"
+
 enum { FULL_WIDTH_FIRST = 0xff01, FULL_WIDTH_LAST = 0xff5e, BYTE_ORDER_MARK = 0xfeff };
 
 static const char *wide_encoding(const Text *text)
@@ -20,21 +22,20 @@ static const char *wide_encoding(const Text *text)
     return (bytes[0] == 0xfe && bytes[1] == 0xff) || !bytes[0] ? "UTF-16BE" : NULL;
 }
 
-bool characters_decode(Text *text)
+static void decode(Text *text)
 {
     const char *encoding = wide_encoding(text);
     if (!encoding)
-        return false;
+        return;
     iconv_t converter = iconv_open("UTF-8", encoding);
     if ((intptr_t)converter == -1)
-        return false;
+        return;
     size_t unread = text->length, capacity = 2 * unread, room = capacity;
     char *in = text->bytes, *utf8 = ARENA_ARRAY(text->arena, char, capacity + 1), *out = utf8;
     bool whole = iconv(converter, &in, &unread, &out, &room) != (size_t)-1;
     iconv_close(converter);
     if (whole)
         *text = (Text){text->arena, utf8, out - utf8, capacity + 1};
-    return whole;
 }
 
 static bool is_blank(uint32_t point)
@@ -48,7 +49,7 @@ static bool is_invisible(uint32_t point)
     return point == 0x200b || point == 0x2060 || point == BYTE_ORDER_MARK;
 }
 
-void characters_tidy(Source *source)
+static void tidy(Source *source)
 {
     static const char gbk_space[] = "\xa1\xa1";
     VEC_FOR_EACH (token, &source->tokens) {
@@ -67,6 +68,14 @@ void characters_tidy(Source *source)
     /* DOS editors end a file with Ctrl-Z. */
     if (source->length && source->text[source->length - 1] == '\x1a')
         source_edit(source, source->text + source->length - 1, 1, "");
+}
+
+void characters_normalise(Text *text)
+{
+    decode(text);
+    Source source = source_read(text->arena, text_string(text), text->length);
+    tidy(&source);
+    *text = source_edited(&source);
 }
 
 static const struct {

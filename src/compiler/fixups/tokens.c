@@ -88,6 +88,16 @@ static const char *skip_raw_string(const char *quote, const char *end)
     return skip_past(quote + 1 + length, end, ending, length + 2);
 }
 
+/* `words` ends with NULL. */
+static bool is_any_of(const Token *token, const char *const *words)
+{
+    for (; *words; words++) {
+        if (token->length == strlen(*words) && memcmp(token->at, *words, token->length) == 0)
+            return true;
+    }
+    return false;
+}
+
 static Token read_token(const char *start, const char *end)
 {
     static const char *const raw_prefixes[] = {"R", "LR", "uR", "UR", "u8R", NULL};
@@ -103,7 +113,7 @@ static Token read_token(const char *start, const char *end)
     while (is_word_char(*at) || (is_number && *at == '\'' && is_word_char(at[1])))
         at++;
     Token word = {TOKEN_WORD, at - start, start};
-    if (*at == '"' && spelled_as_any(&word, raw_prefixes))
+    if (*at == '"' && is_any_of(&word, raw_prefixes))
         return (Token){TOKEN_LITERAL, skip_raw_string(at, end) - start, start};
     return word;
 }
@@ -136,20 +146,6 @@ Source source_read(Arena *arena, const char *text, size_t length)
     return source;
 }
 
-const Token *source_token_at(const Source *source, uint32_t line, uint32_t column)
-{
-    const char *at = source->text, *end = at + source->length;
-    while (line > 1 && at < end) {
-        line -= line_break_length(at) != 0;
-        at += max_u64(line_break_length(at), 1);
-    }
-    at += min_u64(column ? column - 1 : 0, end - at);
-    const Token *token = source->tokens.items + 1;
-    while (token->at < at)
-        token++;
-    return token;
-}
-
 void source_edit(Source *source, const char *at, size_t removed, const char *inserted)
 {
     uint32_t place = source->edits.count;
@@ -161,12 +157,6 @@ void source_edit(Source *source, const char *at, size_t removed, const char *ins
     Edit *edits = source->edits.items;
     memmove(edits + place + 1, edits + place, (source->edits.count - 1 - place) * sizeof *edits);
     edits[place] = (Edit){at, removed, inserted};
-}
-
-bool source_replace(Source *source, const Token *token, const char *spelling)
-{
-    source_edit(source, token->at, token->length, spelling);
-    return true;
 }
 
 Text source_edited(Source *source)
@@ -182,41 +172,6 @@ Text source_edited(Source *source)
     }
     text_append(&text, copied, source->text + source->length - copied);
     return text;
-}
-
-bool spelled(const Token *token, const char *spelling)
-{
-    return token->length == strlen(spelling) && memcmp(token->at, spelling, token->length) == 0;
-}
-
-bool spelled_as_any(const Token *token, const char *const *words)
-{
-    while (*words && !spelled(token, *words))
-        words++;
-    return *words != NULL;
-}
-
-bool spelled_alike(const Token *a, const Token *b)
-{
-    return a->length == b->length && memcmp(a->at, b->at, a->length) == 0;
-}
-
-bool token_ends_statement(const Token *token)
-{
-    return token->kind == TOKEN_END || (token->kind == TOKEN_MARK && strchr(";{}", *token->at));
-}
-
-const Token *token_closing(const Token *open)
-{
-    const Token *token = open;
-    for (int depth = 0; token->kind != TOKEN_END; token++) {
-        if (token->kind != TOKEN_MARK)
-            continue;
-        depth += (strchr("([{", *token->at) != NULL) - (strchr(")]}", *token->at) != NULL);
-        if (depth <= 0)
-            break;
-    }
-    return token;
 }
 
 uint32_t token_code_point(const Token *token)

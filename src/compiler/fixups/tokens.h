@@ -36,23 +36,10 @@ typedef struct {
 
 Source source_read(Arena *arena, const char *text, size_t length);
 
-/* The token at a compiler's line and column, which count from 1, or the next one after it. */
-const Token *source_token_at(const Source *source, uint32_t line, uint32_t column);
-
 /* Neither the removed nor the inserted text may hold a line break. Of two edits at one place, the
  * first stands. */
 void source_edit(Source *source, const char *at, size_t removed, const char *inserted);
-/* Returns true, so that it can end a rewrite. */
-bool source_replace(Source *source, const Token *token, const char *spelling);
 Text source_edited(Source *source);
-
-bool spelled(const Token *token, const char *spelling);
-/* `words` ends with NULL. */
-bool spelled_as_any(const Token *token, const char *const *words);
-bool spelled_alike(const Token *a, const Token *b);
-bool token_ends_statement(const Token *token);
-/* The bracket that closes `open`, or a TOKEN_END. */
-const Token *token_closing(const Token *open);
 
 /* A TOKEN_FOREIGN's code point. A stray byte is read as Latin-1. */
 uint32_t token_code_point(const Token *token);

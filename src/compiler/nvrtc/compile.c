@@ -86,11 +86,6 @@ static bool configure(Options *options, const Text *request)
     return true;
 }
 
-static bool defines(const Options *options, const char *macro)
-{
-    return words_have_prefix(&options->preprocessor, macro);
-}
-
 /* Relative names meant the program's folder, which the build is about to leave. */
 static void anchor_folders(Options *options, const char *source_name)
 {
@@ -119,14 +114,7 @@ static void place_headers(Build *build, const Text *request)
 static Text whole_source(const Options *options, const Text *request)
 {
     Text source = {.arena = options->arena};
-    bool all_for_device = defines(options, "__HEDDLE_DEFAULT_DEVICE");
-    if (all_for_device)
-        text_puts(&source,
-                  "_Pragma(\"clang force_cuda_host_device begin\") _Pragma(\"clang attribute "
-                  "push(__device__, apply_to = variable(is_global))\") ");
     text_printf(&source, "%s\n\n", message_field(request, FIELD_SOURCE).bytes);
-    if (all_for_device)
-        text_puts(&source, "#pragma clang attribute pop\n");
 
     Words expressions = message_strings(options->arena, request, FIELD_EXPRESSION);
     for (uint32_t i = 0; i < expressions.count; i++)

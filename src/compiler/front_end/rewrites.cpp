@@ -1,0 +1,211 @@
+/* The edits that repairs.cpp makes. Names in namespace __heddle are from heddle/lenient.h. */
+#include "compiler/front_end/unit.h"
+
+namespace heddle
+{
+
+static const Token *after_dimensions(const Token *name)
+{
+    const Token *token = name + 1;
+    while (token->is(tok::l_square))
+        token = partner(token) + 1;
+    return token;
+}
+
+/* `__shared__ T a[4];` becomes `typedef T __t_a[4];`, storage that runs no constructor, and a
+ * reference to it. One repair, at the first name, serves the whole declaration. */
+bool rewrite_unconstructed_shared(Tokens &tokens, const Token *name)
+{
+    const Token *start = statement_start(name), *end = after_dimensions(name);
+    const Token *shared = find_attribute(start, name, "shared");
+    while (end->is(tok::comma) && end[1].is(tok::identifier))
+        end = after_dimensions(end + 1);
+    if (!shared || name[-1].is(tok::comma) || end->isNot(tok::semi))
+        return false;
+    for (const Token *token = name; token < end; token = after_dimensions(token) + 1) {
+        std::string own = tokens.spelling(token), type = "__t_" + own, storage = own + "__";
+        tokens.replace(token, type);
+        tokens.insert(end, "; __attribute__((shared, aligned(alignof(" + type +
+                               ")))) ::__heddle::__unconstructed<" + type + "> " + storage +
+                               "; constexpr auto &" + own + " = " + storage + ".__value");
+    }
+    tokens.remove(shared, attribute_end(shared));
+    tokens.insert(shared, "typedef");
+    for (const Token *token = start; token < name; token++) {
+        if (token->is(tok::kw_static))
+            tokens.remove(token, token);
+        if (token->isOneOf(tok::kw_alignas, tok::kw__Alignas)) {
+            tokens.replace(token, "__attribute__((aligned");
+            tokens.replace(partner(token + 1), ")))");
+        }
+    }
+    return true;
+}
+
+bool rewrite_sized_extern_shared(Tokens &tokens, const Token *at)
+{
+    for (const Token *token = statement_start(at); !ends_statement(token); token++) {
+        if (token->is(tok::kw_extern))
+            return tokens.remove(token, token);
+    }
+    return false;
+}
+
+/* Only where it is undeclared, as programs have their own `texture` and `surface`. */
+bool rewrite_legacy_reference(Tokens &tokens, const Token *name)
+{
+    return (is_word(name, "texture") || is_word(name, "surface")) &&
+           tokens.replace(name, "__heddle_" + tokens.spelling(name) + "_reference");
+}
+
+bool rewrite_needless_template(Tokens &tokens, const Token *name)
+{
+    return name[-1].is(tok::kw_template) && name[1].is(tok::l_paren) &&
+           tokens.remove(name - 1, name - 1);
+}
+
+/* The token that ends the template arguments at `open`; null if they seem to be none. */
+static const Token *closing_angle(const Token *open)
+{
+    int depth = 0;
+    for (const Token *token = open; !ends_statement(token); token++) {
+        if (token->isOneOf(tok::ampamp, tok::pipepipe, tok::question))
+            break;
+        depth += token->is(tok::less) - token->is(tok::greater) -
+                 2 * token->is(tok::greatergreater) - 3 * token->is(tok::greatergreatergreater);
+        if (depth <= 0)
+            return token;
+    }
+    return nullptr;
+}
+
+static bool selects_member(const Token *token)
+{
+    return token->isOneOf(tok::period, tok::arrow, tok::coloncolon);
+}
+
+/* At A or at f in `A<T>::f<N>(x)`. nvcc first reads that as two comparisons, so there must be an x.
+ */
+bool rewrite_missing_template(Tokens &tokens, const Token *name)
+{
+    while (name->is(tok::identifier)) {
+        const Token *last = name[1].is(tok::less) ? closing_angle(name + 1) : name;
+        if (!last)
+            return false;
+        bool is_call = last != name && last[1].is(tok::l_paren) && last[2].isNot(tok::r_paren);
+        if (is_call && selects_member(name - 1))
+            return tokens.insert(name, "template");
+        if (!selects_member(last + 1))
+            return false;
+        name = last + 2;
+    }
+    return false;
+}
+
+/* In a specialisation or an explicit instantiation of a kernel template. */
+bool rewrite_missing_global(Tokens &tokens, const Token *name)
+{
+    const Token *start = statement_start(name);
+    if (find_attribute(start, name, "global"))
+        return false;
+    const Token *type =
+        std::find_if(start, name, [](const Token &t) { return t.is(tok::kw_void); });
+    return type != name && tokens.insert(type, "__attribute__((global))");
+}
+
+/* Clang's deduction guides serve both sides. */
+bool rewrite_guide_for_device(Tokens &tokens, const Token *at)
+{
+    for (const Token *token = statement_start(at); !ends_statement(token); token++) {
+        if (is_attribute(token, "device") || is_attribute(token, "host"))
+            return tokens.remove(token, attribute_end(token));
+    }
+    return false;
+}
+
+/* At the name in `typedef struct { ... } Name`. */
+bool rewrite_untagged_class(Tokens &tokens, const Token *name)
+{
+    if (name[-1].isNot(tok::r_brace))
+        return false;
+    const Token *open = partner(name - 1), *place = statement_start(open);
+    while (place < open && place->isNot(tok::colon))
+        place++;
+    return tokens.insert(place, tokens.spelling(name));
+}
+
+/* The marker has the precedence of the operator that it joins, so no operand need be found. */
+bool rewrite_void_arithmetic(Tokens &tokens, const Token *sign)
+{
+    if (sign->isOneOf(tok::plusequal, tok::minusequal))
+        return tokens.insert(sign + 1, "::__heddle::__bytes{} =");
+    return sign->isOneOf(tok::plus, tok::minus) && tokens.insert(sign, "+ ::__heddle::__bytes{}");
+}
+
+bool rewrite_long_shift(Tokens &tokens, const Token *sign)
+{
+    return sign->isOneOf(tok::lessless, tok::greatergreater) &&
+           tokens.insert(sign, "<< ::__heddle::__shift{}");
+}
+
+bool rewrite_narrow_pointer_cast(Tokens &tokens, const Token *cast)
+{
+    if (cast->is(tok::kw_reinterpret_cast))
+        return tokens.replace(cast, "::__heddle::__truncate");
+    return cast->is(tok::l_paren) && tokens.insert(partner(cast) + 1, "(unsigned long)");
+}
+
+bool rewrite_pointer_against_zero(Tokens &tokens, const Token *sign)
+{
+    bool is_zero = sign[1].is(tok::kw___null) || tokens.spelling(sign + 1) == "0";
+    return is_zero && tokens.replace(sign + 1, "::__heddle::__zero{}");
+}
+
+/* At its name or in a size, `T a[n] = {1, 2}` becomes `T a[n], *unused = __initialise(&a[0], sizeof
+ * a, {1, 2})`. */
+bool rewrite_initialised_vla(Tokens &tokens, const Token *at)
+{
+    while (at->isNot(tok::eof) &&
+           !(at[1].is(tok::l_square) && after_dimensions(at)->isOneOf(tok::equal, tok::l_brace)))
+        at--;
+    const Token *after = after_dimensions(at), *name = after - 1;
+    std::string subscripts;
+    for (; name->is(tok::r_square); name = partner(name) - 1)
+        subscripts += "[0]";
+    const Token *value = after + after->is(tok::equal);
+    if (tokens.is_edited(after) || name->isNot(tok::identifier) ||
+        !value->isOneOf(tok::l_brace, tok::string_literal))
+        return false;
+    const Token *last = value->is(tok::l_brace) ? partner(value) : value;
+    /* Braces around rows would need the rows' length. */
+    bool has_rows = subscripts != "[0]" && value[1].is(tok::l_brace);
+    if (has_rows && (partner(value + 1) + 1 != last || last - value > 4))
+        return false;
+    std::string array = tokens.spelling(name);
+    tokens.remove(after, value - 1);
+    tokens.insert(after, ", *__initialised_" + array +
+                             " __attribute__((unused)) = ::__heddle::__initialise(&" + array +
+                             subscripts + ", sizeof " + array + (value + 1 == last ? "" : ","));
+    if (value + 1 == last)
+        tokens.remove(value, last);
+    return tokens.insert(last + 1, ")");
+}
+
+/* A constant expression may not mention a reference of unknown value, even to reach a static
+ * member. `t.size` becomes `T::size`. */
+bool rewrite_static_member_access(Tokens &tokens, const Token *object)
+{
+    bool is_named = object->isOneOf(tok::identifier, tok::kw_this) && !selects_member(object - 1);
+    if (!is_named || !object[1].isOneOf(tok::period, tok::arrow))
+        return false;
+    tokens.insert(object, object[1].is(tok::arrow) ? "::__heddle::__class_of<decltype(*"
+                                                   : "::__heddle::__class_of<decltype(");
+    return tokens.replace(object + 1, ")>::");
+}
+
+bool rewrite_bad_unroll(Tokens &tokens, const Token *hint)
+{
+    return hint->is(tok::annot_pragma_loop_hint) && tokens.remove(hint, hint);
+}
+
+} // namespace heddle
