@@ -12,13 +12,14 @@ set(layers
     ptx
     math
     kernel_rt
-    assembler
-    compiler
+    assembler/ir assembler/from_ptx assembler/opt assembler/instrument assembler/vectorize
+    assembler/vector_ir assembler/vector_opt assembler/pipeline assembler/codegen assembler/as
+    compiler/fixups compiler/driver compiler/front_end compiler/ptxgen compiler/nvrtc
     driver
     driver/cpu/core driver/cpu/sched driver/cpu/memory driver/cpu/module driver/cpu/texture
     driver/cpu/launch driver/cpu/graph driver/cpu
     runtime
-    libs
+    libs/common libs
     tools/check/model tools/check/layer tools/check/report
     tools/prof/model tools/prof/layer tools/prof/trace tools/prof/report tools/prof/page
     tools/prof/command
