@@ -14,6 +14,7 @@ table=$(dirname "$0")/dependencies.txt
 toolchain=${HEDDLE_TOOLCHAIN:-${XDG_DATA_HOME:-${HOME:-/tmp}/.local/share}/heddle/toolchain}
 PATH=$toolchain/bin:$PATH
 private=$toolchain/private
+sources=$toolchain/sources
 groups=" $* "
 apt_options=()
 
@@ -38,13 +39,14 @@ is_present() {
     llvm:*) compgen -G "$llvm/$name" ;;
     python:*) python3 -c "import $name" ;;
     pkg-config:*) pkg-config --exists "$name" ;;
+    source:*) [[ -e $sources/${name##*/} || -e /usr/lib/python3/dist-packages/$name ]] ;;
     *) return 1 ;;
     esac >/dev/null 2>&1
 }
 
 # is_satisfied PROBE CONDA_PACKAGE
 is_satisfied() {
-    if [[ ${HEDDLE_SETUP:-} == conda && $2 != - ]]; then
+    if [[ ${HEDDLE_SETUP:-} == conda && $2 != - && $2 != source:* ]]; then
         compgen -G "$toolchain/conda-meta/${2%=*}-[0-9]*.json" >/dev/null
     else
         is_present "$1"
@@ -81,11 +83,11 @@ borrow_security_suite() {
     [ -n "$mirror" ] || return 1
     mirror=${mirror%%$'\n'*}
     echo "setup: using Debian's bookworm-security suite too, for this run only"
-    sources=$(mktemp --suffix=.list)
-    trap 'rm -f "$sources"' EXIT
-    cat /etc/apt/sources.list >"$sources" 2>/dev/null || true
-    echo "deb ${mirror%/}-security bookworm-security main" >>"$sources"
-    apt_options=(-o "Dir::Etc::SourceList=$sources")
+    suites=$(mktemp --suffix=.list)
+    trap 'rm -f "$suites"' EXIT
+    cat /etc/apt/sources.list >"$suites" 2>/dev/null || true
+    echo "deb ${mirror%/}-security bookworm-security main" >>"$suites"
+    apt_options=(-o "Dir::Etc::SourceList=$suites")
 }
 
 apt_has_llvm() {
@@ -115,12 +117,44 @@ unpack_privately() (
     done
 )
 
+# keep_source PACKAGE TREE LICENCE: keeps the file for which the table names the unpacked package.
+keep_source() {
+    local probe file
+    probe=$(awk -v package="source:$1" '$3 == package || $4 == package { print $2 }' "$table")
+    file=$(find "$2" -path "*/${probe#source:}" -print -quit)
+    echo "setup: keeping ${file##*/} from $1 in $sources"
+    mkdir -p "$sources"
+    cp "$3" "$sources/${file##*/}.license"
+    cp "$file" "$sources"
+}
+
+# take_source_from_apt PACKAGE
+take_source_from_apt() (
+    work=$(mktemp -d)
+    trap 'rm -rf "$work"' EXIT
+    (cd "$work" && apt-get "${apt_options[@]}" -o APT::Sandbox::User="$(id -un)" download -qq "$1") &&
+        dpkg-deb --extract "$work/$1"_*.deb "$work/tree" &&
+        keep_source "$1" "$work/tree" "$work/tree/usr/share/doc/$1/copyright"
+)
+
+# take_source_from_conda PROGRAM PACKAGE
+take_source_from_conda() (
+    work=$(mktemp -d)
+    trap 'rm -rf "$work"' EXIT
+    CONDA_PKGS_DIRS=$work/packages "$1" create --yes --quiet --no-deps --download-only \
+        --prefix "$work/unused" --override-channels --channel conda-forge "$2" || return
+    licence=$(find "$work" -path "*/$2-*/info/licenses/LICENSE*" -print -quit)
+    [ -n "$licence" ] && keep_source "$2" "${licence%/info/licenses/*}" "$licence"
+)
+
 install_with_apt() {
     local package shared=() unshared=()
     for package in "${debian_packages[@]}"; do
         if [[ $package == private:* ]]; then
             IFS=+ read -ra names <<<"${package#private:}"
             unshared+=("${names[@]}")
+        elif [[ $package == source:* ]]; then
+            take_source_from_apt "${package#source:}" || return
         else
             shared+=("$package")
         fi
@@ -140,9 +174,18 @@ link_unless_taken() {
 
 # install_with_conda PACKAGE...
 install_with_conda() {
-    local program
+    local program package packages=()
     program=$(type -P micromamba mamba conda | head -n 1) || true
-    [ -n "$program" ] && [ $# -gt 0 ] || return 0
+    [ -n "$program" ] || return 0
+    for package; do
+        if [[ $package == source:* ]]; then
+            take_source_from_conda "$program" "${package#source:}" || true
+        else
+            packages+=("$package")
+        fi
+    done
+    set -- "${packages[@]}"
+    [ $# -gt 0 ] || return 0
     # `create` would empty a folder that holds other files; with this record it is an environment.
     mkdir -p "$toolchain/conda-meta"
     touch "$toolchain/conda-meta/history"
@@ -183,7 +226,8 @@ auto) { apt_has_llvm && install_with_apt; } || install_with_conda "${conda_packa
 esac
 
 finish_if_complete
-debian_packages=("${debian_packages[@]#private:}")
+debian_packages=("${debian_packages[@]#*:}")
+conda_packages=("${conda_packages[@]/source:*/}")
 cat >&2 <<END
 setup: dependencies are missing. Install them in either way, then try again.
   Debian 12 or later, or Ubuntu with the packages of https://apt.llvm.org:

@@ -20,4 +20,20 @@ function(heddle_library name)
   endforeach()
 endfunction()
 
+# heddle_find_source(VARIABLE PATH)
+#
+# Finds a file of a Python package that is compiled into a library: the copy that scripts/setup.sh
+# kept, or the installed one. The library puts the file's licence in the folder ${licenses}.
+set(source_folders $ENV{HEDDLE_TOOLCHAIN}/sources $ENV{XDG_DATA_HOME}/heddle/toolchain/sources
+                   $ENV{HOME}/.local/share/heddle/toolchain/sources)
+set(licenses ${PROJECT_BINARY_DIR}/share/doc/heddle/licenses)
+function(heddle_find_source variable path)
+  cmake_path(GET path FILENAME name)
+  find_file(${variable} NAMES ${name} ${path} PATHS ${source_folders} /usr/lib/python3/dist-packages
+            NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH)
+  if(NOT ${variable})
+    message(FATAL_ERROR "${path} was not found; run `scripts/setup.sh build`")
+  endif()
+endfunction()
+
 heddle_add_folders(${CMAKE_CURRENT_SOURCE_DIR})

@@ -2,7 +2,7 @@
 . "$HEDDLE_SOURCE/tests/support/lib.bash"
 
 mkdir bin
-for tool in bash dirname head id cat find grep mkdir touch; do
+for tool in bash dirname head id cat find grep mkdir touch mktemp rm; do
     ln -s "$(type -P $tool)" bin
 done
 setup() {
@@ -24,7 +24,7 @@ expect_contains asked "--override-channels --channel conda-forge cmake ninja llv
 # With apt, it removes nothing, and installs neither libomp nor OpenBLAS: it unpacks them.
 need dpkg-deb objdump
 rm bin/conda asked
-for tool in env mktemp rm cp ln awk dpkg-deb tar objdump true; do
+for tool in env cp ln awk dpkg-deb tar objdump true; do
     ln -s "$(type -P $tool)" bin
 done
 ln -s "$(type -P true)" bin/apt-cache

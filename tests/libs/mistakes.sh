@@ -24,3 +24,7 @@ expect_mistake alpha CUBLAS_STATUS_INVALID_VALUE "alpha or beta is null"
 
 expect_status 0 ./app
 expect_equal "$(cat stdout stderr)" 4
+
+nvcc "$HEDDLE_SOURCE/tests/corpus/fidelity/fft_c2r_input.cu" -lcufft -o reuse
+expect_status 0 ./reuse
+expect_contains stderr "cufftExecC2R: the input was overwritten"

@@ -2,9 +2,12 @@
 #include <cufftXt.h>
 
 #include "libs/fft/plan.h"
+#include "libs/fft/reuse.h"
+#include "libs/fft/transform.h"
 
 typedef struct {
-    Transform *transform;
+    const char *name;
+    Shape shape;
     void *in, *out;
     bool is_inverse;
 } Execution;
@@ -12,22 +15,27 @@ typedef struct {
 static CUresult run(void *argument, ptrdiff_t to_host)
 {
     const Execution *e = argument;
-    return transform_run(e->transform, host_address(e->in, to_host), host_address(e->out, to_host),
-                         e->is_inverse)
-               ? CUDA_SUCCESS
-               : CUDA_ERROR_OUT_OF_MEMORY;
-}
-
-static void release(void *argument)
-{
-    transform_release(((Execution *)argument)->transform);
+    void *in = host_address(e->in, to_host), *out = host_address(e->out, to_host);
+    const Layout layout = shape_layout(&e->shape, INPUT, in == out);
+    const bool is_watched = in != out && shape_overwrites_input(&e->shape);
+    const uint64_t before = is_watched ? reuse_sample(in, &layout) : 0;
+    if (is_watched)
+        reuse_check(e->name, in, before);
+    if (!transform_run(&e->shape, in, out, e->is_inverse))
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    /* Zeros, for one, come out as they went in. */
+    const uint64_t after = is_watched ? reuse_sample(in, &layout) : 0;
+    if (after != before)
+        reuse_note_overwritten(in, after);
+    return CUDA_SUCCESS;
 }
 
 static HeddleAccess access_to(const Shape *shape, Side side, void *in, void *out)
 {
     Layout layout = shape_layout(shape, side, in == out);
     return (HeddleAccess){(CUdeviceptr)(side == INPUT ? in : out), layout_span(&layout),
-                          .reads = side == INPUT, .writes = side == OUTPUT,
+                          .reads = side == INPUT,
+                          .writes = side == OUTPUT || shape_overwrites_input(shape),
                           .has_gaps = layout_has_gaps(&layout)};
 }
 
@@ -43,9 +51,9 @@ static cufftResult execute(const char *name, cufftHandle handle, cufftType type,
                            void *out, int direction)
 {
     const Plan *plan = plan_find(handle);
-    if (!plan || !plan->transform)
+    if (!plan || !plan->is_made)
         return refuse(name, CUFFT_INVALID_PLAN, "the plan was never made, or has been destroyed");
-    const Shape *shape = transform_shape(plan->transform);
+    const Shape *shape = &plan->shape;
     bool is_complex = !shape_is_real(shape, INPUT) && !shape_is_real(shape, OUTPUT);
     if (!in || !out)
         return refuse(name, CUFFT_INVALID_VALUE, "a pointer is null");
@@ -54,15 +62,17 @@ static cufftResult execute(const char *name, cufftHandle handle, cufftType type,
     if (is_complex && direction != CUFFT_FORWARD && direction != CUFFT_INVERSE)
         return refuse(name, CUFFT_INVALID_VALUE,
                       "the direction must be CUFFT_FORWARD or CUFFT_INVERSE");
-    if (((uintptr_t)in | (uintptr_t)out) %
-        (shape_is_double(shape) ? sizeof(cufftDoubleComplex) : sizeof(cufftComplex)))
+    if (!is_complex && direction == (shape_is_real(shape, INPUT) ? CUFFT_INVERSE : CUFFT_FORWARD))
+        return refuse(name, CUFFT_INVALID_VALUE,
+                      "a transform from real numbers goes forward, and one to them is an inverse");
+    if (((uintptr_t)in | (uintptr_t)out) % shape_complex_size(shape))
         return refuse(name, CUFFT_INVALID_VALUE,
                       "even real data must be aligned as complex data is");
 
-    Execution execution = {transform_retain(plan->transform), in, out, direction == CUFFT_INVERSE};
+    Execution execution = {name, *shape, in, out, direction == CUFFT_INVERSE};
     HeddleAccess accesses[] = {access_to(shape, INPUT, in, out), access_to(shape, OUTPUT, in, out)};
-    HeddleLibraryCall call = {name,    run,      &execution,         sizeof execution,
-                              release, accesses, ARRAY_LEN(accesses)};
+    HeddleLibraryCall call = {name, run,      &execution,         sizeof execution,
+                              NULL, accesses, ARRAY_LEN(accesses)};
     return device_enqueue(&call, plan->stream) == CUDA_SUCCESS ? CUFFT_SUCCESS : CUFFT_EXEC_FAILED;
 }
 

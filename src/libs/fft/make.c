@@ -1,6 +1,7 @@
 /* The ways to describe a transform, times the four things to do with a description. */
 #include <cufftXt.h>
 
+#include "libs/common/element.h"
 #include "libs/fft/plan.h"
 
 static cufftResult estimate(Shape shape, size_t *work_size)
@@ -18,11 +19,11 @@ static cufftResult get_size(cufftHandle handle, Shape shape, size_t *work_size)
 static cufftResult make(cufftHandle handle, Shape shape, size_t *work_size)
 {
     Plan *plan = plan_find(handle);
-    if (!plan || plan->transform)
+    if (!plan || plan->is_made)
         return CUFFT_INVALID_PLAN;
     cufftResult result = estimate(shape, work_size);
-    if (result == CUFFT_SUCCESS && !(plan->transform = transform_new(&shape)))
-        return CUFFT_ALLOC_FAILED;
+    plan->shape = shape;
+    plan->is_made = result == CUFFT_SUCCESS;
     return result;
 }
 
@@ -58,22 +59,23 @@ static cufftResult create_and_make(cufftHandle *handle, Shape shape)
 #define ARGUMENTS_Many64 ARGUMENTS_Many
 #define SHAPE_Many64 shape_of_longs(ARGUMENTS_Many)
 
-#define DEFINE_SHAPE_OF(name, T)                                                          \
-    static Shape name(MANY(T))                                                            \
-    {                                                                                     \
-        Shape shape = {type,                                                              \
-                       rank,                                                              \
-                       {0},                                                               \
-                       batch,                                                             \
-                       in && out,                                                         \
-                       !in != !out,                                                       \
-                       {{{0}, in_stride, in_distance}, {{0}, out_stride, out_distance}}}; \
-        for (int i = 0; i < rank && i < MAX_RANK && n; i++) {                             \
-            shape.lengths[i] = n[i];                                                      \
-            shape.embeddings[INPUT].lengths[i] = in ? in[i] : 0;                          \
-            shape.embeddings[OUTPUT].lengths[i] = out ? out[i] : 0;                       \
-        }                                                                                 \
-        return shape;                                                                     \
+#define DEFINE_SHAPE_OF(name, T)                                                         \
+    static Shape name(MANY(T))                                                           \
+    {                                                                                    \
+        Shape shape = {type,                                                             \
+                       rank,                                                             \
+                       {0},                                                              \
+                       batch,                                                            \
+                       in && out,                                                        \
+                       !in != !out,                                                      \
+                       {{{0}, in_stride, in_distance}, {{0}, out_stride, out_distance}}, \
+                       CUDA_R_32F};                                                      \
+        for (int i = 0; i < rank && i < MAX_RANK && n; i++) {                            \
+            shape.lengths[i] = n[i];                                                     \
+            shape.embeddings[INPUT].lengths[i] = in ? in[i] : 0;                         \
+            shape.embeddings[OUTPUT].lengths[i] = out ? out[i] : 0;                      \
+        }                                                                                \
+        return shape;                                                                    \
     }
 DEFINE_SHAPE_OF(shape_of_ints, int)
 DEFINE_SHAPE_OF(shape_of_longs, long long)
@@ -109,23 +111,23 @@ IN_ALL_WAYS(3d)
 IN_ALL_WAYS(Many)
 WITH_HANDLE(Many64)
 
-static bool find_type(cudaDataType in, cudaDataType out, cufftType *type)
+static bool set_types(Shape *shape, cudaDataType in, cudaDataType out, cudaDataType execution)
 {
-    static const struct {
-        cudaDataType in, out;
-        cufftType type;
-    } types[] = {
-        {CUDA_C_32F, CUDA_C_32F, CUFFT_C2C}, {CUDA_R_32F, CUDA_C_32F, CUFFT_R2C},
-        {CUDA_C_32F, CUDA_R_32F, CUFFT_C2R}, {CUDA_C_64F, CUDA_C_64F, CUFFT_Z2Z},
-        {CUDA_R_64F, CUDA_C_64F, CUFFT_D2Z}, {CUDA_C_64F, CUDA_R_64F, CUFFT_Z2D},
-    };
-    for (size_t i = 0; i < ARRAY_LEN(types); i++) {
-        *type = types[i].type;
-        if (types[i].in == in && types[i].out == out)
-            return true;
+    const cudaDataType part = real_part_type(in);
+    const bool is_narrow = part == CUDA_R_16F || part == CUDA_R_16BF;
+    const bool has_one_precision = real_part_type(out) == part && real_part_type(execution) == part;
+    if (!has_one_precision || !(is_narrow || is_blas_type(part)) ||
+        !(is_complex(in) || is_complex(out))) {
+        library_say("cuFFT: invalid plan: the input, output and execution types must all be half, "
+                    "bfloat16, float or double, and the input or the output must be complex");
+        return false;
     }
-    library_say("cuFFT on the CPU transforms only float or double, with the same on both sides");
-    return false;
+    if (part == CUDA_R_64F)
+        shape->type = !is_complex(in) ? CUFFT_D2Z : !is_complex(out) ? CUFFT_Z2D : CUFFT_Z2Z;
+    else
+        shape->type = !is_complex(in) ? CUFFT_R2C : !is_complex(out) ? CUFFT_C2R : CUFFT_C2C;
+    shape->narrow_type = is_narrow ? part : CUDA_R_32F;
+    return true;
 }
 
 #define BY_DATA_TYPE(function, action)                                                           \
@@ -137,9 +139,10 @@ static bool find_type(cudaDataType in, cudaDataType out, cufftType *type)
     {                                                                                            \
         RETURN_IF_FORWARDED(function, handle, rank, n, in, in_stride, in_distance, in_type, out, \
                             out_stride, out_distance, out_type, batch, size, execution);         \
-        cufftType type;                                                                          \
-        return find_type(in_type, out_type, &type) ? action(handle, SHAPE_Many64, size)          \
-                                                   : CUFFT_NOT_SUPPORTED;                        \
+        Shape shape = shape_of_longs(rank, n, in, in_stride, in_distance, out, out_stride,       \
+                                     out_distance, CUFFT_C2C, batch);                            \
+        return set_types(&shape, in_type, out_type, execution) ? action(handle, shape, size)     \
+                                                               : CUFFT_INVALID_TYPE;             \
     }
 
 BY_DATA_TYPE(cufftXtMakePlanMany, make)

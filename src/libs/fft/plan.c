@@ -44,11 +44,9 @@ static bool forget(cufftHandle handle)
     if (plan)
         *link = plan->next;
     lock_release(&lock);
-    if (!plan)
-        return false;
-    transform_release(plan->transform);
+    bool existed = plan;
     free(plan);
-    return true;
+    return existed;
 }
 
 cufftResult cufftCreate(cufftHandle *handle)
@@ -106,7 +104,7 @@ cufftResult cufftGetSize(cufftHandle handle, size_t *size)
 {
     RETURN_IF_FORWARDED(cufftGetSize, handle, size);
     const Plan *plan = plan_find(handle);
-    if (!plan || !plan->transform)
+    if (!plan || !plan->is_made)
         return CUFFT_INVALID_PLAN;
     if (!size)
         return CUFFT_INVALID_VALUE;

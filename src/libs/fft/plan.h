@@ -3,7 +3,7 @@
 #pragma once
 
 #include "libs/common/device.h"
-#include "libs/fft/transform.h"
+#include "libs/fft/shape.h"
 
 extern NvidiaLibrary nvidia_cufft;
 
@@ -15,7 +15,8 @@ extern NvidiaLibrary nvidia_cufft;
 typedef struct Plan {
     cufftHandle handle;
     cudaStream_t stream;
-    Transform *transform; /* NULL until the plan is made */
+    bool is_made;
+    Shape shape;
     struct Plan *next;
 } Plan;
 

@@ -10,6 +10,21 @@ bool shape_is_real(const Shape *shape, Side side)
                          : shape->type == CUFFT_C2R || shape->type == CUFFT_Z2D;
 }
 
+size_t shape_complex_size(const Shape *shape)
+{
+    return shape_is_double(shape)   ? sizeof(cufftDoubleComplex)
+           : shape_is_narrow(shape) ? 2 * sizeof(uint16_t)
+                                    : sizeof(cufftComplex);
+}
+
+bool shape_overwrites_input(const Shape *shape)
+{
+    int dimensions = 0;
+    for (int i = 0; i < shape->rank; i++)
+        dimensions += shape->lengths[i] > 1;
+    return shape_is_real(shape, OUTPUT) && dimensions > 1;
+}
+
 /* The spectrum of a real signal keeps half of its last dimension. */
 static long long count_along(const Shape *shape, Side side, int dimension)
 {
@@ -58,6 +73,9 @@ cufftResult shape_check(const Shape *shape)
     for (int i = 0; i < shape->rank; i++) {
         if (shape->lengths[i] < 1 || shape->lengths[i] > INT_MAX)
             return refuse(CUFFT_INVALID_SIZE, "each length must be from 1 to 2^31 - 1");
+        if (shape_is_narrow(shape) && !is_power_of_two(shape->lengths[i]))
+            return refuse(CUFFT_NOT_SUPPORTED,
+                          "in half or bfloat16, each length must be a power of two");
         count *= (double)shape->lengths[i];
     }
     if (count >= LARGEST_SPAN)
@@ -85,8 +103,7 @@ Layout shape_layout(const Shape *shape, Side side, bool in_place)
 {
     Embedding embedding =
         shape->is_embedded ? shape->embeddings[side] : basic_embedding(shape, side, in_place);
-    size_t size = (shape_is_double(shape) ? sizeof(double) : sizeof(float)) *
-                  (shape_is_real(shape, side) ? 1 : 2);
+    size_t size = shape_complex_size(shape) / (shape_is_real(shape, side) ? 2 : 1);
     Layout layout = {size, {shape->batch, 1, 1, 1}, {embedding.distance * size}};
     size_t step = embedding.stride * size;
     for (int i = shape->rank - 1, axis = LAST_AXIS; i >= 0; i--, axis--) {
@@ -95,6 +112,24 @@ Layout shape_layout(const Shape *shape, Side side, bool in_place)
         step *= embedding.lengths[i];
     }
     return layout;
+}
+
+size_t layout_count(const Layout *layout)
+{
+    size_t count = 1;
+    for (int axis = 0; axis < AXES; axis++)
+        count *= layout->counts[axis];
+    return count;
+}
+
+size_t layout_offset(const Layout *layout, size_t index)
+{
+    size_t offset = 0;
+    for (int axis = LAST_AXIS; axis >= 0; axis--) {
+        offset += index % layout->counts[axis] * layout->steps[axis];
+        index /= layout->counts[axis];
+    }
+    return offset;
 }
 
 Layout layout_packed(Layout layout)

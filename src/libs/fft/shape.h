@@ -21,6 +21,8 @@ typedef struct {
     long long lengths[MAX_RANK], batch;
     bool is_embedded, lacks_one_embedding;
     Embedding embeddings[2]; /* by Side */
+    cudaDataType
+        narrow_type; /* half or bfloat16 if that takes the place of float; else CUDA_R_32F */
 } Shape;
 
 typedef struct {
@@ -37,9 +39,21 @@ static inline bool shape_is_double(const Shape *shape)
     return shape->type == CUFFT_Z2Z || shape->type == CUFFT_D2Z || shape->type == CUFFT_Z2D;
 }
 
+static inline bool shape_is_narrow(const Shape *shape)
+{
+    return shape->narrow_type != CUDA_R_32F;
+}
+
+/* In bytes, of one complex element. */
+size_t shape_complex_size(const Shape *shape);
 bool shape_is_real(const Shape *shape, Side side);
+/* A GPU's transform to real numbers does, if it has two or more dimensions longer than one. */
+bool shape_overwrites_input(const Shape *shape);
 Layout shape_layout(const Shape *shape, Side side, bool in_place);
 
+size_t layout_count(const Layout *layout);
+/* In bytes, of the element with this place in row-major order. */
+size_t layout_offset(const Layout *layout, size_t index);
 /* The same elements with no gaps. */
 Layout layout_packed(Layout layout);
 /* From the start of the first element to the end of the last. */

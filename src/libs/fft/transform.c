@@ -4,16 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/sync.h"
+#include "libs/common/element.h"
 #include "libs/common/parallel.h"
-#include "libs/fft/line.h"
+#include "libs/fft/lines.h"
 
-struct Transform {
-    Shape shape;
-    _Atomic unsigned references;
-    Lock running;
-    LineEngine *engines[]; /* one for each share of a pass, made when first needed */
-};
+_Static_assert((int)LINES_AXES == (int)AXES, "a layout is given to the FFT library as it is");
 
 typedef struct {
     char *base;
@@ -21,161 +16,107 @@ typedef struct {
 } Array;
 
 typedef struct {
-    Transform *transform;
-    Array from, to;
-    int axis;
-    LineKind kind;
+    Lines lines;
+    int divided; /* the axis along which the cores share the lines */
 } Pass;
 
-/* Strided lines move with their neighbours, so that whole cache lines are used. */
-enum { MAX_GROUP = 16, GROUP_BYTES = 1 << 20, ELEMENTS_PER_SHARE = 1 << 14 };
-
-Transform *transform_new(const Shape *shape)
+static bool run_share(void *context, unsigned share, size_t begin, size_t end)
 {
-    Transform *transform = calloc(1, sizeof *transform + parallel_width() * sizeof(LineEngine *));
-    if (transform) {
-        transform->shape = *shape;
-        transform->references = 1;
-    }
-    return transform;
-}
-
-Transform *transform_retain(Transform *transform)
-{
-    transform->references++;
-    return transform;
-}
-
-void transform_release(Transform *transform)
-{
-    if (!transform || --transform->references > 0)
-        return;
-    for (unsigned i = 0; i < parallel_width(); i++)
-        line_engine_free(transform->engines[i]);
-    free(transform);
-}
-
-const Shape *transform_shape(const Transform *transform)
-{
-    return &transform->shape;
-}
-
-static char *line_start(const Array *array, int axis, size_t line)
-{
-    char *start = array->base;
-    for (int other = LAST_AXIS; other >= 0; other--) {
-        if (other != axis) {
-            start += line % array->layout.counts[other] * array->layout.steps[other];
-            line /= array->layout.counts[other];
-        }
-    }
-    return start;
-}
-
-static size_t line_bytes(const Array *array, int axis)
-{
-    return array->layout.counts[axis] * array->layout.element_size;
-}
-
-typedef enum { GATHER, SCATTER } Direction;
-
-static inline __attribute__((always_inline)) void move_elements(Direction direction, size_t size,
-                                                                char *const *starts, size_t lines,
-                                                                size_t count, size_t step,
-                                                                char *packed)
-{
-    for (size_t i = 0; i < count; i++) {
-        for (size_t line = 0; line < lines; line++) {
-            char *near = packed + (line * count + i) * size, *far = starts[line] + i * step;
-            memcpy(direction == GATHER ? near : far, direction == GATHER ? far : near, size);
-        }
-    }
-}
-
-static inline __attribute__((always_inline)) void move_lines(Direction direction,
-                                                             const Array *array, int axis,
-                                                             size_t first, size_t lines,
-                                                             char *packed)
-{
-    const size_t size = array->layout.element_size, count = array->layout.counts[axis],
-                 step = array->layout.steps[axis];
-    char *starts[MAX_GROUP];
-    for (size_t line = 0; line < lines; line++)
-        starts[line] = line_start(array, axis, first + line);
-    if (step == size)
-        move_elements(direction, count * size, starts, lines, 1, 0, packed);
-    else if (size == 4)
-        move_elements(direction, 4, starts, lines, count, step, packed);
-    else if (size == 8)
-        move_elements(direction, 8, starts, lines, count, step, packed);
-    else
-        move_elements(direction, 16, starts, lines, count, step, packed);
-}
-
-static bool run_lines(void *context, unsigned share, size_t begin, size_t end)
-{
+    (void)share;
     const Pass *pass = context;
-    const int axis = pass->axis;
-    const int length = (int)max_u64(pass->from.layout.counts[axis], pass->to.layout.counts[axis]);
-    const size_t in_bytes = line_bytes(&pass->from, axis), out_bytes = line_bytes(&pass->to, axis);
-    const size_t group = min_u64(GROUP_BYTES / in_bytes + 1, min_u64(MAX_GROUP, end - begin));
-
-    LineEngine **engine = &pass->transform->engines[share];
-    if (!*engine)
-        *engine = line_engine_new(shape_is_double(&pass->transform->shape));
-    char *in = malloc(group * in_bytes), *out = malloc(group * out_bytes);
-    bool succeeded = *engine && in && out;
-    for (size_t first = begin; first < end && succeeded; first += group) {
-        size_t lines = min_u64(group, end - first);
-        move_lines(GATHER, &pass->from, axis, first, lines, in);
-        for (size_t i = 0; i < lines; i++)
-            succeeded &=
-                line_transform(*engine, pass->kind, length, in + i * in_bytes, out + i * out_bytes);
-        move_lines(SCATTER, &pass->to, axis, first, lines, out);
-    }
-    free(in);
-    free(out);
-    return succeeded;
+    Lines lines = pass->lines;
+    lines.counts[pass->divided] = end - begin;
+    lines.in += begin * lines.in_steps[pass->divided];
+    lines.out += begin * lines.out_steps[pass->divided];
+    return lines_transform(&lines);
 }
 
-static bool run_pass(Transform *transform, Array from, Array to, int axis, LineKind kind)
+static bool run_pass(const Shape *shape, Array from, Array to, int axis, LineKind kind)
 {
-    size_t lines = 1;
-    for (int other = 0; other < AXES; other++)
-        lines *= other == axis ? 1 : from.layout.counts[other];
-    return parallel_for(lines, ELEMENTS_PER_SHARE / from.layout.counts[axis], run_lines,
-                        &(Pass){transform, from, to, axis, kind});
+    enum { ELEMENTS_PER_SHARE = 1 << 15 };
+    Pass pass = {.lines = {kind,
+                           shape_is_double(shape),
+                           axis,
+                           {0},
+                           from.base,
+                           to.base,
+                           from.layout.steps,
+                           to.layout.steps}};
+    size_t *counts = pass.lines.counts;
+    for (int i = 0; i < AXES; i++) {
+        counts[i] = max_u64(from.layout.counts[i], to.layout.counts[i]);
+        if (i != axis && counts[i] > counts[pass.divided])
+            pass.divided = i;
+    }
+    const size_t slice = layout_count(&from.layout) / counts[pass.divided];
+    return parallel_for(counts[pass.divided], ELEMENTS_PER_SHARE / slice, run_share, &pass);
 }
 
 /* The axes but the last are complex on both sides. */
-static bool run_outer_passes(Transform *transform, Array from, Array to, LineKind kind)
+static bool run_outer_passes(const Shape *shape, Array bins, LineKind kind)
 {
-    for (int axis = AXES - transform->shape.rank; axis < LAST_AXIS; axis++, from = to)
-        if (!run_pass(transform, from, to, axis, kind))
+    for (int axis = AXES - shape->rank; axis < LAST_AXIS; axis++)
+        if (bins.layout.counts[axis] > 1 && !run_pass(shape, bins, bins, axis, kind))
             return false;
     return true;
 }
 
-static bool run_to_real(Transform *transform, Array in, Array out)
+/* As on a GPU, a transform to real numbers works in its input. */
+static bool run_passes(const Shape *shape, Array in, Array out, bool is_inverse)
 {
-    if (transform->shape.rank == 1)
-        return run_pass(transform, in, out, LAST_AXIS, LINE_TO_REAL);
-    Array bins = {.layout = layout_packed(in.layout)};
-    bins.base = malloc(layout_span(&bins.layout));
-    bool succeeded = bins.base && run_outer_passes(transform, in, bins, LINE_INVERSE) &&
-                     run_pass(transform, bins, out, LAST_AXIS, LINE_TO_REAL);
-    free(bins.base);
-    return succeeded;
+    if (shape_is_real(shape, OUTPUT))
+        return run_outer_passes(shape, in, LINE_INVERSE) &&
+               run_pass(shape, in, out, LAST_AXIS, LINE_TO_REAL);
+    bool is_real = shape_is_real(shape, INPUT);
+    LineKind kind = is_inverse && !is_real ? LINE_INVERSE : LINE_FORWARD;
+    return run_pass(shape, in, out, LAST_AXIS, is_real ? LINE_FROM_REAL : kind) &&
+           run_outer_passes(shape, out, kind);
 }
 
-static bool run_passes(Transform *transform, Array in, Array out, bool is_inverse)
+typedef enum { WIDEN, NARROW } Direction;
+
+/* Between an array of half or bfloat16, and floats without gaps. */
+static void convert(Direction direction, cudaDataType type, Array narrow, float *floats)
 {
-    if (shape_is_real(&transform->shape, OUTPUT))
-        return run_to_real(transform, in, out);
-    bool is_real = shape_is_real(&transform->shape, INPUT);
-    LineKind kind = is_inverse && !is_real ? LINE_INVERSE : LINE_FORWARD;
-    return run_pass(transform, in, out, LAST_AXIS, is_real ? LINE_FROM_REAL : kind) &&
-           run_outer_passes(transform, out, out, kind);
+    const Layout *layout = &narrow.layout;
+    const size_t parts = layout->element_size / element_size(type),
+                 width = layout->counts[LAST_AXIS];
+    for (size_t first = 0; first < layout_count(layout); first += width) {
+        char *element = narrow.base + layout_offset(layout, first);
+        for (size_t i = 0; i < width; i++, element += layout->steps[LAST_AXIS]) {
+            for (size_t part = 0; part < parts; part++, floats++) {
+                if (direction == WIDEN)
+                    *floats = (float)element_load(type, element, (ptrdiff_t)part);
+                else
+                    element_store(type, element, (ptrdiff_t)part, *floats);
+            }
+        }
+    }
+}
+
+static Array floats_for(Array narrow)
+{
+    Layout layout = narrow.layout;
+    layout.element_size *= sizeof(float) / sizeof(uint16_t);
+    layout = layout_packed(layout);
+    return (Array){malloc(layout_span(&layout)), layout};
+}
+
+static bool run_widened(const Shape *shape, Array in, Array out, bool is_inverse)
+{
+    Array from = floats_for(in), to = floats_for(out);
+    bool succeeded = from.base && to.base;
+    if (succeeded) {
+        convert(WIDEN, shape->narrow_type, in, (float *)from.base);
+        succeeded = run_passes(shape, from, to, is_inverse);
+    }
+    if (succeeded && shape_overwrites_input(shape))
+        convert(NARROW, shape->narrow_type, in, (float *)from.base);
+    if (succeeded)
+        convert(NARROW, shape->narrow_type, out, (float *)to.base);
+    free(from.base);
+    free(to.base);
+    return succeeded;
 }
 
 /* Whether, in place, each row's results fall on that row's own input. */
@@ -185,19 +126,28 @@ static bool rows_coincide(const Shape *shape, const Layout *in, const Layout *ou
                                    memcmp(in->steps, out->steps, sizeof in->steps) == 0);
 }
 
-bool transform_run(Transform *transform, void *in, void *out, bool is_inverse)
+static bool needs_copy_of_input(const Shape *shape, Array in, Array out)
 {
-    Array from = {in, shape_layout(&transform->shape, INPUT, in == out)};
-    Array to = {out, shape_layout(&transform->shape, OUTPUT, in == out)};
-    char *copy = NULL;
-    if (in == out && !rows_coincide(&transform->shape, &from.layout, &to.layout)) {
-        if (!(copy = malloc(layout_span(&from.layout))))
-            return false;
-        from.base = memcpy(copy, in, layout_span(&from.layout));
-    }
-    lock_acquire(&transform->running);
-    bool succeeded = run_passes(transform, from, to, is_inverse);
-    lock_release(&transform->running);
-    free(copy);
+    if (in.base == out.base)
+        return !rows_coincide(shape, &in.layout, &out.layout);
+    bool has_outer_passes =
+        layout_count(&in.layout) > in.layout.counts[0] * in.layout.counts[LAST_AXIS];
+    return shape_is_real(shape, OUTPUT) && has_outer_passes && !shape_overwrites_input(shape);
+}
+
+bool transform_run(const Shape *shape, void *in, void *out, bool is_inverse)
+{
+    Array from = {in, shape_layout(shape, INPUT, in == out)};
+    Array to = {out, shape_layout(shape, OUTPUT, in == out)};
+    if (shape_is_narrow(shape))
+        return run_widened(shape, from, to, is_inverse);
+    if (!needs_copy_of_input(shape, from, to))
+        return run_passes(shape, from, to, is_inverse);
+    from.base = malloc(layout_span(&from.layout));
+    if (!from.base)
+        return false;
+    memcpy(from.base, in, layout_span(&from.layout));
+    bool succeeded = run_passes(shape, from, to, is_inverse);
+    free(from.base);
     return succeeded;
 }

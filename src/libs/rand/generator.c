@@ -196,6 +196,8 @@ static curandStatus_t set_up(curandGenerator_t generator, curandRngType_t type)
     if (type == CURAND_RNG_PSEUDO_MTGP32 || type == CURAND_RNG_PSEUDO_MT19937)
         LIBRARY_ADVISE_ONCE("cuRAND's Mersenne Twisters are one plain MT19937 sequence here, so "
                             "their numbers are not a GPU's");
+    if (type == CURAND_RNG_QUASI_SCRAMBLED_SOBOL32 || type == CURAND_RNG_QUASI_SCRAMBLED_SOBOL64)
+        advise_of_scrambling();
     generator->settings =
         (Settings){.type = type, .ordering = CURAND_ORDERING_PSEUDO_DEFAULT, .dimensions = 1};
     generator->epoch = 1;
@@ -303,8 +305,6 @@ curandStatus_t curandSetQuasiRandomGeneratorDimensions(curandGenerator_t generat
         return CURAND_STATUS_TYPE_ERROR;
     if (dimensions == 0 || dimensions > SOBOL_DIMENSIONS)
         return CURAND_STATUS_OUT_OF_RANGE;
-    if (dimensions > 2)
-        advise_of_directions();
     generator->settings.dimensions = dimensions;
     return restart(generator);
 }

@@ -9,10 +9,10 @@
     if (on_gpu())                \
     return FORWARD_RAND(__VA_ARGS__)
 
-void advise_of_directions(void)
+void advise_of_scrambling(void)
 {
-    LIBRARY_ADVISE_ONCE("beyond two dimensions, Sobol's direction numbers here are not Joe and "
-                        "Kuo's, so the points are not a GPU's");
+    LIBRARY_ADVISE_ONCE("Sobol's sequences are scrambled with other constants here than in cuRAND, "
+                        "so the points are spread as evenly, but are not a GPU's");
 }
 
 /* Makes a table once, with `fill` writing the row of each dimension. */
@@ -58,7 +58,8 @@ curandStatus_t curandGetDirectionVectors32(curandDirectionVectors32_t **vectors,
     if (set != CURAND_DIRECTION_VECTORS_32_JOEKUO6 &&
         set != CURAND_SCRAMBLED_DIRECTION_VECTORS_32_JOEKUO6)
         return CURAND_STATUS_OUT_OF_RANGE;
-    advise_of_directions();
+    if (set == CURAND_SCRAMBLED_DIRECTION_VECTORS_32_JOEKUO6)
+        advise_of_scrambling();
     return allocated(*vectors = sobol_directions(1)
                                     ? table_once(&table, sizeof **vectors, fill_directions_32)
                                     : NULL);
@@ -71,7 +72,8 @@ curandStatus_t curandGetDirectionVectors64(curandDirectionVectors64_t **vectors,
     if (set != CURAND_DIRECTION_VECTORS_64_JOEKUO6 &&
         set != CURAND_SCRAMBLED_DIRECTION_VECTORS_64_JOEKUO6)
         return CURAND_STATUS_OUT_OF_RANGE;
-    advise_of_directions();
+    if (set == CURAND_SCRAMBLED_DIRECTION_VECTORS_64_JOEKUO6)
+        advise_of_scrambling();
     return allocated(*vectors = sobol_directions(SOBOL_DIMENSIONS));
 }
 

@@ -13,4 +13,4 @@ static inline bool is_poisson_mean(double mean)
     return mean > 0 && mean <= 400000;
 }
 
-void advise_of_directions(void);
+void advise_of_scrambling(void);

@@ -1,6 +1,5 @@
-/* Each dimension takes the next primitive polynomial, as in Joe and Kuo's tables. Their initial
- * direction numbers come from a long search; ours are odd numbers drawn at random, which is all
- * that the construction needs (Jäckel, "Monte Carlo methods in finance", section 8.3). */
+/* The polynomials and the first direction numbers are those of Joe and Kuo, "Constructing Sobol
+ * sequences with better two-dimensional projections" (2008). The build takes them from SciPy. */
 #include "libs/rand/sobol.h"
 
 #include <heddle/rand/transforms.h>
@@ -11,49 +10,25 @@
 
 typedef unsigned long long Word;
 
-static unsigned degree_of(uint32_t polynomial)
-{
-    return 31 - __builtin_clz(polynomial);
-}
+enum { PUBLISHED_DIMENSIONS = 21201, HIGHEST_DEGREE = 18 };
 
-static uint32_t power_of_x(uint32_t exponent, uint32_t modulus)
-{
-    const unsigned degree = degree_of(modulus);
-    uint32_t power = 1;
-    for (int bit = (int)degree - 1; bit >= 0; bit--) {
-        uint64_t square = 0;
-        for (unsigned i = 0; i < degree; i++)
-            square |= (uint64_t)(power >> i & 1) << (2 * i + (exponent >> bit & 1));
-        for (unsigned i = 2 * degree; i-- > degree;)
-            square ^= (square >> i & 1) * modulus << (i - degree);
-        power = (uint32_t)square;
-    }
-    return power;
-}
+static const uint32_t polynomials[PUBLISHED_DIMENSIONS] = {
+#include "poly.inc"
+};
 
-/* Whether x has the greatest possible order. */
-static bool is_primitive(uint32_t polynomial)
-{
-    const uint32_t order = (uint32_t)low_bits(degree_of(polynomial));
-    if (power_of_x(order, polynomial) != 1)
-        return false;
-    for (uint32_t factor = 3, rest = order; rest > 1; factor += 2) {
-        if (factor * factor > rest)
-            factor = rest;
-        if (rest % factor == 0 && power_of_x(order / factor, polynomial) == 1)
-            return false;
-        while (rest % factor == 0)
-            rest /= factor;
-    }
-    return true;
-}
+/* Number i of each dimension in turn, and then number i + 1. */
+static const uint32_t initial_numbers[HIGHEST_DEGREE * PUBLISHED_DIMENSIONS] = {
+#include "vinit.inc"
+};
 
-static void fill_dimension(Word *directions, uint32_t polynomial)
+static void fill_dimension(Word *directions, unsigned dimension)
 {
-    const unsigned degree = degree_of(polynomial);
+    const uint32_t polynomial = polynomials[dimension];
+    const unsigned degree = 31 - __builtin_clz(polynomial);
     for (unsigned i = 0; i < 64; i++) {
         if (i < degree || degree == 0) {
-            directions[i] = (degree ? scramble((uint64_t)polynomial << 6 | i) | 1 : 1) << (63 - i);
+            Word number = degree ? initial_numbers[i * PUBLISHED_DIMENSIONS + dimension] : 1;
+            directions[i] = number << (63 - i);
             continue;
         }
         directions[i] = directions[i - degree] >> degree;
@@ -67,13 +42,11 @@ curandDirectionVectors64_t *sobol_directions(unsigned dimensions)
     static Lock lock;
     static curandDirectionVectors64_t *table;
     static unsigned filled;
-    static uint32_t polynomial = 1;
     lock_acquire(&lock);
     if (!table)
         table = calloc(SOBOL_DIMENSIONS, sizeof *table);
-    for (; table && filled < dimensions; polynomial += 2)
-        if (filled == 0 || (polynomial != 1 && is_primitive(polynomial)))
-            fill_dimension(table[filled++], polynomial);
+    for (; table && filled < dimensions; filled++)
+        fill_dimension(table[filled], filled);
     curandDirectionVectors64_t *result = table;
     lock_release(&lock);
     return result;
