@@ -2,6 +2,8 @@
 // rounds. OpenBLAS always gets floats and no epilogue.
 //
 //   heddle run -O2 lt_matmul.cu -lcublasLt -l:libopenblas.so.0 -- [SIZE [ROUNDS]]
+//
+// If set-up kept a private OpenBLAS, first put lib/heddle/private on LIBRARY_PATH and LD_LIBRARY_PATH.
 #include <algorithm>
 #include <chrono>
 #include <cstdio>

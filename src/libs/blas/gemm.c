@@ -23,6 +23,17 @@ static CUresult multiply(const Job *job, void *const *a)
         .epilogue = {.alpha = alpha, .beta = element_load(job->type, a[BETA], 0), .c = c, .d = c}});
 }
 
+/* For a product that OpenBLAS can take as it is. In a batch of small ones, describing each as a
+ * Matmul would cost as much as computing it. */
+static CUresult multiply_directly(const Job *job, void *const *a)
+{
+    /* With alpha zero the factors may be absent, and some of OpenBLAS's kernels would read them. */
+    int depth = a[A] ? integer_at(a, K) : 0;
+    FORTRAN(job->routine, a[ON_A], a[ON_B], a[M], a[N], &depth, a[ALPHA], a[A], a[LDA], a[B],
+            a[LDB], a[BETA], a[C], a[LDC]);
+    return CUDA_SUCCESS;
+}
+
 static uintptr_t known_address(const Argument *matrix)
 {
     return matrix->place == PLACE_DEVICE ? (uintptr_t)matrix->address : 0;
@@ -67,8 +78,12 @@ static void set_compute_type(Call *call, cublasComputeType_t compute)
     const GemmShape shape = shape_of(&call->job);
     if (plain_compute_type(compute) == CUBLAS_COMPUTE_32I)
         gemm_check_integer_shape(call, &shape);
-    call->job.arithmetic =
-        gemm_arithmetic(under_math_mode(call, compute), call->job.arguments[A].type, &shape);
+    const cudaDataType type = call->job.arguments[A].type;
+    call->job.arithmetic = gemm_arithmetic(under_math_mode(call, compute), type, &shape);
+    if (is_blas_type(type) && call->job.arithmetic == ARITHMETIC_FULL && shape.k <= SHORTEST_SLAB) {
+        call->job.kernel = multiply_directly;
+        call_use_routine(call, openblas_routine(type, "gemm"));
+    }
 }
 
 static void compute_in_own_type(Call *call)

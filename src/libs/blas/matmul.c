@@ -50,7 +50,7 @@ static void sum_slab(const void *matmul, int first, int count, Matrix sums)
  * slabs of its own, and adds those in turn. */
 static int slab_for(Matrix d)
 {
-    return (size_t)d.rows * d.columns <= 4096 ? 1024 : 16384;
+    return (size_t)d.rows * d.columns <= 4096 ? SHORTEST_SLAB : 16 * SHORTEST_SLAB;
 }
 
 /* Does what float_to_half and half_to_float would, in a third of the instructions. */

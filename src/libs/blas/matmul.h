@@ -13,6 +13,9 @@ typedef enum {
     ARITHMETIC_PEDANTIC_HALF /* sums are rounded to half after each term */
 } Arithmetic;
 
+/* No product of this depth or less is taken in slabs. */
+enum { SHORTEST_SLAB = 1024 };
+
 enum { SCALE_BLOCK = 128 };
 
 /* Scales for a factor whose columns run along the product's depth. An element's scale is

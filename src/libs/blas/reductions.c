@@ -234,14 +234,14 @@ void blas_dotc(Call *call, Size n, const void *x, Size incx, const void *y, Size
 
 /* The place of the first element for which `sign` times its magnitude is greatest, counting from
  * one. A GPU passes over NaNs, where OpenBLAS's answer depends on the processor. */
-ELEMENT_INLINE int find_extreme(cudaDataType type, void *const *a, double sign)
+static int find_extreme(cudaDataType type, void *const *a, double sign)
 {
     const ptrdiff_t count = a[X] ? integer_at(a, N) : 0, increment = integer_at(a, INCX);
     ptrdiff_t place = 0;
     double best = -INFINITY;
     for (ptrdiff_t i = 0; i < count; i++) {
         double value = sign * magnitude(element_load(type, a[X], i * increment));
-        if (__builtin_expect(value > best, false)) {
+        if (value > best) {
             best = value;
             place = i;
         }
@@ -249,13 +249,25 @@ ELEMENT_INLINE int find_extreme(cudaDataType type, void *const *a, double sign)
     return count > 0 ? (int)place + 1 : 0;
 }
 
+/* The job's routine, if it has one, is asum, whose result shows whether there is a NaN. */
+static bool suits_openblas_search(const Job *job, void *const *a)
+{
+    if (!job->routine || !a[X])
+        return false;
+    return job->type == CUDA_R_32F ? !isnan(FORTRAN_CALL(float, job->routine, a))
+                                   : !isnan(FORTRAN_CALL(double, job->routine, a));
+}
+
 static CUresult store_extreme(const Job *job, void *const *a, double sign)
 {
-    const cudaDataType type = job->arguments[X].type;
+    static const char *const names[2][2] = {{"cublasIsamin", "cublasIsamax"},
+                                            {"cublasIdamin", "cublasIdamax"}};
+    void *search = suits_openblas_search(job, a)
+                       ? openblas_namesake(names[job->type == CUDA_R_64F][sign > 0])
+                       : NULL;
     store_result(job, a,
-                 type == CUDA_R_32F   ? find_extreme(CUDA_R_32F, a, sign)
-                 : type == CUDA_R_64F ? find_extreme(CUDA_R_64F, a, sign)
-                                      : find_extreme(type, a, sign));
+                 search ? FORTRAN_CALL(int, search, a)
+                        : find_extreme(job->arguments[X].type, a, sign));
     return CUDA_SUCCESS;
 }
 
@@ -275,6 +287,8 @@ void blas_amax_ex(Call *call, Size n, const void *x, cudaDataType type, Size inc
         return;
     arg_one_vector(call, n, x, type, incx, result, call->size_type);
     call->job.kernel = amax;
+    if (is_blas_type(type) && !is_complex(type))
+        call_use_routine(call, openblas_routine(type, "asum"));
 }
 
 void blas_amin_ex(Call *call, Size n, const void *x, cudaDataType type, Size incx, void *result)
