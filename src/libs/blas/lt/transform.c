@@ -121,7 +121,7 @@ static Term describe_term(Call *call, const void *factor, const void *address,
         check_term(call, &term, c);
         arg_alpha(call, factor, call->job.type);
     } else {
-        /* All the bytes of this argument are zero, so it is zero in any type. */
+        /* This only keeps the place of the factor, which may be null too. */
         arg_integer(call, 0);
     }
     arg_transformed(call, address, &term.layout, READ);
