@@ -24,3 +24,34 @@ expect_refusal "elsewhere.cu:2:" "'show<int>(int)' is not defined in this file" 
     -static-global-template-stub=false -- nvcc main.c one.o elsewhere.cu
 expect_prints "750 750 " nvcc -static-global-template-stub=false -DENTRY=one main.c part.cu elsewhere.cu -run
 expect_prints "750 750 " nvcc -rdc=true -DENTRY=one main.c part.cu elsewhere.cu -run
+
+# A shared library exports a kernel or a device variable only if the source or an option says so.
+cat >library.cu <<'END'
+__device__ int bias = BIAS;
+__managed__ int total;
+__global__ void plain() { total = bias; }
+__attribute__((visibility("default"))) __global__ void stated() {}
+#pragma GCC visibility push(default)
+__constant__ int pushed;
+#pragma GCC visibility pop
+extern "C" int answer() { plain<<<1, 1>>>(); cudaDeviceSynchronize(); return total; }
+END
+exported() { nm -D --defined-only "$1" | grep -oE 'bias|total|plain|stated|pushed' | sort | xargs; }
+nvcc -shared -Xcompiler -fPIC -rdc=true -DBIAS=1 library.cu -o one.so
+nvcc -shared -Xcompiler -fPIC -rdc=true -DBIAS=2 library.cu -o two.so
+nvcc -shared -Xcompiler -fPIC -rdc=true -DBIAS=3 -device-entity-has-hidden-visibility=false library.cu -o open.so
+expect_equal "$(exported one.so)" "pushed stated"
+expect_equal "$(exported open.so)" "bias plain pushed stated total"
+
+# So each plug-in keeps its own.
+cat >host.c <<'END'
+#include <dlfcn.h>
+#include <stdio.h>
+int main(int count, char **paths)
+{
+    for (int i = 1; i < count; i++)
+        printf("%d", ((int (*)(void))dlsym(dlopen(paths[i], RTLD_NOW | RTLD_GLOBAL), "answer"))());
+}
+END
+gcc host.c -ldl -o host
+expect_prints 12 ./host ./one.so ./two.so

@@ -60,7 +60,7 @@ static const char *advise_library(Arena *arena, const char *name, bool is_header
 const char *advice_for_header(Arena *arena, const char *name)
 {
     if (starts_with(name, "helper_"))
-        return "helper_cuda.h and its siblings belong to NVIDIA's samples, not to any toolkit; get "
+        return "this belongs to NVIDIA's samples, and Heddle has only their common helpers; get "
                "https://github.com/NVIDIA/cuda-samples and add '-I cuda-samples/Common'";
     if (starts_with(name, "cutil"))
         return "cutil belonged to the samples of CUDA 4; its successor is helper_cuda.h, in "

@@ -120,7 +120,7 @@ static bool check_kind(const Options *options, const Input *input)
         return diag_error(options->diag, NOWHERE, "'%s' is PTX, which only -cubin and -fatbin take",
                           input->path);
     if ((input->kind == INPUT_C || input->kind == INPUT_CXX) &&
-        (makes_image || options->phase == PHASE_PTX))
+        (makes_image || options->phase == PHASE_PTX || options->writes_host_source))
         return diag_error(options->diag, NOWHERE,
                           "%s needs CUDA source; put '-x cu' before '%s' if it is",
                           options->phase_option, input->path);
@@ -189,10 +189,11 @@ static bool compile_each(Build *build)
 {
     const Options *options = build->options;
     Phase phase = options->phase;
-    const char *extension = phase == PHASE_PTX      ? ".ptx"
-                            : phase == PHASE_CUBIN  ? ".cubin"
-                            : phase == PHASE_FATBIN ? ".fatbin"
-                                                    : ".o";
+    const char *extension = phase == PHASE_PTX            ? ".ptx"
+                            : phase == PHASE_CUBIN        ? ".cubin"
+                            : phase == PHASE_FATBIN       ? ".fatbin"
+                            : options->writes_host_source ? ".cu.cpp.ii"
+                                                          : ".o";
     Step *previous = NULL;
     VEC_FOR_EACH (input, &options->inputs) {
         if (!is_source(input))

@@ -54,6 +54,18 @@ static Product preprocess(Unit *unit, Pass pass, Arch arch)
     return text;
 }
 
+static Product preprocess_for_ccache(Unit *unit, Arch shown)
+{
+    Build *build = unit->build;
+    Products others = {0};
+    Product text = preprocess(unit, PASS_DEVICE, shown);
+    VEC_PUSH(build->arena, &others, preprocess(unit, PASS_HOST, shown));
+    for (uint32_t i = 0; i + 1 < build->options->targets.count; i++)
+        VEC_PUSH(build->arena, &others,
+                 preprocess(unit, PASS_DEVICE, build->options->targets.items[i].virtual));
+    return ccache_plan_summary(build, text, others);
+}
+
 static Product parse_to_ir(Unit *unit, Pass pass, Arch arch, const char *suffix)
 {
     Product ir = {build_intermediate(unit->build, unit->input->path, suffix),
@@ -154,12 +166,17 @@ static Product plan_host_code(Unit *unit)
         COMMAND_ADD(build, mended.step, "--id", unit->module->id);
     else if (build->options->static_template_stubs != SETTING_OFF)
         COMMAND_ADD(build, mended.step, "--static-template-stubs");
+    /* The C++ compiler's own debug information would clash with it. */
+    if (build->options->writes_host_source)
+        COMMAND_ADD(build, mended.step, "--strip-debug");
 
     Product object = {build_scratch(build, ".o"), plan_add(build, mended.step)};
     front_end_start_command(build, object.step);
     COMMAND_ADD(build, object.step, "-Qunused-arguments", build->cross_target);
     flags_for_host_code(build, &object.step->command);
     COMMAND_ADD(build, object.step, "-w", "-fno-lto", "-c", mended.path, "-o", object.path);
+    if (build->options->writes_host_source)
+        COMMAND_ADD(build, object.step, "-S", "-fno-integrated-as", "-fno-addrsig");
     name_coverage_files(unit, object.step);
     return object;
 }
@@ -179,6 +196,8 @@ static Product plan_product(Unit *unit)
     const Options *options = build->options;
     bool is_cuda = unit->input->kind == INPUT_CUDA;
     Arch arch = VEC_LAST(&options->targets).virtual;
+    if (options->phase == PHASE_PREPROCESS && is_cuda && ccache_is_asking())
+        return preprocess_for_ccache(unit, arch);
     if (options->phase == PHASE_PREPROCESS)
         return preprocess(unit, is_cuda ? PASS_DEVICE : PASS_HOST, arch);
     if (options->phase == PHASE_DEPENDENCIES) {
@@ -196,6 +215,8 @@ static Product plan_product(Unit *unit)
     Product fatbin = images_pack(build, unit->module);
     if (options->phase == PHASE_FATBIN)
         return fatbin;
+    if (options->writes_host_source)
+        return host_source_plan(build, plan_host_code(unit), fatbin, unit->module->relocatable);
     return images_embed(build, plan_host_code(unit), fatbin, unit->module->relocatable);
 }
 

@@ -54,6 +54,7 @@ void front_end_start_command(Build *build, Step *step)
         {options->relaxed_constexpr || options->is_for_nvrtc, "--relaxed-constexpr"},
         {options->extended_lambda, "--extended-lambda"},
         {words_have_prefix(&options->preprocessor, "__HEDDLE_DEFAULT_DEVICE"), "--default-device"},
+        {options->hidden_device_entities == SETTING_OFF, "--export-device-entities"},
         {options->warnings_are_errors, "--warnings-are-errors"},
         {options->crossings_are_errors, "--crossings-are-errors"},
     };

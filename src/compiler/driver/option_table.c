@@ -19,6 +19,15 @@ static bool device_whole(const OptionUse *use)
     return options_set_phase(options, PHASE_OBJECT, "-dw");
 }
 
+static bool write_host_source(const OptionUse *use)
+{
+    Options *options = use->target;
+    options->writes_host_source = true;
+    /* The C++ compiler's options come too late to choose. */
+    VEC_PUSH(options->arena, &options->host, "-fPIC");
+    return options_set_phase(options, PHASE_OBJECT, "-cuda");
+}
+
 static bool list_user_dependencies(const OptionUse *use)
 {
     Options *options = use->target;
@@ -273,6 +282,7 @@ static const Option rows[] = {
     {"compile", "c", NULL, PHASE(OBJECT), "write an object"},
     {"device-c", "dc", NULL, CALL(device_compile), "-c with -rdc=true"},
     {"device-w", "dw", NULL, CALL(device_whole), "-c with -rdc=false"},
+    {"cuda", "cuda", NULL, CALL(write_host_source), "write a file that a C++ compiler turns into the object"},
     {"device-link", "dlink", NULL, PHASE(DEVICE_LINK), "link relocatable device code into one object"},
     {"lib", "lib", NULL, PHASE(LIBRARY), "write a static library"},
     {"link", "link", NULL, PHASE(LINK), "link"},
@@ -311,6 +321,7 @@ static const Option rows[] = {
     HEADING("Device code"),
     {"relocatable-device-code", "rdc", "true|false", FIELD(SETTING, relocatable), "let device code be linked across files"},
     {"static-global-template-stub", "static-global-template-stub", "true|false", FIELD(SETTING, static_template_stubs), "without -rdc, each file keeps its own kernel templates (true)"},
+    {"device-entity-has-hidden-visibility", "device-entity-has-hidden-visibility", "true|false", FIELD(SETTING, hidden_device_entities), "a shared library exports no kernel or device variable (true)"},
     {"no-device-link", "nodlink", NULL, FIELD(FLAG, no_device_link), "skip the device link"},
     {"device-debug", "G", NULL, FIELD(FLAG, device_debug), "unoptimised, for a debugger"},
     {"use_fast_math", "use_fast_math", NULL, FIELD(FLAG, fast_math), "approximate functions, division and square roots; -ftz=true"},
@@ -392,7 +403,6 @@ static const Option rows[] = {
     {"compress-mode", "compress-mode", "MODE", IGNORED},
     {"objdir-as-tempdir", "objtemp", NULL, IGNORED},
     {"ftemplate-backtrace-limit", "ftemplate-backtrace-limit", "N", IGNORED},
-    {"device-entity-has-hidden-visibility", "device-entity-has-hidden-visibility", "BOOL", IGNORED},
     {"target-directory", "target-dir", "NAME", IGNORED},
     {"brief-diagnostics", "brief-diag", "BOOL", IGNORED},
     {"device-stack-protector", "device-stack-protector", "BOOL", IGNORED},
@@ -410,7 +420,6 @@ static const Option rows[] = {
     {"time", "time", "FILE", IGNORED},
     {"use-local-env", "use-local-env", NULL, IGNORED},
 
-    {"cuda", "cuda", NULL, REFUSED, "Heddle compiles CUDA directly and makes no C++ of it; use -c or -E"},
     {"optix-ir", "optix-ir", NULL, REFUSED, "OptiX IR is NVIDIA's own format; use -ptx"},
     {"ltoir", "ltoir", NULL, REFUSED, "LTO IR is NVIDIA's own format; use -dc"},
 };

@@ -141,7 +141,7 @@ static bool classify(Options *options, Input *input)
         input->kind = INPUT_CUDA;
     else if (language ? strcmp(language, "c") == 0 : strcmp(extension, ".c") == 0)
         input->kind = INPUT_C;
-    else if (language || is_one_of(extension, ".cpp .cc .cxx .C .c++"))
+    else if (language || is_one_of(extension, ".cpp .cc .cxx .C .c++ .ii"))
         input->kind = INPUT_CXX;
     else if (strcmp(extension, ".ptx") == 0)
         input->kind = INPUT_PTX;

@@ -66,6 +66,7 @@ typedef struct {
     const char *phase_option, *output, *output_folder, *language;
     VEC(Input) inputs;
     bool run, shared, no_device_link, help, version, list_virtual, list_real;
+    bool writes_host_source;   /* -cuda: in place of each object */
     const char *built_program; /* what -run runs, where there is nothing to build */
     Words run_arguments;
 
@@ -84,7 +85,7 @@ typedef struct {
     VEC(Target) targets; /* from those three, in ascending order */
 
     Setting relocatable, flush_to_zero, precise_division, precise_root, fused_multiply_add;
-    Setting static_template_stubs;
+    Setting static_template_stubs, hidden_device_entities;
     bool device_debug, fast_math, extended_lambda, relaxed_constexpr, resource_usage, explain;
     unsigned max_registers;
     const char *ptxas;

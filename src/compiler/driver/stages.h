@@ -11,6 +11,8 @@ typedef struct {
     Step *step;
 } Product;
 
+typedef VEC(Product) Products;
+
 /* clang_flags.c */
 
 typedef enum { PASS_HOST, PASS_DEVICE } Pass;
@@ -71,6 +73,17 @@ void images_add_nvidia_cubins(Build *build, Module *module, Product ptx, const T
 Product images_pack(Build *build, const Module *module);
 /* Fills the object's fatbin section, if it has one. */
 Product images_embed(Build *build, Product object, Product fatbin, bool relocatable);
+
+/* host_source.c */
+
+/* For -cuda: joins the host's assembly code and the fatbin in a C++ file. */
+Product host_source_plan(Build *build, Product assembly, Product fatbin, bool relocatable);
+
+/* ccache.c */
+
+bool ccache_is_asking(void);
+/* Appends to the preprocessed text of one pass what stands for that of the others. */
+Product ccache_plan_summary(Build *build, Product shown, Products others);
 
 /* ptx_origin.c */
 

@@ -19,6 +19,8 @@ static const Option option_rows[] = {
     {"own-headers", nullptr, "DIR", option_set_string, offsetof(Settings, own_headers)},
     {"relaxed-constexpr", nullptr, nullptr, option_set_flag, offsetof(Settings, relaxed_constexpr)},
     {"extended-lambda", nullptr, nullptr, option_set_flag, offsetof(Settings, extended_lambda)},
+    {"export-device-entities", nullptr, nullptr, option_set_flag,
+     offsetof(Settings, exports_device_entities)},
     {"default-device", nullptr, nullptr, option_set_flag, offsetof(Settings, default_device)},
     {"warnings-are-errors", nullptr, nullptr, option_set_flag,
      offsetof(Settings, warnings_are_errors)},
@@ -39,6 +41,12 @@ class SourceAction : public WrapperFrontendAction
     }
 
   private:
+    bool BeginInvocation(CompilerInstance &compiler) override
+    {
+        match_host_layouts(compiler);
+        return WrapperFrontendAction::BeginInvocation(compiler);
+    }
+
     void ExecuteAction() override
     {
         CompilerInstance &compiler = getCompilerInstance();

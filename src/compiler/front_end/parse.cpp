@@ -435,6 +435,8 @@ class CudaAction : public EmitLLVMOnlyAction
         if (diagnostics.has_errors())
             return;
         define_stubs(unit, *getCodeGenerator());
+        if (!unit.is_device() && !settings.exports_device_entities)
+            hide_device_entities(*getCodeGenerator());
         if (auto output = compiler.createDefaultOutputFile(/*Binary=*/true))
             llvm::WriteBitcodeToFile(*getCodeGenerator()->GetModule(), *output,
                                      compiler.getCodeGenOpts().EmitLLVMUseLists);

@@ -10,6 +10,7 @@ struct Settings {
     const char *own_headers = "";
     bool relaxed_constexpr = false, extended_lambda = false;
     bool default_device = false; /* NVRTC's: what names no execution space is for the device */
+    bool exports_device_entities = false;
     bool warnings_are_errors = false, crossings_are_errors = false;
 
     /* Heddle's headers and Clang's are written for Clang, and overload by execution space. */

@@ -92,6 +92,11 @@ void check_crossings(Unit &unit);
 /* stubs.cpp: defines the functions of the other side that the module calls, to fail if they run. */
 void define_stubs(const Unit &unit, CodeGenerator &generator);
 
+/* abi.cpp: the first gives the device the host's long double; call it before the preprocessor is
+ * made. The second makes kernels and device variables hidden symbols of the host's module. */
+void match_host_layouts(CompilerInstance &compiler);
+void hide_device_entities(CodeGenerator &generator);
+
 /* inline_ptx.cpp: pastes the operands with the constraint "C" into their instructions. */
 void paste_text_operands(Unit &unit);
 /* What spellings.cpp makes of that constraint, as Clang takes any operand for this one. */

@@ -210,6 +210,7 @@ bool device_optimise(Unit *unit, const DeviceOptions *options)
     if (!lowered_names_answer(unit))
         return false;
     coordinates_lower_reads(unit);
+    long_double_lower(unit);
     managed_mark_device(unit);
     handles_lower_references(unit);
     if (options->relocatable)
@@ -218,7 +219,6 @@ bool device_optimise(Unit *unit, const DeviceOptions *options)
     if (!options->relocatable)
         internalise_functions(unit);
     arguments_keep_identity(unit);
-    long_double_lower(unit);
     conversions_narrow_through_int(unit);
     bools_read_as_bytes(unit);
     assumptions_withdraw(unit);

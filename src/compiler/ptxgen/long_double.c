@@ -37,27 +37,45 @@ static LLVMValueRef unwrap(Unit *unit, LLVMValueRef value)
     return LLVMBuildBitCast(builder, bits, LLVMDoubleTypeInContext(unit->context), "");
 }
 
-/* The builder folds constants, so this makes no instruction. */
-static LLVMValueRef rewrap_constant(Unit *unit, LLVMValueRef constant)
+/* The builder folds constants, so this makes no instruction. An initialiser gets integers in place
+ * of containers, which the back end cannot print. */
+static LLVMValueRef rewrap_constant(Unit *unit, LLVMValueRef constant, bool as_integers)
 {
-    if (LLVMIsAConstantFP(constant) && is_long_double(constant))
-        return wrap(unit, LLVMBuildFPTrunc(unit->builder, constant,
-                                           LLVMDoubleTypeInContext(unit->context), ""));
+    LLVMContextRef context = unit->context;
+    if (LLVMIsAConstantFP(constant) && is_long_double(constant)) {
+        LLVMValueRef wrapped = wrap(
+            unit, LLVMBuildFPTrunc(unit->builder, constant, LLVMDoubleTypeInContext(context), ""));
+        return as_integers ? LLVMConstBitCast(wrapped, LLVMInt128TypeInContext(context)) : wrapped;
+    }
     if (!LLVMIsAConstantStruct(constant) && !LLVMIsAConstantArray(constant))
         return constant;
     unsigned count = LLVMGetNumOperands(constant);
     LLVMValueRef *parts = ARENA_ARRAY(unit->arena, LLVMValueRef, count);
     bool changed = false;
     for (unsigned i = 0; i < count; i++) {
-        parts[i] = rewrap_constant(unit, LLVMGetOperand(constant, i));
+        parts[i] = rewrap_constant(unit, LLVMGetOperand(constant, i), as_integers);
         changed |= parts[i] != LLVMGetOperand(constant, i);
     }
     if (!changed)
         return constant;
     LLVMTypeRef type = LLVMTypeOf(constant);
-    return LLVMIsAConstantStruct(constant)
-               ? LLVMConstNamedStruct(type, parts, count)
-               : LLVMConstArray2(LLVMGetElementType(type), parts, count);
+    bool is_struct = LLVMIsAConstantStruct(constant);
+    if (as_integers)
+        return LLVMConstStructInContext(context, parts, count,
+                                        is_struct && LLVMIsPackedStruct(type));
+    return is_struct ? LLVMConstNamedStruct(type, parts, count)
+                     : LLVMConstArray2(LLVMGetElementType(type), parts, count);
+}
+
+static void rewrap_initialisers(Unit *unit)
+{
+    for (LLVMValueRef global = LLVMGetLastGlobal(unit->module), earlier; global; global = earlier) {
+        earlier = LLVMGetPreviousGlobal(global);
+        LLVMValueRef old = LLVMGetInitializer(global);
+        LLVMValueRef wrapped = old ? rewrap_constant(unit, old, true) : NULL;
+        if (wrapped != old)
+            global_remake(unit, global, LLVMGetPointerAddressSpace(LLVMTypeOf(global)), wrapped);
+    }
 }
 
 /* llvm.fabs.f128 becomes llvm.fabs.f64. */
@@ -110,14 +128,12 @@ static LLVMValueRef compute_as_double(Unit *unit, LLVMValueRef inst)
 
 void long_double_lower(Unit *unit)
 {
-    FOR_EACH_GLOBAL (global, unit->module) {
-        if (LLVMGetInitializer(global))
-            LLVMSetInitializer(global, rewrap_constant(unit, LLVMGetInitializer(global)));
-    }
+    rewrap_initialisers(unit);
     Values instructions = module_instructions(unit);
     VEC_FOR_EACH (each, &instructions) {
         for (int i = 0; i < LLVMGetNumOperands(*each); i++) {
-            LLVMValueRef old = LLVMGetOperand(*each, i), wrapped = rewrap_constant(unit, old);
+            LLVMValueRef old = LLVMGetOperand(*each, i),
+                         wrapped = rewrap_constant(unit, old, false);
             if (wrapped != old)
                 LLVMSetOperand(*each, i, wrapped);
         }

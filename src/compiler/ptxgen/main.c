@@ -1,6 +1,7 @@
 /* heddle-ir, which only `heddle cc` runs. */
 #include <llvm-c/BitReader.h>
 #include <llvm-c/BitWriter.h>
+#include <llvm-c/DebugInfo.h>
 #include <llvm-c/ErrorHandling.h>
 #include <llvm-c/Support.h>
 #include <llvm-c/Target.h>
@@ -17,7 +18,7 @@
 
 typedef struct {
     const char *id;
-    bool static_template_stubs;
+    bool static_template_stubs, strips_debug;
     DeviceOptions device;
     VEC(const char *) llvm;
 } Options;
@@ -68,6 +69,7 @@ static bool add_llvm_option(const OptionUse *use)
 static const Option option_rows[] = {
     {"id", NULL, "ID", FIELD(string, id), "host: the name of a relocatable module"},
     {"static-template-stubs", NULL, NULL, FIELD(flag, static_template_stubs), "host: each file keeps its own kernel templates"},
+    {"strip-debug", NULL, NULL, FIELD(flag, strips_debug), "host: drop all debug information"},
     {"target", NULL, "sm_NN", FIELD(string, device.target), "the architecture"},
     {"check", NULL, NULL, set_build, BUILD_CHECK, "PTX for the checker"},
     {"debug", NULL, NULL, set_build, BUILD_DEBUG, "PTX for a debugger"},
@@ -110,6 +112,8 @@ static bool run_host(Unit *unit, const Options *options, const char *output)
     if (options->static_template_stubs)
         stubs_make_templates_static(unit);
     host_prepare(unit, options->id);
+    if (options->strips_debug)
+        LLVMStripModuleDebugInfo(unit->module);
     return LLVMWriteBitcodeToFile(unit->module, output) == 0 ||
            diag_error(unit->diag, NOWHERE, "cannot write '%s'", output);
 }

@@ -181,7 +181,10 @@ Values module_instructions(const Unit *unit);
 Values value_users(Arena *arena, LLVMValueRef value);
 /* Erases the instruction too. */
 void instruction_replace(LLVMValueRef instruction, LLVMValueRef value);
-/* Replaces a variable with its like in another address space. */
+/* Replaces a variable with its like in this address space, of the initialiser's type if it has one.
+ */
+LLVMValueRef global_remake(Unit *unit, LLVMValueRef global, unsigned space,
+                           LLVMValueRef initialiser);
 LLVMValueRef global_move(Unit *unit, LLVMValueRef global, unsigned space);
 bool has_opcode(LLVMValueRef value, LLVMOpcode opcode);
 /* Whether it is an integer of 32 or 64 bits. */

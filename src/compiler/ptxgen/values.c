@@ -103,12 +103,14 @@ void instruction_replace(LLVMValueRef instruction, LLVMValueRef value)
     LLVMInstructionEraseFromParent(instruction);
 }
 
-LLVMValueRef global_move(Unit *unit, LLVMValueRef global, unsigned space)
+LLVMValueRef global_remake(Unit *unit, LLVMValueRef global, unsigned space,
+                           LLVMValueRef initialiser)
 {
     const char *name = arena_strdup(unit->arena, value_name(global));
-    LLVMValueRef moved =
-        LLVMAddGlobalInAddressSpace(unit->module, LLVMGlobalGetValueType(global), "", space);
-    LLVMSetInitializer(moved, LLVMGetInitializer(global));
+    LLVMTypeRef type = initialiser ? LLVMTypeOf(initialiser) : LLVMGlobalGetValueType(global);
+    LLVMValueRef moved = LLVMAddGlobalInAddressSpace(unit->module, type, "", space);
+    LLVMSetInitializer(moved, initialiser);
+    LLVMSetSection(moved, LLVMGetSection(global) ? LLVMGetSection(global) : "");
     LLVMSetLinkage(moved, LLVMGetLinkage(global));
     LLVMSetAlignment(moved, LLVMGetAlignment(global));
     LLVMSetGlobalConstant(moved, LLVMIsGlobalConstant(global));
@@ -117,6 +119,11 @@ LLVMValueRef global_move(Unit *unit, LLVMValueRef global, unsigned space)
     LLVMDeleteGlobal(global);
     value_rename(moved, name);
     return moved;
+}
+
+LLVMValueRef global_move(Unit *unit, LLVMValueRef global, unsigned space)
+{
+    return global_remake(unit, global, space, LLVMGetInitializer(global));
 }
 
 bool has_opcode(LLVMValueRef value, LLVMOpcode opcode)

@@ -47,3 +47,10 @@ if(NOT CMAKE_CROSSCOMPILING AND NOT HEDDLE_SANITIZE)
                     COMMAND heddle cc --precompile -O3
                     DEPENDS heddle-ir)
 endif()
+
+# ccache follows links to tell which compiler it has, so this one must lead to a file named nvcc.
+set(nvcc ${PROJECT_BINARY_DIR}/libexec/heddle/nvcc)
+add_custom_command(TARGET heddle POST_BUILD BYPRODUCTS ${nvcc}
+                   COMMAND ${CMAKE_COMMAND} -E rm -f ${nvcc}
+                   COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_FILE:heddle> ${nvcc})
+file(CREATE_LINK ../../../../libexec/heddle/nvcc ${toolkit}/bin/nvcc SYMBOLIC)
