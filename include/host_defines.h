@@ -20,15 +20,18 @@
 #ifdef __CUDA_ARCH__
 #define __constant__ __attribute__((__constant__, __annotate__("heddle.constant")))
 #define __maxnreg__(...) __attribute__((__annotate__("heddle.maxnreg", __VA_ARGS__)))
+/* Clang checks its own attribute, but leaves it out of PTX. */
+#define __cluster_dims__(...) \
+    __attribute__((__annotate__("heddle.cluster_dims", ##__VA_ARGS__) __VA_OPT__(, __cluster_dims__(__VA_ARGS__))))
 #else
 #define __constant__ __attribute__((__constant__))
 #define __maxnreg__(...)
+#define __cluster_dims__(...)
 #endif
 /* Clang has no managed variables in CUDA: the compiler driver finds them by their section. */
 #define __managed__ __device__ __attribute__((__section__(".heddle_managed")))
 #define __grid_constant__ __attribute__((__grid_constant__))
 #define __launch_bounds__(...) __attribute__((__launch_bounds__(__VA_ARGS__)))
-#define __cluster_dims__(...) __attribute__((__cluster_dims__(__VA_ARGS__)))
 /* The front end sets these for the closure type of an extended lambda. */
 extern "C++" template <class> struct __heddle_closure_traits {
     enum : bool { __device = false, __host_device = false, __names_result = false };

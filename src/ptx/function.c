@@ -49,7 +49,7 @@ static bool accept_cluster_shape(Parser *p)
     if (!parse_accept_text(p, ".reqnctapercluster"))
         return parse_accept_text(p, ".explicitcluster") ||
                parse_accept_text(p, ".blocksareclusters");
-    parse_extents(p, (uint32_t[3]){0});
+    parse_extents(p, p->function->required_cluster);
     return true;
 }
 
@@ -62,7 +62,7 @@ static void parse_tuning(Parser *p)
             parse_extents(p, p->function->required_threads);
         else if (parse_accept_text(p, ".pragma"))
             parse_pragma(p);
-        else if (parse_skims(p) && accept_cluster_shape(p))
+        else if (accept_cluster_shape(p))
             continue;
         else if (!accept_advice(p))
             parse_fail(p, p->token, "'%.*s' is not a directive that Heddle supports here",

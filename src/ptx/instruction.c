@@ -12,6 +12,22 @@ static void refuse_spelling(Parser *p, Token at, const char *spelling, PtxDecodi
     diag_help(p->diag, parse_location(p, at), "docs/ptx-instructions.md lists every form");
 }
 
+static void check_target(Parser *p, Token at, const PtxOpcode *opcode)
+{
+    const PtxModule *module = p->module;
+    bool needs_suffix = ptx_needs_specific_target(opcode->spelling);
+    if (opcode->min_sm > module->target_sm) {
+        parse_fail(p, at, "'%s' needs sm_%u, but this module targets sm_%u", opcode->spelling,
+                   opcode->min_sm, module->target_sm);
+        diag_help(p->diag, parse_location(p, at), "compile with -arch=sm_%u%s", opcode->min_sm,
+                  needs_suffix ? "a" : " or newer");
+    } else if (needs_suffix && !module->target_suffix) {
+        parse_fail(p, at, "'%s' needs a target for one architecture, but this module targets sm_%u",
+                   opcode->spelling, module->target_sm);
+        diag_help(p->diag, parse_location(p, at), "compile with -arch=sm_%ua", module->target_sm);
+    }
+}
+
 /* NULL after a fault. */
 static const PtxOpcode *parse_opcode(Parser *p)
 {
@@ -33,14 +49,12 @@ static const PtxOpcode *parse_opcode(Parser *p)
     const char *kept = arena_strndup(p->arena, spelling, length);
     opcode = ARENA_NEW(p->arena, PtxOpcode);
     PtxDecoding outcome = ptx_decode(kept, opcode);
-    if (outcome != PTX_DECODED) {
+    if (outcome != PTX_DECODED)
+        *opcode = (PtxOpcode){kept, .op = PTX_OP_advice, .is_for_gpus = true};
+    if (outcome == PTX_DECODED || ptx_may_run_on_gpu(kept, outcome, p->module->target_sm))
+        check_target(p, first, opcode);
+    else
         refuse_spelling(p, first, kept, outcome);
-    } else if (opcode->min_sm > p->module->target_sm) {
-        parse_fail(p, first, "'%s' needs sm_%u, but this module targets sm_%u", kept,
-                   opcode->min_sm, p->module->target_sm);
-        diag_help(p->diag, parse_location(p, first), "compile with -arch=sm_%u or newer",
-                  opcode->min_sm);
-    }
     map_put(&p->opcodes, spelling, length, opcode);
     return p->failed ? NULL : opcode;
 }
@@ -208,13 +222,9 @@ bool parse_skims(const Parser *p)
     return p->is_for_linking && p->module->target_sm > CPU_SM;
 }
 
-static void skim_instruction(Parser *p)
+/* Notes only which symbols they name. */
+static void skim_operands(Parser *p)
 {
-    if (parse_accept(p, '@')) {
-        parse_accept(p, '!');
-        parse_advance(p);
-    }
-    parse_advance(p);
     while (p->token.kind != ';' && p->token.kind != TOKEN_END) {
         Token token = parse_advance(p);
         const PtxSymbol *symbol = token.kind == TOKEN_NAME ? scope_find(p, token) : NULL;
@@ -222,6 +232,26 @@ static void skim_instruction(Parser *p)
             scope_mention(p, symbol, token);
     }
     parse_expect(p, ';');
+}
+
+static void skim_instruction(Parser *p)
+{
+    if (parse_accept(p, '@')) {
+        parse_accept(p, '!');
+        parse_advance(p);
+    }
+    parse_advance(p);
+    skim_operands(p);
+}
+
+static void read_operands(Parser *p, PtxInst *inst)
+{
+    Written written[PTX_MAX_OPERANDS] = {0};
+    unsigned count = parse_operands(p, inst->opcode, written);
+    if (p->token.kind != ';')
+        parse_unexpected(p, "',' or ';'");
+    bind_operands(p, inst, written, count);
+    parse_advance(p);
 }
 
 void parse_instruction(Parser *p)
@@ -238,12 +268,10 @@ void parse_instruction(Parser *p)
     inst->opcode = parse_opcode(p);
     if (!inst->opcode || !parse_within(p, ++p->inst_total, PTX_MAX_INSTRUCTIONS, "instructions"))
         return;
-    Written written[PTX_MAX_OPERANDS] = {0};
-    unsigned count = parse_operands(p, inst->opcode, written);
-    if (p->token.kind != ';')
-        parse_unexpected(p, "',' or ';'");
-    bind_operands(p, inst, written, count);
-    parse_advance(p);
+    if (inst->opcode->is_for_gpus)
+        skim_operands(p);
+    else
+        read_operands(p, inst);
 
     inst->source = p->source;
     p->function->inst_count++;

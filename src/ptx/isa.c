@@ -196,3 +196,20 @@ PtxDecoding ptx_decode(const char *spelling, PtxOpcode *opcode)
     }
     return outcome;
 }
+
+bool ptx_may_run_on_gpu(const char *spelling, PtxDecoding outcome, unsigned target_sm)
+{
+    /* The table has every form up to this target, but for those of `old_names`. */
+    enum { COMPLETE_SM = 80 };
+    static const char old_names[] = "tex|tld4|txq|suld|sust|sured|suq|istypep";
+    static const char new_names[] = "tcgen05|clusterlaunchcontrol|multimem|wgmma|tensormap|cp";
+    if (match_name(old_names, spelling))
+        return true;
+    return target_sm > COMPLETE_SM &&
+           (outcome == PTX_UNKNOWN_FORM || match_name(new_names, spelling));
+}
+
+bool ptx_needs_specific_target(const char *spelling)
+{
+    return match_name("wgmma|setmaxnreg|tensormap.replace|tcgen05", spelling) != 0;
+}

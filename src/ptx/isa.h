@@ -67,7 +67,7 @@ typedef struct PtxInstruction {
 extern const PtxInstruction ptx_instructions[];
 extern const size_t ptx_instruction_rows;
 
-enum { PTX_MAX_WORDS = 14, PTX_MAX_TYPES = 4, PTX_MAX_OPERANDS = 6 };
+enum { PTX_MAX_WORDS = 14, PTX_MAX_TYPES = 4, PTX_MAX_OPERANDS = 10 };
 
 /* What one operand must be. */
 typedef struct PtxRole {
@@ -81,6 +81,7 @@ typedef struct PtxOpcode {
     size_t name_length; /* of the part before the modifiers */
     PtxOp op;
     unsigned min_sm;
+    bool is_for_gpus; /* it is not in the table: the rest is empty, and its operands are not read */
     unsigned word_count, role_count;
     unsigned vector;              /* 1, 2, 4 or 8 */
     PtxWord words[PTX_MAX_WORDS]; /* as written */
@@ -92,6 +93,10 @@ typedef enum PtxDecoding { PTX_DECODED, PTX_UNKNOWN_NAME, PTX_UNKNOWN_FORM } Ptx
 
 /* Keeps the `spelling` pointer. */
 PtxDecoding ptx_decode(const char *spelling, PtxOpcode *opcode);
+/* Whether a spelling that ptx_decode refused may yet be right for a GPU of the target. */
+bool ptx_may_run_on_gpu(const char *spelling, PtxDecoding outcome, unsigned target_sm);
+/* Whether it exists only on targets with a suffix, such as sm_90a. */
+bool ptx_needs_specific_target(const char *spelling);
 bool ptx_has(const PtxOpcode *opcode, PtxWord word);
 bool ptx_is_named(const PtxOpcode *opcode, const char *name);
 

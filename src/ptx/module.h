@@ -95,6 +95,7 @@ typedef struct PtxFunction {
     PtxInst *first;
     uint32_t inst_count, register_count;
     uint32_t max_threads[3], required_threads[3]; /* zeros if not given */
+    uint32_t required_cluster[3];                 /* likewise; in blocks */
     const PtxSymbol *alias_of;
 } PtxFunction;
 

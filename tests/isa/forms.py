@@ -255,7 +255,7 @@ def product_cases(form: Form, rng: Random) -> Iterator[Case]:
             operand_kind = "b32" if kind[0] in "su" or kind == "b1" else f"small_{kind}"
             inputs += ("plain_f64" if kind == "f64" else operand_kind,) * count
         if ".sp" in spelling:  # the metadata, and which lanes supply it
-            selectors = 8 // fragment_size("a", spelling, a)[2] // (2 if a[0] in "su" else 1)
+            selectors = 8 // fragment_size("a", spelling, a)[2] // (2 if a[0] in "sue" else 1)
             operands += [f"%a{len(inputs)}", str(rng.randrange(selectors))]
             inputs += (f"sparse_{a}",)
         count = fragment_size("d", spelling, d)[2]
@@ -326,10 +326,15 @@ GENERATORS: dict[str, Callable[[Form, Random], Iterator[Case]]] = {
 }
 
 
+# No GPU has recorded these yet; until then, tests/hopper compares them with the manual.
+AWAITS_RECORDING = re.compile(r"^mma.*(\.e4m3|\.e5m2|m16n8.*f64)")
+
+
 def all_cases() -> list[Case]:
     cases: list[Case] = []
     for form in read_forms():
         generate = arithmetic_cases if form.family in ARITHMETIC else GENERATORS.get(form.names[0])
         if generate:
             cases += generate(form, Random(f"{form.names} {form.modifiers}"))
+    cases = [case for case in cases if not AWAITS_RECORDING.search(case.name)]
     return list({case.name: case for case in cases + list(program_cases())}.values())

@@ -104,10 +104,16 @@ def edges(kind: str) -> list[int]:
     return COUNTS if kind == "count" else integer_edges(int(kind[1:]))
 
 
+# 0, 1, 2, 3, -1 and -4
+SMALL_FP8 = {"e4m3": [0, 0x38, 0x40, 0x44, 0xB8, 0xC8], "e5m2": [0, 0x3C, 0x40, 0x42, 0xBC, 0xC4]}
+
+
 def small_floats(rng: Random, kind: str) -> int:
     """A register of small whole numbers, whose products and sums need no rounding."""
     if kind == "tf32":  # the bits below its precision must be ignored
         return float_bits("f32", rng.choice([-3, -2, -1, 1, 2, 3])) | rng.getrandbits(13)
+    if kind in SMALL_FP8:
+        return int.from_bytes(bytes(rng.choices(SMALL_FP8[kind], k=4)), "little")
     values = [float_bits(kind, rng.randint(-4, 4)) for _ in range(2)]
     return values[0] if kind == "f32" else values[0] | values[1] << 16
 

@@ -27,8 +27,7 @@ static const struct {
     {KERNEL("mov.b32 %r0, 1.5 << 2;"), "3:18", "'<<' takes integers"},
 
     /* Opcodes */
-    {KERNEL("wgmma.fence.sync.aligned;"), "3:1",
-     "'wgmma.fence.sync.aligned' is not an instruction"},
+    {KERNEL("tcgen05.fence::before_thread_sync;"), "3:1", "sync' is not an instruction"},
     {KERNEL("add.sat.u32 %r0, %r1, %r2;"), "3:1", "'add.sat.u32' is not a form"},
     {KERNEL("mul.u32 %r0, %r1, %r2;"), "3:1", "'mul.u32' is not a form"},
     {KERNEL("add.rn.rz.f32 %r0, %r1, %r2;"), "3:1", "'add.rn.rz.f32' is not a form"},
@@ -77,8 +76,7 @@ static const struct {
     {HEADER ".func f(.reg .b32 x) {}\n.entry k() {\ncall f; }", "4:1", "do not match those of 'f'"},
     {HEADER ".entry k() {\ncall k; }", "3:1", "must be a device function"},
     {HEADER ".entry k(.param .b32 x) {\nst.param.b32 [x], 1; }", "3:1", "read-only"},
-    {HEADER ".entry k() .reqnctapercluster 2 {}", "2:12",
-     "'.reqnctapercluster' is not a directive"},
+    {HEADER ".entry k() .reqnblocks 2 {}", "2:12", "'.reqnblocks' is not a directive"},
 };
 
 TEST(each_fault_is_placed_and_named)

@@ -68,8 +68,8 @@ INTRODUCTION = """\
 
 <!-- Generated: tools/ptx/ptx_table.py > docs/ptx-instructions.md -->
 
-These are all the forms that Heddle runs on the CPU; any other is refused by name and line.
-[PTX on the CPU](ptx.md) covers the rest of the language and how results compare with a GPU's.
+These are all the forms that Heddle runs on the CPU. [PTX on the CPU](ptx.md) says what
+becomes of any other, and covers the rest of the language and how results compare with a GPU's.
 
 `{a, b}` is one of those words and `[a, b]` at most one. "From" is the lowest target that has the
 form; it is blank where every target does."""
@@ -90,7 +90,8 @@ def print_page() -> None:
             names = ", ".join(f"`{name}`" for name in form.names)
             slots = " ".join(f"`.{describe_slot(slot)}`" for slot in form.modifiers.split())
             print(f"| {names} | {slots} | {f'sm_{form.min_sm}' if form.min_sm > 35 else ''} |")
-    specials = re.findall(r'"(%\w+)", (-?\d+)', (SOURCE / "specials.def").read_text())
+    on_cpu = (SOURCE / "specials.def").read_text().partition("The CPU lacks")[0]
+    specials = re.findall(r'"(%\w+)", (-?\d+)', on_cpu)
     print("\n## Special registers\n")
     ranges = [(name, -int(count) - 1) for name, count in specials]
     print(

@@ -239,8 +239,15 @@ public:
     struct arrival_token {};
 
     static __HEDDLE_DEVICE void sync() { __heddle::__sync_cluster(); }
-    static __HEDDLE_DEVICE arrival_token barrier_arrive() { return arrival_token(); }
-    static __HEDDLE_DEVICE void barrier_wait(arrival_token && = arrival_token()) { sync(); }
+    static __HEDDLE_DEVICE arrival_token barrier_arrive()
+    {
+        __HEDDLE_IF_CLUSTERS(__cluster_barrier_arrive(), (void)0);
+        return arrival_token();
+    }
+    static __HEDDLE_DEVICE void barrier_wait(arrival_token && = arrival_token())
+    {
+        __HEDDLE_IF_CLUSTERS(__cluster_barrier_wait(), sync());
+    }
 
     static __HEDDLE_DEVICE dim3 dim_blocks() { return __HEDDLE_IF_CLUSTERS(__clusterDim(), dim3()); }
     static __HEDDLE_DEVICE dim3 block_index() { return __HEDDLE_IF_CLUSTERS(__clusterRelativeBlockIdx(), dim3(0, 0, 0)); }

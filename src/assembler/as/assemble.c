@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "assembler/ir/fields.h"
+#include "assembler/pipeline/refusal.h"
 #include "assembler/vectorize/text.h"
 #include "format/cubin/cpu.h"
 
@@ -105,6 +106,11 @@ bool as_assemble(Diag *diag, const AsOptions *options, const char *name, const T
     if (!program || !settle_options(diag, program, options->target) ||
         !choose_kernels(diag, options, name, program))
         return false;
+    bool has_refused = program_refuse_kernels(diag, program, options->is_refused != NULL);
+    if (has_refused && options->is_refused) {
+        *options->is_refused = true;
+        return false;
+    }
     CodegenOptions codegen = codegen_options(diag, options, program->module->options);
     if (!program_configure(diag, program, codegen_vect_options(&codegen)) ||
         !pipeline_run(diag, program, &options->pipeline))

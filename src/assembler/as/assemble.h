@@ -11,6 +11,7 @@ typedef struct AsOptions {
     PipelineOptions pipeline;
     const char *kernel; /* the only one to get code; or NULL */
     bool no_kernels;
+    bool *is_refused; /* if given, a kernel that the CPU cannot run is an error, and sets it */
     bool explains;
     AsOutput output;
 } AsOptions;

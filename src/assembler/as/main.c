@@ -23,7 +23,7 @@ typedef struct Job {
     AsOptions options;
     const char *input, *name, *output;
     bool lists_passes, shows_help;
-    bool succeeded;
+    bool succeeded, is_refused;
 } Job;
 
 static bool set_cpu(const OptionUse *use)
@@ -87,6 +87,13 @@ static bool set_print_after(const OptionUse *use)
     return is_all || pass;
 }
 
+static bool set_must_run(const OptionUse *use)
+{
+    Job *job = use->target;
+    job->options.is_refused = &job->is_refused;
+    return true;
+}
+
 #define AT(member) offsetof(Job, member)
 static const Option rows[] = {
     {"output", "o", "FILE", option_set_string, AT(output), "where to write the result"},
@@ -94,6 +101,8 @@ static const Option rows[] = {
      "native, x86-64, x86-64-v2, x86-64-v3, x86-64-v4 or arm64"},
     {"kernel", NULL, "NAME", option_set_string, AT(options.kernel),
      "generate code for this kernel alone"},
+    {"must-run", NULL, NULL, set_must_run, 0,
+     "fail, with status 3, on a kernel that the CPU cannot run"},
     {"no-kernels", NULL, NULL, option_set_flag, AT(options.no_kernels),
      "generate only the module's description"},
     {"block", NULL, "X,Y,Z", set_block, AT(options.target.block),
@@ -218,5 +227,5 @@ int main(int count, char **words)
     if (!is_understood)
         print_usage(stderr);
     arena_free(&arena);
-    return job.succeeded ? 0 : 1;
+    return job.succeeded ? 0 : job.is_refused ? CUBIN_CPU_REFUSES : 1;
 }

@@ -18,6 +18,15 @@ void refuse(Translator *t, const char *format, ...)
     t->failed = true;
 }
 
+void note_lack(Translator *t, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    VEC_PUSH(t->arena, &t->builder.fn->lacks,
+             (IrLack){arena_vprintf(t->arena, format, args), t->builder.site});
+    va_end(args);
+}
+
 IrBlock *new_block(Translator *t)
 {
     IrBlock *block = ir_new_block(t->builder.fn);
@@ -165,7 +174,9 @@ static void translate_instruction(Translator *t)
     t->builder.site = site ? site : site_at(t, t->inst->line, t->inst->column);
     if (t->hooks == CUBIN_HOOKS_PROFILE)
         mark_instruction(t);
-    if (t->inst->guard) {
+    if (t->inst->opcode->is_for_gpus) {
+        note_lack(t, "the instruction '%s'", t->inst->opcode->spelling);
+    } else if (t->inst->guard) {
         translate_guarded(t);
     } else {
         expansions[t->inst->opcode->op](t);
@@ -186,6 +197,9 @@ void translate_function(Translator *t, const PtxSymbol *symbol)
                                     div_round_up(t->function->register_count, REGISTERS_PER_PAGE));
     t->carry = t->stack_top = (Cell){0};
     t->is_normal.count = t->position = 0;
+    const uint32_t *cluster = t->function->required_cluster;
+    if ((cluster[0] | cluster[1] | cluster[2]) > 1)
+        note_lack(t, "clusters of several blocks");
     enter_function(t, symbol);
     find_branch_targets(t);
     for (t->inst = t->function->first; t->inst && !t->failed; t->inst = t->inst->next) {

@@ -83,7 +83,7 @@ void expand_tex(Translator *t)
         imm |= CUBIN_TEXTURE_GRADIENTS;
     }
     if (is_given(t, next))
-        refuse(t, "texel offsets and depth comparison are not supported");
+        note_lack(t, "texel offsets and depth comparison");
     put_texel(t, ir_service(&t->builder, CUBIN_SERVICE_TEXTURE, imm, count, args));
 }
 

@@ -108,9 +108,11 @@ static TileShape named_shape(const Translator *t)
 static TileType tile_type(PtxWord type)
 {
     static const TileType types[] = {
-        [PTX_F16] = TILE_F16, [PTX_BF16] = TILE_BF16, [PTX_TF32] = TILE_TF32, [PTX_F32] = TILE_F32,
-        [PTX_F64] = TILE_F64, [PTX_S32] = TILE_S32,   [PTX_S8] = TILE_S8,     [PTX_U8] = TILE_U8,
-        [PTX_S4] = TILE_S4,   [PTX_U4] = TILE_U4,     [PTX_B1] = TILE_B1};
+        [PTX_F16] = TILE_F16,  [PTX_BF16] = TILE_BF16, [PTX_TF32] = TILE_TF32,
+        [PTX_F32] = TILE_F32,  [PTX_F64] = TILE_F64,   [PTX_S32] = TILE_S32,
+        [PTX_S8] = TILE_S8,    [PTX_U8] = TILE_U8,     [PTX_S4] = TILE_S4,
+        [PTX_U4] = TILE_U4,    [PTX_B1] = TILE_B1,     [PTX_E4M3] = TILE_E4M3,
+        [PTX_E5M2] = TILE_E5M2};
     return types[type];
 }
 

@@ -67,6 +67,14 @@ Value read_special(Translator *t, const PtxOperand *reg)
         if (part == 1 || part == 2)
             return special(t, part == 1 ? IR_ENV_1 : IR_ENV_2);
         break;
+    case PTX_SPECIAL_AGGR_SMEM_SIZE:
+    case PTX_SPECIAL_RESERVED_SMEM_BEGIN:
+    case PTX_SPECIAL_RESERVED_SMEM_END:
+    case PTX_SPECIAL_RESERVED_SMEM_CAP:
+    case PTX_SPECIAL_RESERVED_SMEM:
+    case PTX_SPECIAL_CURRENT_GRAPH_EXEC:
+        note_lack(t, "the register '%s'", ptx_specials[reg->value].text);
+        break;
     case PTX_SPECIAL_PM:
     case PTX_SPECIAL_CLUSTER_CTAID:
     case PTX_SPECIAL_CLUSTER_CTARANK:
@@ -86,6 +94,14 @@ void expand_nanosleep(Translator *t)
 void expand_advice(Translator *t)
 {
     (void)t;
+}
+
+/* Registers are not rationed here. */
+void expand_setmaxnreg(Translator *t)
+{
+    uint64_t count = operand(t, 0)->value;
+    if (count < 24 || count > 256 || count % 8)
+        refuse(t, "the count must be a multiple of 8, from 24 to 256");
 }
 
 void expand_createpolicy(Translator *t)

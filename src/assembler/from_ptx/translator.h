@@ -67,6 +67,8 @@ typedef struct Translator {
 void translate_function(Translator *t, const PtxSymbol *symbol);
 /* Reports that the instruction cannot be translated. The expansion may carry on regardless. */
 void refuse(Translator *t, const char *format, ...) PRINTF_LIKE(2, 3);
+/* Notes that the function is right, but uses something that the CPU does not have. */
+void note_lack(Translator *t, const char *format, ...) PRINTF_LIKE(2, 3);
 IrBlock *new_block(Translator *t);
 /* Stops the kernel; nothing may follow in this block. */
 void fault(Translator *t, CubinFault cause);

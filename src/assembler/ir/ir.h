@@ -88,6 +88,12 @@ typedef struct IrObject {
     uint32_t call_site; /* see ir_keeps_calls: of the call whose local it is, or 0 */
 } IrObject;
 
+/* Something that a function uses, and the CPU does not have. */
+typedef struct IrLack {
+    const char *what; /* as it stands in a sentence */
+    uint32_t site;
+} IrLack;
+
 /* What can be computed of a function and kept until a pass changes it. Each rests on the CFG. */
 typedef enum IrAnalysis {
     ANALYSIS_NONE = 0,
@@ -114,6 +120,7 @@ typedef struct IrFunc {
     CubinDim required_block;          /* .reqntid; zeros for none */
     uint32_t arg_words, result_words; /* a device function's */
 
+    VEC(IrLack) lacks; /* from the translator, until pipeline/refusal.h has acted on them */
     VEC(IrObject) locals;
     VEC(IrType) vars;
     IrBlocks blocks; /* the first is the entry, which nothing may branch to; none if undefined */

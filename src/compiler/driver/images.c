@@ -89,8 +89,7 @@ static void review_assembly(Build *build, Step *step)
         return;
     }
     ptx_origin_note(build, &step->messages, ptx.bytes);
-    diag_help(build->diag, NOWHERE,
-              "this code cannot run on the CPU; '--cpu none' builds it for GPUs alone");
+    diag_help(build->diag, NOWHERE, "if this PTX is right, '--cpu none' builds it for GPUs alone");
 }
 
 static Step *add_cpu_cubin(Build *build, Module *module, Product ptx, unsigned arch,

@@ -6,13 +6,16 @@
 
 #define REGISTER_LIMIT "nvvm.maxnreg"
 
+static void set_attribute(Unit *unit, LLVMValueRef kernel, const char *name, const char *value)
+{
+    LLVMAddAttributeAtIndex(
+        kernel, LLVMAttributeFunctionIndex,
+        LLVMCreateStringAttribute(unit->context, name, strlen(name), value, strlen(value)));
+}
+
 static void limit_registers(Unit *unit, LLVMValueRef kernel, unsigned long long count)
 {
-    const char *value = arena_printf(unit->arena, "%llu", count);
-    LLVMAddAttributeAtIndex(kernel, LLVMAttributeFunctionIndex,
-                            LLVMCreateStringAttribute(unit->context, REGISTER_LIMIT,
-                                                      strlen(REGISTER_LIMIT), value,
-                                                      strlen(value)));
+    set_attribute(unit, kernel, REGISTER_LIMIT, arena_printf(unit->arena, "%llu", count));
 }
 
 static void limit_other_kernels(Unit *unit, unsigned count)
@@ -46,6 +49,26 @@ static LLVMValueRef without_casts(LLVMValueRef address)
     return address;
 }
 
+/* An annotation's integer argument; `otherwise` if it has none there. */
+static unsigned long long argument(LLVMValueRef arguments, unsigned index,
+                                   unsigned long long otherwise)
+{
+    LLVMValueRef value = LLVMIsAGlobalVariable(arguments)
+                             ? LLVMGetAggregateElement(LLVMGetInitializer(arguments), index)
+                             : NULL;
+    return value && LLVMIsAConstantInt(value) ? LLVMConstIntGetZExtValue(value) : otherwise;
+}
+
+/* With no extents, LLVM says only that each launch must name a cluster's shape. */
+static void require_cluster(Unit *unit, LLVMValueRef kernel, LLVMValueRef extents)
+{
+    bool has_extents = argument(extents, 0, 0) != 0;
+    set_attribute(unit, kernel, "nvvm.cluster_dim",
+                  arena_printf(unit->arena, "%llu,%llu,%llu", argument(extents, 0, 0),
+                               argument(extents, 1, has_extents),
+                               argument(extents, 2, has_extents)));
+}
+
 static void apply(Unit *unit, LLVMValueRef annotation, Map *declared_constant)
 {
     enum { SUBJECT, TEXT, FILE_NAME, LINE, ARGUMENTS };
@@ -54,14 +77,13 @@ static void apply(Unit *unit, LLVMValueRef annotation, Map *declared_constant)
     const char *name = LLVMIsAConstantDataArray(text) ? LLVMGetAsString(text, &(size_t){0}) : "";
     if (strcmp(name, "heddle.constant") == 0)
         map_put_string(declared_constant, value_name(subject), subject);
-    if (strcmp(name, "heddle.maxnreg") != 0 || !LLVMIsAFunction(subject))
+    if (!LLVMIsAFunction(subject))
         return;
     LLVMValueRef arguments = without_casts(LLVMGetOperand(annotation, ARGUMENTS));
-    LLVMValueRef count = LLVMIsAGlobalVariable(arguments)
-                             ? LLVMGetAggregateElement(LLVMGetInitializer(arguments), 0)
-                             : NULL;
-    if (count && LLVMIsAConstantInt(count) && !LLVMIsNull(count))
-        limit_registers(unit, subject, LLVMConstIntGetZExtValue(count));
+    if (strcmp(name, "heddle.maxnreg") == 0 && argument(arguments, 0, 0))
+        limit_registers(unit, subject, argument(arguments, 0, 0));
+    if (strcmp(name, "heddle.cluster_dims") == 0)
+        require_cluster(unit, subject, arguments);
 }
 
 void annotations_apply(Unit *unit, unsigned max_registers)

@@ -13,3 +13,6 @@ bool cubin_cpu_runs_here(CubinCpu cpu);
 const char *cubin_cpu_name(CubinCpu cpu);
 /* Takes those names, and "native". */
 bool cubin_cpu_parse(const char *name, CubinCpu *cpu);
+
+/* The exit status of `heddle-as --must-run` for a kernel that uses something that the CPU lacks. */
+enum { CUBIN_CPU_REFUSES = 3 };

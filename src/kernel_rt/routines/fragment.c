@@ -5,9 +5,9 @@
 #include "base/util.h"
 
 static const unsigned char type_bits[] = {
-    [TILE_F16] = 16, [TILE_BF16] = 16, [TILE_TF32] = 32, [TILE_F32] = 32,
-    [TILE_F64] = 64, [TILE_S32] = 32,  [TILE_S8] = 8,    [TILE_U8] = 8,
-    [TILE_S4] = 4,   [TILE_U4] = 4,    [TILE_B1] = 1,
+    [TILE_F16] = 16, [TILE_BF16] = 16, [TILE_TF32] = 32, [TILE_F32] = 32, [TILE_F64] = 64,
+    [TILE_S32] = 32, [TILE_S8] = 8,    [TILE_U8] = 8,    [TILE_S4] = 4,   [TILE_U4] = 4,
+    [TILE_B1] = 1,   [TILE_E4M3] = 8,  [TILE_E5M2] = 8,
 };
 
 /* A direction through a tile, whose steps are handed out from the shortest up. */

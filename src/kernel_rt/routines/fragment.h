@@ -17,6 +17,8 @@ typedef enum TileType {
     TILE_S4,
     TILE_U4,
     TILE_B1,
+    TILE_E4M3,
+    TILE_E5M2,
 } TileType;
 
 /* D = A B + C, where A is m by k. D is laid out as C is. */

@@ -12,11 +12,20 @@
 
 enum { MAX_INPUT_ELEMENTS = 16 * 256, MAX_OUTPUT_ELEMENTS = 256 };
 
+/* It has no infinity, and one NaN of each sign. Its bits, one place lower, make a smaller half. */
+static inline double e4m3_to_double(uint64_t bits)
+{
+    uint16_t half = (uint16_t)((bits & 0x80) << 8 | (bits & 0x7f) << 7);
+    return (bits & 0x7f) == 0x7f ? NAN : half_to_float(half) * 256.0;
+}
+
 static inline double decode(TileType type, uint64_t bits)
 {
     switch (type) {
     case TILE_F16: return half_to_float((uint16_t)bits);
     case TILE_BF16: return bfloat_to_float((uint16_t)bits);
+    case TILE_E4M3: return e4m3_to_double(bits);
+    case TILE_E5M2: return half_to_float((uint16_t)(bits << 8));
     case TILE_TF32: return f32_from_bits((uint32_t)bits & ~0x1fffU);
     case TILE_F32: return f32_from_bits((uint32_t)bits);
     case TILE_F64: return f64_from_bits(bits);

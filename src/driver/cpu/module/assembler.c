@@ -78,6 +78,8 @@ static void spell_command(const Assembly *assembly, Command *command)
     if (cpu_tool.hooks)
         ADD("--hooks", cpu_tool.hooks == CUBIN_HOOKS_CHECK ? "check" : "profile");
 #undef ADD
+    if (assembly->kernel)
+        *word++ = "--must-run";
     if (assembly->no_kernels)
         *word++ = "--no-kernels";
     if (settings.shuffle)
@@ -122,7 +124,9 @@ static CUresult explain_failure(const ProcessResult *run, char **complaint)
                         "%sheddle: this code must be assembled for this CPU, which needs LLVM; "
                         "install it, or build with 'heddle cc --cpu %s'\n",
                         run->messages, cubin_cpu_name(cubin_host_cpu()));
-    return complain(CUDA_ERROR_INVALID_PTX, complaint, "%s", run->messages);
+    bool is_refused = WEXITSTATUS(run->status) == CUBIN_CPU_REFUSES;
+    return complain(is_refused ? CUDA_ERROR_NO_BINARY_FOR_GPU : CUDA_ERROR_INVALID_PTX, complaint,
+                    "%s", run->messages);
 }
 
 static CUresult assemble(const Assembly *assembly, const Command *command, const Digest *key,

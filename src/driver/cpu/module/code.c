@@ -123,6 +123,8 @@ static void wait_for_assembler(Code *code)
 
 static CUresult prepare_generic(Function *function)
 {
+    if (function->is_refused)
+        return CUDA_ERROR_NO_BINARY_FOR_GPU;
     const CubinKernel *kernel;
     char *complaint;
     CUresult status =
@@ -132,6 +134,7 @@ static CUresult prepare_generic(Function *function)
     free(complaint);
     if (status == CUDA_SUCCESS)
         function->generic = kernel;
+    function->is_refused = status == CUDA_ERROR_NO_BINARY_FOR_GPU;
     return status;
 }
 

@@ -21,6 +21,7 @@ struct CUfunc_st {
     const CubinKernel *kernel;            /* its description, which may have no code */
     _Atomic(const CubinKernel *) generic; /* code for any launch; NULL until one needs it */
     _Atomic(Code *) codes;                /* one for each block shape that has been launched */
+    atomic_bool is_refused; /* the CPU cannot run it, and the program has been told why */
     _Atomic uint32_t max_dynamic_shared_bytes;
     _Atomic int carveout;
     atomic_bool has_told_occupancy; /* so the program may size its grids by this device's figures */
