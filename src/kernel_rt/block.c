@@ -86,7 +86,7 @@ static void release_barrier_if_complete(ExecBlock *block, uint32_t number)
     for (uint32_t i = 0; i < block->warp_count; i++) {
         ExecWarp *warp = &block->warps[i];
         if (warp->signed_in >> number & 1)
-            release(warp, &warp->at_barrier, number, CUBIN_BARRIERS - 1);
+            release(warp, &warp->at_barrier, number, CUBIN_ALL_BARRIERS - 1);
         warp->signed_in &= ~(1U << number);
     }
 }
@@ -95,14 +95,14 @@ static void release_barrier_if_complete(ExecBlock *block, uint32_t number)
 static void sign_in_if_gathered(ExecBlock *block, ExecWarp *warp)
 {
     ExecPath first = warp->at_barrier.items[0];
-    uint32_t number = first.arg % CUBIN_BARRIERS;
+    uint32_t number = first.arg % CUBIN_ALL_BARRIERS;
     if (warp->signed_in ||
-        lanes_waiting(&warp->at_barrier, number, CUBIN_BARRIERS - 1) != warp->alive)
+        lanes_waiting(&warp->at_barrier, number, CUBIN_ALL_BARRIERS - 1) != warp->alive)
         return;
     block->barriers[number].arrived += WARP_SIZE;
     block->barriers[number].expected = first.arg >> BARRIER_NUMBER_BITS;
     if (block->kernel->regions[first.region].wait == CUBIN_WAIT_ARRIVE)
-        release(warp, &warp->at_barrier, number, CUBIN_BARRIERS - 1);
+        release(warp, &warp->at_barrier, number, CUBIN_ALL_BARRIERS - 1);
     else
         warp->signed_in = 1U << number;
     release_barrier_if_complete(block, number);
@@ -143,7 +143,7 @@ static void finish_lanes(ExecBlock *block, ExecWarp *warp, uint32_t lanes)
     if (warp->alive)
         return;
     block->warps_alive--;
-    for (uint32_t number = 0; number < CUBIN_BARRIERS; number++)
+    for (uint32_t number = 0; number < CUBIN_ALL_BARRIERS; number++)
         release_barrier_if_complete(block, number);
 }
 

@@ -63,7 +63,7 @@ struct ExecBlock {
     bool holds_warps;
 
     uint32_t warp_count, warps_alive, threads_alive;
-    ExecBarrier barriers[CUBIN_BARRIERS];
+    ExecBarrier barriers[CUBIN_ALL_BARRIERS];
     ExecWarp warps[CUBIN_MAX_BLOCK_THREADS / WARP_SIZE];
 };
 

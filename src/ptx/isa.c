@@ -1,5 +1,7 @@
 #include "ptx/isa.h"
 
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 const PtxWordInfo ptx_words[PTX_WORD_COUNT] = {
@@ -87,12 +89,27 @@ static size_t match_name(const char *names, const char *spelling)
     return 0;
 }
 
+/* Finds m64n128k16 as m64nNk16, and notes its N. `text` lies within a string. */
+static PtxWord find_warpgroup_shape(PtxPiece text, PtxOpcode *opcode)
+{
+    enum { MOST_COLUMNS = 256 };
+    char *rest = NULL, pattern[sizeof "m64nNk256" + 1];
+    unsigned long columns = strtoul(text.text + strlen("m64n"), &rest, 10);
+    if (columns == 0 || columns > MOST_COLUMNS || columns % 8)
+        return PTX_NONE;
+    opcode->columns = (unsigned)columns;
+    snprintf(pattern, sizeof pattern, "m64nN%.*s", (int)(text.text + text.length - rest), rest);
+    return ptx_find_word(pattern, strlen(pattern));
+}
+
 static bool read_words(PtxOpcode *opcode)
 {
     unsigned type_count = 0;
     PtxPiece rest = ptx_piece(opcode->spelling + opcode->name_length);
     for (PtxPiece text; ptx_split(&rest, '.', &text);) {
-        PtxWord word = ptx_find_word(text.text, text.length);
+        PtxWord word = strncmp(text.text, "m64n", strlen("m64n")) == 0
+                           ? find_warpgroup_shape(text, opcode)
+                           : ptx_find_word(text.text, text.length);
         bool is_type = ptx_bits(word) != 0;
         if (!word || opcode->word_count == PTX_MAX_WORDS ||
             (is_type && type_count == PTX_MAX_TYPES))

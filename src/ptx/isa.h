@@ -67,7 +67,7 @@ typedef struct PtxInstruction {
 extern const PtxInstruction ptx_instructions[];
 extern const size_t ptx_instruction_rows;
 
-enum { PTX_MAX_WORDS = 14, PTX_MAX_TYPES = 4, PTX_MAX_OPERANDS = 10 };
+enum { PTX_MAX_WORDS = 14, PTX_MAX_TYPES = 4, PTX_MAX_OPERANDS = 8 };
 
 /* What one operand must be. */
 typedef struct PtxRole {
@@ -84,6 +84,7 @@ typedef struct PtxOpcode {
     bool is_for_gpus; /* it is not in the table: the rest is empty, and its operands are not read */
     unsigned word_count, role_count;
     unsigned vector;              /* 1, 2, 4 or 8 */
+    unsigned columns;             /* the N of a shape such as m64nNk16 */
     PtxWord words[PTX_MAX_WORDS]; /* as written */
     PtxWord types[PTX_MAX_TYPES]; /* those words that are types */
     PtxRole roles[PTX_MAX_OPERANDS];

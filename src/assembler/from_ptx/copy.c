@@ -1,7 +1,9 @@
 /* Asynchronous copies. Each is made at once, which is one of the moments that PTX allows. */
-#include "assembler/from_ptx/emit.h"
+#include "assembler/from_ptx/copy.h"
 
-static void copy_unit(Translator *t, Address to, Address from, IrAccess unit)
+#include "assembler/from_ptx/formats.h"
+
+void copy_unit(Translator *t, Address to, Address from, IrAccess unit)
 {
     Value elements[IR_MAX_ELEMENTS];
     unit.space = (uint8_t)from.space;
@@ -10,23 +12,52 @@ static void copy_unit(Translator *t, Address to, Address from, IrAccess unit)
     ir_store(&t->builder, unit, to.base, to.offset, elements);
 }
 
-static void copy_bytes(Translator *t, Address to, Address from, Value count, IrAccess unit)
+static Address advanced(Translator *t, Address address, Value bytes)
 {
-    IrBuilder *b = &t->builder;
-    IrBlock *test = new_block(t), *body = new_block(t), *done = new_block(t);
-    uint32_t copied = ir_new_var(b->fn, IR_I64);
-    ir_set(b, copied, k64(t, 0));
-    ir_jump(b, test);
-    b->block = test;
-    Value i = ir_get(b, copied);
-    ir_branch(b, ult(t, i, as(t, IR_I64, count)), body, done);
-    b->block = body;
-    from.base = add(t, from.base, i);
-    to.base = add(t, to.base, i);
-    copy_unit(t, to, from, unit);
-    ir_set(b, copied, add_k(t, i, (uint64_t)unit.count * ir_type_bytes((IrType)unit.element)));
-    ir_jump(b, test);
-    b->block = done;
+    address.base = add(t, address.base, bytes);
+    return address;
+}
+
+void copy_bytes(Translator *t, Address to, Address from, Value count, IrAccess unit)
+{
+    Loop loop = begin_loop(t, count);
+    copy_unit(t, advanced(t, to, loop.index), advanced(t, from, loop.index), unit);
+    end_loop(t, &loop, ir_access_bytes(unit));
+}
+
+/* No atomic operation takes the least or the greatest of 16-bit floats, so this one retries. */
+static void reduce_by_swapping(Translator *t, IrAccess access, Address to, Value value,
+                               PtxWord type)
+{
+    IrBlock *retry = new_block(t), *done = new_block(t);
+    ir_jump(&t->builder, retry);
+    t->builder.block = retry;
+    Value old =
+        load_one(t, (IrAccess){.element = IR_I16, .order = IR_RELAXED, .scope = access.scope}, to);
+    Value extreme =
+        op2(t, has(t, PTX_MIN) ? IR_FMIN : IR_FMAX, widen(t, old, type), widen(t, value, type));
+    access.atomic = IR_ATOMIC_CAS;
+    Value seen = ir_atomic(&t->builder, access, to.base, to.offset, old,
+                           narrow(t, extreme, type, IR_TO_NEAREST));
+    ir_branch(&t->builder, eq(t, seen, old), done, retry);
+    t->builder.block = done;
+}
+
+void reduce_bytes(Translator *t, Address to, Address from, Value count, PtxWord type, bool flushes)
+{
+    IrAccess access = {.space = (uint8_t)to.space,
+                       .order = IR_RELAXED,
+                       .scope = IR_SCOPE_DEVICE,
+                       .atomic = (uint8_t)named_atomic(t, type, flushes)};
+    Loop loop = begin_loop(t, count);
+    Value value =
+        load_one(t, (IrAccess){.element = ir_type_of(type)}, advanced(t, from, loop.index));
+    to = advanced(t, to, loop.index);
+    if (ptx_is_float(type) && !has(t, PTX_ADD))
+        reduce_by_swapping(t, access, to, value, type);
+    else
+        ir_atomic(&t->builder, access, to.base, to.offset, value, NULL);
+    end_loop(t, &loop, ptx_bits(type) / 8);
 }
 
 /* How many of the `size` bytes come from the source; the rest become zero. NULL for all. */
@@ -69,10 +100,13 @@ void expand_cp_async(Translator *t)
     }
 }
 
-static void copy_in_bulk(Translator *t, IrSpace to, IrSpace from)
+static void copy_in_bulk(Translator *t, IrSpace to_space, IrSpace from_space)
 {
-    copy_bytes(t, get_address(t, 0, to), get_address(t, 1, from), get(t, 2),
-               (IrAccess){.element = IR_I64, .count = 2});
+    Address to = get_address(t, 0, to_space), from = get_address(t, 1, from_space);
+    if (named(t, "cp.reduce.async.bulk"))
+        reduce_bytes(t, to, from, get(t, 2), type_at(t, 0), true);
+    else
+        copy_bytes(t, to, from, get(t, 2), bulk_unit);
 }
 
 void expand_cp_bulk_in(Translator *t)
@@ -84,4 +118,15 @@ void expand_cp_bulk_in(Translator *t)
 void expand_cp_bulk_out(Translator *t)
 {
     copy_in_bulk(t, IR_SPACE_GLOBAL, IR_SPACE_SHARED);
+}
+
+/* Every block is a cluster of its own, so these reach the block's own shared memory. */
+void expand_update_async(Translator *t)
+{
+    if (named(t, "st.async"))
+        expand_st(t);
+    else
+        expand_red(t);
+    unsigned bytes = t->inst->opcode->vector * ptx_bits(type_at(t, 0)) / 8;
+    mbarrier_deliver(t, get_address(t, 2, named_space(t)), k32(t, bytes));
 }

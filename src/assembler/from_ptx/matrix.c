@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "assembler/from_ptx/formats.h"
-#include "kernel_rt/routines/fragment.h"
+#include "assembler/from_ptx/matrix.h"
 #include "kernel_rt/routines/routines.h"
 
 static Value whole_warp(Translator *t)
@@ -105,7 +105,7 @@ static TileShape named_shape(const Translator *t)
     return (TileShape){extents[0], extents[1], extents[2]};
 }
 
-static TileType tile_type(PtxWord type)
+TileType tile_type(PtxWord type)
 {
     static const TileType types[] = {
         [PTX_F16] = TILE_F16,  [PTX_BF16] = TILE_BF16, [PTX_TF32] = TILE_TF32,
@@ -116,7 +116,7 @@ static TileType tile_type(PtxWord type)
     return types[type];
 }
 
-static PtxWord register_type(TileType type)
+PtxWord tile_register_type(TileType type)
 {
     return type == TILE_F64 ? PTX_F64 : type == TILE_F32 ? PTX_F32 : PTX_B32;
 }
@@ -222,8 +222,8 @@ void expand_wmma_store(Translator *t)
     sync_lanes(t, whole_warp(t));
     Tile tile = get_tile(t, 0);
     Value registers[MAX_FRAGMENT_REGISTERS];
-    read_vector(t, operand(t, 1), tile.fragment.registers, register_type(tile_type(type_at(t, 0))),
-                registers);
+    read_vector(t, operand(t, 1), tile.fragment.registers,
+                tile_register_type(tile_type(type_at(t, 0))), registers);
     for (unsigned reg = 0; reg < tile.fragment.registers; reg++) {
         for (unsigned run = 0; run < tile.fragment.per_register / tile.run; run++)
             store_one(t, (IrAccess){0}, run_address(t, &tile, reg, run),
@@ -275,7 +275,7 @@ void expand_mma(Translator *t)
     Value values[3 * MAX_FRAGMENT_REGISTERS];
     uint32_t count = 0;
     for (unsigned i = 0; i < 3; i++) {
-        read_vector(t, operand(t, 1 + i), fragments[i].registers, register_type(types[i]),
+        read_vector(t, operand(t, 1 + i), fragments[i].registers, tile_register_type(types[i]),
                     values + count);
         count += fragments[i].registers;
     }
@@ -285,6 +285,6 @@ void expand_mma(Translator *t)
     IrInst *call =
         ir_service(&t->builder, CUBIN_SERVICE_MULTIPLY_TILES, product.imm, count, values);
     for (unsigned i = 0; i < fragments[3].registers; i++)
-        values[i] = ir_result(&t->builder, call, i, ir_type_of(register_type(product.d)));
+        values[i] = ir_result(&t->builder, call, i, ir_type_of(tile_register_type(product.d)));
     write_vector(t, operand(t, 0), fragments[3].registers, values, false);
 }

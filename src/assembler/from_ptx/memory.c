@@ -71,22 +71,22 @@ void expand_st(Translator *t)
     ir_store(&t->builder, access, address.base, address.offset, elements);
 }
 
-static IrAtomic atomic_addition(PtxWord type, IrSpace space)
+static IrAtomic atomic_addition(PtxWord type, bool flushes)
 {
     switch (type) {
     case PTX_F16:
     case PTX_F16X2: return IR_ATOMIC_HADD;
     case PTX_BF16:
     case PTX_BF16X2: return IR_ATOMIC_BFADD;
-    case PTX_F32: return space == IR_SPACE_SHARED ? IR_ATOMIC_FADD : IR_ATOMIC_FADD_FTZ;
+    case PTX_F32: return flushes ? IR_ATOMIC_FADD_FTZ : IR_ATOMIC_FADD;
     case PTX_F64: return IR_ATOMIC_FADD;
     default: return IR_ATOMIC_ADD;
     }
 }
 
-static IrAtomic atomic_operation(const Translator *t, IrSpace space)
+IrAtomic named_atomic(const Translator *t, PtxWord type, bool flushes)
 {
-    bool is_signed = ptx_is_signed(type_at(t, 0));
+    bool is_signed = ptx_is_signed(type);
     switch (word_among(t, PTX_ADD, PTX_CAS)) {
     case PTX_AND: return IR_ATOMIC_AND;
     case PTX_OR: return IR_ATOMIC_OR;
@@ -97,7 +97,7 @@ static IrAtomic atomic_operation(const Translator *t, IrSpace space)
     case PTX_DEC: return IR_ATOMIC_DEC;
     case PTX_EXCH: return IR_ATOMIC_EXCH;
     case PTX_CAS: return IR_ATOMIC_CAS;
-    default: return atomic_addition(type_at(t, 0), space);
+    default: return atomic_addition(type, flushes);
     }
 }
 
@@ -105,10 +105,11 @@ static IrAtomic atomic_operation(const Translator *t, IrSpace space)
 static void update_atomically(Translator *t, unsigned first, Value *values)
 {
     Address address = get_address(t, first, named_space(t));
-    IrAccess access = {.space = (uint8_t)address.space,
-                       .order = (uint8_t)named_order(t, IR_RELAXED),
-                       .scope = (uint8_t)named_scope(t, IR_SCOPE_DEVICE),
-                       .atomic = (uint8_t)atomic_operation(t, address.space)};
+    IrAccess access = {
+        .space = (uint8_t)address.space,
+        .order = (uint8_t)named_order(t, IR_RELAXED),
+        .scope = (uint8_t)named_scope(t, IR_SCOPE_DEVICE),
+        .atomic = (uint8_t)named_atomic(t, type_at(t, 0), address.space != IR_SPACE_SHARED)};
     if (address.space == IR_SPACE_PARAM || address.space == IR_SPACE_CONST)
         refuse(t, "this memory is read-only");
     Value new_value = access.atomic == IR_ATOMIC_CAS ? get(t, first + 2) : NULL;

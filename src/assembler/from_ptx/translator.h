@@ -141,6 +141,8 @@ void mbarrier_deliver(Translator *t, Address mbarrier, Value bytes);
 /* memory.c: the order and scope that the instruction names, or else those given. */
 IrOrder named_order(const Translator *t, IrOrder otherwise);
 IrScope named_scope(const Translator *t, IrScope otherwise);
+/* The operation that it names, on `type`. `flushes` is for the subnormals in a sum of floats. */
+IrAtomic named_atomic(const Translator *t, PtxWord type, bool flushes);
 
 static inline bool has(const Translator *t, PtxWord word)
 {

@@ -18,6 +18,9 @@ enum { CUBIN_VERSION = 2, CUBIN_OLDEST_VERSION = 1 };
 
 enum { WARP_SIZE = 32, CUBIN_BARRIERS = 16, CUBIN_MAX_BLOCK_THREADS = 1024 };
 
+/* After the program's own barriers, each warpgroup has one. This is a power of two. */
+enum { CUBIN_ALL_BARRIERS = 32 };
+
 /* Visits the lanes of a mask in ascending order. */
 #define FOR_EACH_LANE(lane, mask)                                           \
     for (uint32_t lane##_rest = (mask), lane = 0;                           \

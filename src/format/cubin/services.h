@@ -43,7 +43,8 @@ enum {
     X(CHECK_BYPASS, "check.bypass", SERVICE_HOOK) /* imm: a bit for each meeting left behind */  \
     X(CHECK_LOOP, "check.loop", SERVICE_HOOK)                                                    \
     X(CLOCK, "clock", SERVICE_OBSERVES) /* imm: 0 for cycles, 1 for nanoseconds -> time */       \
-    X(ALIGNED_ROWS, "aligned.rows", 0)  /* see routines/routines.h */
+    X(ALIGNED_ROWS, "aligned.rows", 0)  /* these two: see routines/routines.h */                 \
+    X(MULTIPLY_SHARED, "multiply.shared", 0)
 
 #define AS_SERVICE_ID(id, text, flags) CUBIN_SERVICE_##id,
 typedef enum CubinServiceId { CUBIN_SERVICES(AS_SERVICE_ID) CUBIN_SERVICE_COUNT } CubinServiceId;
@@ -63,4 +64,7 @@ typedef enum CubinFault {
     CUBIN_FAULT_BAD_CALL,       /* through a pointer that is no function of that signature */
     CUBIN_FAULT_MISALIGNED_ROW, /* of a matrix; a second argument is the alignment that it needs */
     CUBIN_FAULT_BAD_IMAGE,      /* no texture or surface, or an access outside one */
+    CUBIN_FAULT_BAD_DESCRIPTOR, /* of a wgmma: the argument is an offset outside shared memory */
+    CUBIN_FAULT_BAD_TENSOR_MAP,
+    CUBIN_FAULT_MISALIGNED_BOX,
 } CubinFault;

@@ -44,7 +44,7 @@ Fragment fragment_of(TileRole role, TileShape shape, TileType type, bool is_wmma
 /* The sum of the steps whose bits are set in `number`. */
 unsigned fragment_offset(const unsigned *steps, unsigned number);
 
-/* One mma or wmma.mma, small enough to be a service's imm. */
+/* One mma, wmma.mma or wgmma, small enough to be a service's imm. */
 typedef union TileProduct {
     uint64_t imm;
     struct {
@@ -56,6 +56,9 @@ typedef union TileProduct {
         uint64_t rounding : 7;   /* of doubles: ROUNDED_ flags */
         /* A holds half of each row; metadata from the lanes that `selector` picks says which. */
         uint64_t is_sparse : 1, selector : 2;
+        /* Of a wgmma, which is so many products with an n of 8, side by side. */
+        uint64_t strips : 6;
+        uint64_t a_is_shared : 1, a_is_transposed : 1, b_is_transposed : 1, negates : 1;
     };
 } TileProduct;
 

@@ -3,7 +3,7 @@
 
 #include "format/cubin/services.h"
 
-/* Fills in ROUNDED, FIND_BIT, MULTIPLY_TILES, MBARRIER_ARRIVE and ALIGNED_ROWS. */
+/* Fills in the services below. */
 void routines_install(CubinService *services[CUBIN_SERVICE_COUNT]);
 
 /* Arithmetic in a directed rounding mode: operands -> result. The imm is an operation and flags. */
@@ -30,6 +30,18 @@ CubinService routine_find_bit;
 /* The registers of A, B and C, and any metadata -> those of D, for a whole warp. The imm is a
  * TileProduct. */
 CubinService routine_multiply_tiles;
+
+enum {
+    WARPGROUP_SHARED_BYTES, /* that the block has */
+    WARPGROUP_KEEPS_D,
+    WARPGROUP_B, /* a descriptor */
+    WARPGROUP_A, /* four registers; or a descriptor, and three zeros */
+    WARPGROUP_FIRST_D = WARPGROUP_A + 4,
+};
+
+/* One warp's rows of a wgmma. It takes those arguments, and updates the registers of D in place.
+ * The imm is a TileProduct. */
+CubinService routine_multiply_shared;
 
 typedef union RowRule {
     uint64_t imm;

@@ -2,15 +2,14 @@
  * Doubles hold every element and every integer sum exactly. PTX does not say how float sums are
  * rounded; these are rounded once, at the end, but for .f64, which is a chain of fused operations.
  */
+#include "kernel_rt/routines/tiles.h"
+
 #include <fenv.h>
 #include <math.h>
 
 #include "base/half.h"
 #include "base/util.h"
-#include "kernel_rt/routines/fragment.h"
 #include "kernel_rt/routines/routines.h"
-
-enum { MAX_INPUT_ELEMENTS = 16 * 256, MAX_OUTPUT_ELEMENTS = 256 };
 
 /* It has no infinity, and one NaN of each sign. Its bits, one place lower, make a smaller half. */
 static inline double e4m3_to_double(uint64_t bits)
@@ -19,7 +18,7 @@ static inline double e4m3_to_double(uint64_t bits)
     return (bits & 0x7f) == 0x7f ? NAN : half_to_float(half) * 256.0;
 }
 
-static inline double decode(TileType type, uint64_t bits)
+double tile_decode(TileType type, uint64_t bits)
 {
     switch (type) {
     case TILE_F16: return half_to_float((uint16_t)bits);
@@ -56,7 +55,7 @@ static void find_lane_offsets(const Fragment *f, unsigned offsets[WARP_SIZE])
 }
 
 /* Reads only the first copy of repeated elements. */
-static void gather(const Fragment *f, TileType type, CubinLanes *registers, double *tile)
+void tile_gather(const Fragment *f, TileType type, CubinLanes *registers, double *tile)
 {
     unsigned offsets[WARP_SIZE];
     find_lane_offsets(f, offsets);
@@ -66,12 +65,11 @@ static void gather(const Fragment *f, TileType type, CubinLanes *registers, doub
         unsigned shift = i % f->per_register * f->element_bits;
         double *first = tile + fragment_offset(f->index_steps, i);
         for (unsigned lane = 0; lane < WARP_SIZE; lane++)
-            first[offsets[lane]] = decode(type, lanes[lane] >> shift & mask);
+            first[offsets[lane]] = tile_decode(type, lanes[lane] >> shift & mask);
     }
 }
 
-static void scatter(const Fragment *f, TileProduct product, const double *tile,
-                    CubinLanes *registers)
+void tile_scatter(const Fragment *f, TileProduct product, const double *tile, CubinLanes *registers)
 {
     unsigned offsets[WARP_SIZE];
     find_lane_offsets(f, offsets);
@@ -133,8 +131,7 @@ static void multiply_sparse(TileProduct p, const Fragment *f, const uint64_t *me
 
 /* NOLINTEND(clang-analyzer-core.UndefinedBinaryOperatorResult) */
 
-static void multiply_dense(TileProduct p, unsigned tiles, const double *a, const double *b,
-                           double *sums)
+void tile_multiply(TileProduct p, unsigned tiles, const double *a, const double *b, double *sums)
 {
     if (p.rounding)
         fesetround(rounded_mode(p.rounding));
@@ -154,13 +151,13 @@ void routine_multiply_tiles(CubinContext *context, uint32_t mask, uint64_t imm, 
     Fragment f[4];
     fragments_of_product(p, f);
     double a[MAX_INPUT_ELEMENTS], b[MAX_INPUT_ELEMENTS / 2], sums[MAX_OUTPUT_ELEMENTS];
-    gather(&f[0], p.a, values, a);
-    gather(&f[1], p.b, values + f[0].registers, b);
+    tile_gather(&f[0], p.a, values, a);
+    tile_gather(&f[1], p.b, values + f[0].registers, b);
     CubinLanes *c = values + f[0].registers + f[1].registers;
-    gather(&f[2], p.c, c, sums);
+    tile_gather(&f[2], p.c, c, sums);
     if (p.is_sparse)
         multiply_sparse(p, &f[0], c[f[2].registers], a, b, sums);
     else
-        multiply_dense(p, f[2].tiles, a, b, sums);
-    scatter(&f[3], p, sums, values);
+        tile_multiply(p, f[2].tiles, a, b, sums);
+    tile_scatter(&f[3], p, sums, values);
 }

@@ -18,6 +18,12 @@ struct BlockContext;
     X(STACK_OVERFLOW, CUDA_ERROR_ILLEGAL_ADDRESS, "stack overflow")                         \
     X(BAD_CALL, CUDA_ERROR_INVALID_PC, "call through a pointer that is no device function") \
     X(BAD_IMAGE, CUDA_ERROR_ILLEGAL_ADDRESS, "invalid texture or surface access")           \
+    X(BAD_DESCRIPTOR, CUDA_ERROR_ILLEGAL_ADDRESS,                                           \
+      "matrix descriptor that leads outside shared memory")                                 \
+    X(BAD_TENSOR_MAP, CUDA_ERROR_ILLEGAL_INSTRUCTION,                                       \
+      "tensor map that does not suit its instruction")                                      \
+    X(MISALIGNED_BOX, CUDA_ERROR_ILLEGAL_INSTRUCTION,                                       \
+      "tensor box that does not start on a multiple of 16 bytes")                           \
     X(BAD_FREE, CUDA_ERROR_LAUNCH_FAILED, "free of a pointer that malloc did not give")     \
     X(DEADLOCK, CUDA_ERROR_LAUNCH_TIMEOUT, "deadlock")                                      \
     X(NO_MEMORY, CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES, "no memory for a block")               \

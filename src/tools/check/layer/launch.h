@@ -109,7 +109,7 @@ struct Block {
     HookMeeting barrier;
     uint32_t bad_accesses;
     _Atomic uint64_t polled_ns;
-    Knowledge arrivals[CUBIN_BARRIERS];
+    Knowledge arrivals[CUBIN_ALL_BARRIERS];
     uint32_t warp_count;
     Warp warps[];
 };

@@ -189,7 +189,7 @@ void ordering_end_block(Block *block)
 {
     for (uint32_t i = 0; block->has_knowledge && i < block->warp_count; i++)
         clear_knowledge(&block->warps[i].knowledge);
-    for (uint32_t i = 0; block->has_knowledge && i < CUBIN_BARRIERS; i++)
+    for (uint32_t i = 0; block->has_knowledge && i < CUBIN_ALL_BARRIERS; i++)
         clear_knowledge(&block->arrivals[i]);
 }
 

@@ -1,0 +1,45 @@
+// Each argument names a mistake; mistakes.sh says what must come of it.
+#include <cstring>
+
+#include "hopper.h"
+
+__global__ void load(const __grid_constant__ CUtensorMap map, int x, int offset)
+{
+    __shared__ __align__(128) char tile[512];
+    __shared__ uint64_t barrier;
+    expect_bytes(&barrier, 256);
+    asm volatile("cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes"
+                 " [%0], [%1, {%2, 0}], [%3];"
+                 ::"r"(shared(tile + offset)), "l"(&map), "r"(x), "r"(shared(&barrier)) : "memory");
+    wait_for(&barrier);
+}
+
+__global__ void multiply(uint64_t descriptor, int *out)
+{
+    int d[4];
+    asm volatile("wgmma.fence.sync.aligned;"
+                 "wgmma.mma_async.sync.aligned.m64n8k32.s32.s8.s8 {%0, %1, %2, %3}, %4, %4, 0;"
+                 "wgmma.commit_group.sync.aligned; wgmma.wait_group.sync.aligned 0;"
+                 : "=r"(d[0]), "=r"(d[1]), "=r"(d[2]), "=r"(d[3]) : "l"(descriptor));
+    out[threadIdx.x] = d[0];
+}
+
+int main(int, char **words)
+{
+    auto is = [&](const char *name) { return strcmp(words[1], name) == 0; };
+    int *tensor;
+    cudaMalloc(&tensor, 4096);
+    CUtensorMap map = {};
+    cuuint64_t sizes[] = {32, 32}, stride = is("stride") ? 136 : 128;
+    cuuint32_t box[] = {is("row") ? 15u : 16u, is("box") ? 257u : 4u}, steps[] = {1, 1};
+    int status = is("blank") ? 0
+                             : cuTensorMapEncodeTiled(&map, CU_TENSOR_MAP_DATA_TYPE_INT32, is("rank") ? 1 : 2,
+                                                      tensor + is("address"), sizes, &stride, box, steps, {},
+                                                      CUtensorMapSwizzle(is("swizzle")), {},
+                                                      CUtensorMapFloatOOBfill(is("fill")));
+    if (is("descriptor"))
+        multiply<<<1, 128, 1024>>>(4096 >> 4, tensor);
+    else if (!status)
+        load<<<1, 1>>>(map, is("start") ? 1 : 4, is("tile") ? 64 : 128);
+    printf("%d\n", status ? status : cudaDeviceSynchronize());
+}

@@ -1,0 +1,25 @@
+# shellcheck source=tests/support/lib.bash
+# A wrong tensor map, box or matrix descriptor gets an error code, and a line that says why.
+. "$HEDDLE_SOURCE/tests/support/lib.bash"
+export HEDDLE_DEVICE=cpu
+
+nvcc -arch=sm_90a "$HERE/mistakes.cu" -lcuda -o mistakes
+expect_status 0 ./mistakes none
+expect_equal "$(cat stdout stderr)" 0
+while read -r mistake code message; do
+    expect_status 0 ./mistakes "$mistake"
+    expect_equal "$mistake $(cat stdout)" "$mistake $code"
+    expect_contains stderr "$message"
+done <<'END'
+address 1 the tensor must be aligned to 16 bytes
+stride 1 each stride must be a multiple of 16 bytes
+row 1 a row of the box must be a multiple of 16 bytes
+box 1 each extent of the box must be from 1 to 256
+swizzle 1 no longer than the swizzle's span
+fill 1 only floats can be filled with NaNs
+blank 715 tensor map that does not suit
+rank 715 tensor map that does not suit
+start 715 box that does not start on a multiple of 16 bytes
+tile 716 must be aligned to 128 bytes
+descriptor 700 matrix descriptor that leads outside shared memory
+END
