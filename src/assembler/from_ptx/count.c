@@ -2,7 +2,7 @@
  * GPU, though it expands into a polynomial here. src/assembler/instrument/profile.c sums the marks.
  */
 #include "assembler/from_ptx/emit.h"
-#include "format/cubin/meters.h"
+#include "format/cubin/counters.h"
 
 static void mark(Translator *t, CubinEvent event, Value condition)
 {

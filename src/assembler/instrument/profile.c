@@ -2,7 +2,7 @@
 
 #include "assembler/ir/builder.h"
 #include "base/map.h"
-#include "format/cubin/meters.h"
+#include "format/cubin/counters.h"
 
 /* Which lanes of a generic access a pattern is for. */
 typedef enum Part { PART_ALL, PART_SHARED, PART_GLOBAL } Part;

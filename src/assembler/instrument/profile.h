@@ -2,7 +2,7 @@
 
 #include "assembler/ir/ir.h"
 
-/* Gives a kernel the counters of cubin/meters.h: a count for each basic block, and a pattern for
+/* Gives a kernel the counters of cubin/counters.h: a count for each basic block, and a pattern for
  * each address that a block uses, at whatever offsets. Needs:      SSA form, with the translator's
  * marks. Guarantees: no mark is left; fn->terms and fn->meter_bytes describe the counters. A kernel
  * that has its counters is left alone. */

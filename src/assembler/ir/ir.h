@@ -8,7 +8,7 @@
 #include "base/diag.h"
 #include "base/map.h"
 #include "base/vec.h"
-#include "format/cubin/meters.h"
+#include "format/cubin/counters.h"
 #include "format/cubin/services.h"
 
 typedef enum IrType { IR_VOID, IR_I1, IR_I8, IR_I16, IR_I32, IR_I64 } IrType;

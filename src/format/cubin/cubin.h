@@ -117,7 +117,7 @@ struct CubinContext {
     char *shared;   /* cubin_shared_stride for each of the coarsened blocks; 128-byte aligned */
     char *local;    /* local_bytes for each thread, rounded up to whole groups; 64-byte aligned */
     char *frames;   /* frame_bytes for each group; 64-byte aligned */
-    char *counters; /* with the profiler's hooks: see meters.h */
+    char *counters; /* with the profiler's hooks: see counters.h */
     uint32_t sm;    /* %smid */
 
     /* Kept by running code. */
@@ -173,7 +173,7 @@ typedef struct CubinParam {
     uint32_t offset, size;
 } CubinParam;
 
-typedef struct CubinTerm CubinTerm; /* see meters.h */
+typedef struct CubinTerm CubinTerm; /* see counters.h */
 
 typedef struct CubinObject {
     const char *name;

@@ -8,7 +8,7 @@ enum {
     SERVICE_OBSERVES = 2, /* a loop on its result may be waiting for something */
     SERVICE_ENDS = 4,     /* does not return */
     SERVICE_HOOK = 8,     /* instrumentation: leaves the kernel's memory alone */
-    SERVICE_METER = 16,   /* one of the profiler's, which become inline code: see meters.h */
+    SERVICE_METER = 16,   /* one of the profiler's, which become inline code: see counters.h */
 };
 
 /* id, text, flags. Pointers are generic device addresses. Add new ones at the end, so that stored

@@ -10,7 +10,7 @@
 #include "tools/check/layer/copies.h"
 #include "tools/check/layer/host_access.h"
 #include "tools/check/layer/lifetimes.h"
-#include "tools/check/layer/meetings.h"
+#include "tools/check/layer/sync_points.h"
 #include "tools/check/layer/movement.h"
 #include "tools/check/layer/runs.h"
 #include "tools/check/layer/timeline.h"

@@ -4,7 +4,7 @@
 #include "driver/tool.h"
 #include "tools/prof/layer/calls.h"
 #include "tools/prof/layer/devices.h"
-#include "tools/prof/layer/meters.h"
+#include "tools/prof/layer/counters.h"
 #include "tools/prof/layer/recorder.h"
 #include "tools/prof/layer/work.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/util.h"
-#include "format/cubin/meters.h"
+#include "format/cubin/counters.h"
 
 enum { BANKS = 32, BANK_BYTES = 4, BANK_ROW_BYTES = BANKS * BANK_BYTES };
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/util.h"
-#include "format/cubin/meters.h"
+#include "format/cubin/counters.h"
 
 /* Of one kind of event. Only accesses have the last three: see Cost. */
 #define COUNT_FIELDS(X) X(warps) X(threads) X(transactions) X(excess) X(bytes)

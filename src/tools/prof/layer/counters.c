@@ -1,4 +1,4 @@
-#include "tools/prof/layer/meters.h"
+#include "tools/prof/layer/counters.h"
 
 #include <stdlib.h>
 

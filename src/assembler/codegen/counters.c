@@ -1,6 +1,6 @@
-/* The profiler's counting, inline: see cubin/meters.h. A call for each access would cost many
+/* The profiler's counting, inline: see cubin/counters.h. A call for each access would cost many
  * times the access. */
-#include "format/cubin/meters.h"
+#include "format/cubin/counters.h"
 #include "assembler/codegen/instructions.h"
 #include "base/random.h"
 

@@ -1,4 +1,4 @@
-#include "tools/check/layer/meetings.h"
+#include "tools/check/layer/sync_points.h"
 
 #include <string.h>
 
