@@ -4,10 +4,10 @@
 #include "assembler/codegen/instructions.h"
 #include "base/random.h"
 
-static Ref meter_of(const Emitter *e, const VirInst *inst)
+static Ref counter_of(const Emitter *e, const VirInst *inst)
 {
-    Ref meters = load_constant(e, e->pointer, e->fn.context, offsetof(CubinContext, counters));
-    return field(e, meters, (uint32_t)inst->imm);
+    Ref counters = load_constant(e, e->pointer, e->fn.context, offsetof(CubinContext, counters));
+    return field(e, counters, (uint32_t)inst->imm);
 }
 
 static void add_to(const Emitter *e, Ref place, Ref amount)
@@ -31,12 +31,12 @@ static Value lanes_counted(Emitter *e, const VirInst *inst, uint32_t index)
     return mask_and(e, &mask, &condition);
 }
 
-static void emit_tally(Emitter *e, const VirInst *inst)
+static void emit_count(Emitter *e, const VirInst *inst)
 {
     Value lanes = lanes_counted(e, inst, 0);
-    Ref meter = meter_of(e, inst), bits = mask_bits(e, &lanes);
-    add_to(e, field(e, meter, offsetof(CubinTally, warps)), differ(e, bits, const_i32(e, 0)));
-    add_to(e, field(e, meter, offsetof(CubinTally, threads)),
+    Ref counter = counter_of(e, inst), bits = mask_bits(e, &lanes);
+    add_to(e, field(e, counter, offsetof(CubinCount, warps)), differ(e, bits, const_i32(e, 0)));
+    add_to(e, field(e, counter, offsetof(CubinCount, threads)),
            simple_intrinsic(e, "llvm.ctpop", &bits, 1));
 }
 
@@ -47,7 +47,7 @@ static void emit_split(Emitter *e, const VirInst *inst)
     Value taken = lanes_counted(e, inst, 0), mask = mask_of(e, inst);
     Ref bits = mask_bits(e, &taken);
     add_to(
-        e, field(e, meter_of(e, inst), offsetof(CubinTally, warps)),
+        e, field(e, counter_of(e, inst), offsetof(CubinCount, warps)),
         binary(e, LLVMAnd, differ(e, bits, const_i32(e, 0)), differ(e, bits, mask_bits(e, &mask))));
 }
 
@@ -119,10 +119,10 @@ static Ref pattern_for(const Emitter *e, const VirInst *inst, Ref bits)
     Ref lanes = binary_imm(e, LLVMOr, simple_intrinsic(e, "llvm.ctpop", &bits, 1), 1);
     Ref zeros = simple_intrinsic(e, "llvm.ctlz", (Ref[]){lanes, LLVMConstNull(e->i1)}, 2);
     Ref way = resize(e, binary(e, LLVMSub, const_i32(e, 31), zeros), 64, false);
-    return offset_by(e, meter_of(e, inst), binary_imm(e, LLVMMul, way, sizeof(CubinPattern)));
+    return offset_by(e, counter_of(e, inst), binary_imm(e, LLVMMul, way, sizeof(CubinPattern)));
 }
 
-/* Copies of an unrolled loop share a meter, but may differ in their strides. */
+/* Copies of an unrolled loop share a counter, but may differ in their strides. */
 static uint64_t tag_of(Shape shape)
 {
     return scramble(scramble((uint64_t)shape.stride) + shape.segment) << 32;
@@ -159,10 +159,10 @@ static void emit_pattern(Emitter *e, const VirInst *inst)
         end_if(e, end);
 }
 
-void emit_meter(Emitter *e, const VirInst *inst)
+void emit_counter(Emitter *e, const VirInst *inst)
 {
-    if (inst->service == CUBIN_SERVICE_PROFILE_TALLY)
-        emit_tally(e, inst);
+    if (inst->service == CUBIN_SERVICE_PROFILE_COUNT)
+        emit_count(e, inst);
     else if (inst->service == CUBIN_SERVICE_PROFILE_SPLIT)
         emit_split(e, inst);
     else

@@ -78,7 +78,7 @@ static void describe_kernel(const Emitter *e, Constant *table, const VectKernel 
     description.region_count = code->regions ? kernel->vir->regions.count : 0;
     description.entry_region = code->regions ? entry_region(kernel->vir) : 0;
     description.term_count = fn->terms.count;
-    description.counter_bytes = fn->meter_bytes;
+    description.counter_bytes = fn->counter_bytes;
     description.param_count = fn->params.count;
     description.param_bytes = fn->param_bytes;
     description.shared_object_count = kernel->shared_objects.count;

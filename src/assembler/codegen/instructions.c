@@ -189,8 +189,8 @@ static void emit_result(Emitter *e, const VirInst *inst)
 
 static void emit_call_to_c(Emitter *e, const VirInst *inst)
 {
-    if (cubin_service_info[inst->service].flags & SERVICE_METER)
-        emit_meter(e, inst);
+    if (cubin_service_info[inst->service].flags & SERVICE_COUNTS)
+        emit_counter(e, inst);
     else if (inst->service == CUBIN_SERVICE_CHECK_LOOP)
         note_site(e, inst);
     else

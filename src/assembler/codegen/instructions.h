@@ -31,7 +31,7 @@ Ref space_base(const Emitter *e, IrSpace space);
 void emit_warp_op(Emitter *e, const VirInst *inst);
 void emit_service(Emitter *e, const VirInst *inst);
 Ref emit_ask_checker(Emitter *e, const VirInst *inst);
-void emit_meter(Emitter *e, const VirInst *inst);
+void emit_counter(Emitter *e, const VirInst *inst);
 /* Tells C which warp is running. */
 void note_warp(const Emitter *e);
 /* And where it is. */

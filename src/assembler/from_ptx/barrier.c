@@ -35,19 +35,19 @@ void expand_cluster_wait(Translator *t)
     meet(t, IR_BARRIER, (Barrier){{k32(t, 0), k32(t, 0)}});
 }
 
-/* Each thread takes back what it added once all have read the sum, so the tally needs no reset. */
+/* Each thread takes back what it added once all have read the sum, so the count needs no reset. */
 void expand_barrier_red(Translator *t)
 {
     Barrier barrier = get_barrier(t, 1);
-    Address tally = {IR_SPACE_TALLY, as(t, IR_I64, shl_k(t, barrier.args[0], 2)), 0};
-    IrAccess sum = {.space = IR_SPACE_TALLY, .order = IR_RELAXED, .atomic = IR_ATOMIC_ADD};
+    Address votes = {IR_SPACE_VOTES, as(t, IR_I64, shl_k(t, barrier.args[0], 2)), 0};
+    IrAccess sum = {.space = IR_SPACE_VOTES, .order = IR_RELAXED, .atomic = IR_ATOMIC_ADD};
     Value vote = as(t, IR_I32, has(t, PTX_AND) ? bnot(t, get(t, 3)) : get(t, 3));
 
-    ir_atomic(&t->builder, sum, tally.base, 0, vote, NULL);
+    ir_atomic(&t->builder, sum, votes.base, 0, vote, NULL);
     meet(t, IR_BARRIER, barrier);
-    Value total = load_one(t, (IrAccess){.element = IR_I32}, tally);
+    Value total = load_one(t, (IrAccess){.element = IR_I32}, votes);
     meet(t, IR_BARRIER, barrier);
-    ir_atomic(&t->builder, sum, tally.base, 0, k_sub(t, 0, vote), NULL);
+    ir_atomic(&t->builder, sum, votes.base, 0, k_sub(t, 0, vote), NULL);
 
     put(t, has(t, PTX_POPC) ? total : op2_k(t, has(t, PTX_AND) ? IR_EQ : IR_NE, total, 0));
 }

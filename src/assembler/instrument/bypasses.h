@@ -7,7 +7,7 @@
 /* All by IrBlock.id. The synchronisation points of one block share a number; only the first 64 get
  * one. */
 typedef struct Bypasses {
-    uint8_t *numbers;  /* as HookMeeting.number */
+    uint8_t *numbers;  /* as HookSyncPoint.number */
     uint64_t *skipped; /* those that threads here have passed or skipped, for good */
     IrInst **writes;   /* the block's first write, if any are skipped */
 } Bypasses;

@@ -91,9 +91,9 @@ static void hook_access(Pass *pass, IrInst *inst)
         receive(pass, inst, inst, 0);
 }
 
-static HookMeeting describe_sync_point(const Pass *pass, const IrInst *inst)
+static HookSyncPoint describe_sync_point(const Pass *pass, const IrInst *inst)
 {
-    HookMeeting point = {0};
+    HookSyncPoint point = {0};
     point.number = bypasses_can_skip(inst) ? pass->bypasses.numbers[inst->block->id] : 0;
     point.is_in_loop = inst->block->loop != NULL;
     return point;
@@ -101,7 +101,7 @@ static HookMeeting describe_sync_point(const Pass *pass, const IrInst *inst)
 
 static void hook_barrier(const Pass *pass, IrBuilder *b, const IrInst *inst)
 {
-    HookMeeting point = describe_sync_point(pass, inst);
+    HookSyncPoint point = describe_sync_point(pass, inst);
     point.is_loose = inst->imm == IR_MAY_DIVERGE;
     point.only_arrives = inst->op == IR_ARRIVE;
     ir_service(b, CUBIN_SERVICE_CHECK_BARRIER, point.imm, point.is_loose || point.only_arrives,
@@ -112,7 +112,7 @@ static void hook_warp_operation(Pass *pass, IrInst *inst)
 {
     IrBuilder b = ir_before(pass->fn, inst);
     IrInst *args[2] = {inst->args[inst->arg_count - 1]};
-    HookMeeting point = describe_sync_point(pass, inst);
+    HookSyncPoint point = describe_sync_point(pass, inst);
     static_assert(IR_WARP_SYNC - IR_SHUFFLE < 1 << HOOK_OPERATION_BITS, "too many operations");
     point.operation = inst->op - IR_SHUFFLE;
     point.orders_memory = inst->op == IR_WARP_SYNC;
@@ -143,7 +143,7 @@ static void visit(Pass *pass, IrInst *inst)
         hook_warp_operation(pass, inst);
     else if (inst->op == IR_BRANCH)
         check_use(pass, &b, inst->args[0], HOOK_USE_BRANCH);
-    else if (inst->op == IR_ATOMIC && inst->access.space == IR_SPACE_TALLY)
+    else if (inst->op == IR_ATOMIC && inst->access.space == IR_SPACE_VOTES)
         check_use(pass, &b, inst->args[1], HOOK_USE_VOTE);
     else if (inst->op == IR_FENCE && roles_releases(inst))
         ir_service(&b, CUBIN_SERVICE_CHECK_FENCE, inst->access.scope != IR_SCOPE_BLOCK, 0, NULL);

@@ -53,7 +53,7 @@ static void add_mark(Profiler *p, IrInst *mark)
     enum { MOST_TERMS_SEARCHED = 64 };
     bool is_split = mark->imm == CUBIN_DIVERGENT_BRANCH;
     CounterKey key = {mark->arg_count ? mark->args[0] : NULL,
-                      is_split ? CUBIN_SERVICE_PROFILE_SPLIT : CUBIN_SERVICE_PROFILE_TALLY,
+                      is_split ? CUBIN_SERVICE_PROFILE_SPLIT : CUBIN_SERVICE_PROFILE_COUNT,
                       PART_ALL};
     Counter *counter = counter_for(p, key, mark);
     uint32_t count = counter->terms.count;
@@ -134,14 +134,14 @@ static void install(const Profiler *p, const Counter *counter)
     IrInst *args[] = {counter->key.operand,
                       counter->key.part ? lanes_of_part(p, &b, counter) : NULL};
     ir_service(&b, (CubinServiceId)counter->key.service,
-               cubin_meter_imm(fn->meter_bytes, fn->terms.count), !!args[0] + !!args[1], args);
+               cubin_counter_imm(fn->counter_bytes, fn->terms.count), !!args[0] + !!args[1], args);
     VEC_FOR_EACH (term, &counter->terms) {
-        term->meter = fn->meter_bytes;
+        term->counter = fn->counter_bytes;
         VEC_PUSH(fn->module->arena, &fn->terms, *term);
     }
-    fn->meter_bytes += counter->key.service == CUBIN_SERVICE_PROFILE_ACCESS
-                           ? CUBIN_PATTERN_WAYS * sizeof(CubinPattern)
-                           : sizeof(CubinTally);
+    fn->counter_bytes += counter->key.service == CUBIN_SERVICE_PROFILE_ACCESS
+                             ? CUBIN_PATTERN_WAYS * sizeof(CubinPattern)
+                             : sizeof(CubinCount);
 }
 
 static bool has_local_pointers(const IrFunc *fn)

@@ -47,7 +47,7 @@ const IrField ir_kernel_fields[] = {
     IR_FIELD("required_block", IrFunc, required_block, FIELD_BLOCK, .most = UINT32_MAX),
     IR_FIELD("stack", IrFunc, uses_stack, FIELD_FLAG),
     IR_FIELD("subroutines", IrFunc, has_subroutines, FIELD_FLAG),
-    IR_FIELD("counter_bytes", IrFunc, meter_bytes, FIELD_NUMBER, .most = UINT32_MAX),
+    IR_FIELD("counter_bytes", IrFunc, counter_bytes, FIELD_NUMBER, .most = UINT32_MAX),
     IR_FIELD("site", IrFunc, site, FIELD_SITE),
     {0},
 };
@@ -76,7 +76,7 @@ const IrField ir_local_fields[] = {
 };
 
 const IrField ir_term_fields[] = {
-    IR_FIELD("counter", CubinTerm, meter, FIELD_NUMBER, .most = UINT32_MAX),
+    IR_FIELD("counter", CubinTerm, counter, FIELD_NUMBER, .most = UINT32_MAX),
     IR_FIELD("event", CubinTerm, event, FIELD_NUMBER, .most = CUBIN_EVENT_COUNT - 1),
     IR_FIELD("amount", CubinTerm, amount, FIELD_NUMBER, .most = UINT32_MAX),
     IR_FIELD("offset", CubinTerm, offset, FIELD_SIGNED),

@@ -131,7 +131,7 @@ typedef struct IrFunc {
     bool is_irreducible;     /* a cycle has several entries, or there are subroutines */
 
     VEC(CubinTerm) terms; /* of a kernel that the profiler has instrumented */
-    uint32_t meter_bytes;
+    uint32_t counter_bytes;
 } IrFunc;
 
 /* The 8 bytes at `offset` of an image receive an address, plus what they hold. */
@@ -264,11 +264,6 @@ static inline bool ir_is_comparison(IrOp op)
 {
     return op == IR_EQ || op == IR_NE || op == IR_ULT || op == IR_ULE || op == IR_SLT ||
            op == IR_SLE;
-}
-
-static inline bool ir_is_meter(const IrInst *inst)
-{
-    return inst->op == IR_SERVICE && (cubin_service_info[inst->service].flags & SERVICE_METER);
 }
 
 static inline bool ir_is_const(const IrInst *inst, uint64_t value)

@@ -202,7 +202,7 @@ typedef enum IrSpace {
     IR_SPACE_SHARED,
     IR_SPACE_LOCAL,
     IR_SPACE_PARAM, /* a kernel's parameters */
-    IR_SPACE_TALLY, /* CubinContext.tallies: add, barrier, load, barrier, subtract */
+    IR_SPACE_VOTES, /* CubinContext.barrier_counts: add, barrier, load, barrier, subtract */
 } IrSpace;
 
 /* A volatile access, or one that bypasses the first cache (.cv, .cg), is VOLATILE. */

@@ -44,7 +44,7 @@ static Survey survey(const VectKernel *kernel)
             found.needs_warps |= inst->op == IR_SERVICE || (ir_op_info[inst->op].effects & FX_WARP);
             found.has_barrier |= inst->op == IR_BARRIER;
             found.runs_alone |= inst->op == IR_SERVICE ||
-                                (ir_is_access(inst) && inst->access.space == IR_SPACE_TALLY);
+                                (ir_is_access(inst) && inst->access.space == IR_SPACE_VOTES);
             if (!ir_is_access(inst))
                 continue;
             found.instructions += ir_is_pure(inst) ? 0 : ACCESS_INSTRUCTIONS;

@@ -282,7 +282,7 @@ static Shape load(const Geometry *geometry, const IrInst *inst, const Shape *arg
     Shape result = opaque(geometry, args, 1);
     IrSpace space = (IrSpace)inst->access.space;
     bool others_may_write =
-        inst->access.order != IR_PLAIN && space != IR_SPACE_SHARED && space != IR_SPACE_TALLY;
+        inst->access.order != IR_PLAIN && space != IR_SPACE_SHARED && space != IR_SPACE_VOTES;
     if (space != IR_SPACE_PARAM && space != IR_SPACE_CONST)
         result.source =
             (uint8_t)max_u32(result.source, others_may_write ? DIVERGE_GROUPS : DIVERGE_BY_RACES);

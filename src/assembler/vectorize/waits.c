@@ -8,7 +8,7 @@ static bool observes(const IrInst *inst, const bool *used)
 {
     switch (inst->op) {
     case IR_LOAD:
-        return inst->access.order != IR_PLAIN && inst->access.space != IR_SPACE_TALLY &&
+        return inst->access.order != IR_PLAIN && inst->access.space != IR_SPACE_VOTES &&
                used[inst->id];
     case IR_ATOMIC: return used[inst->id];
     case IR_SERVICE: return cubin_service_info[inst->service].flags & SERVICE_OBSERVES;

@@ -75,9 +75,10 @@ typedef enum HookUse { HOOK_USE_BRANCH, HOOK_USE_ADDRESS, HOOK_USE_ATOMIC, HOOK_
 enum { HOOK_OPERATION_BITS = 3 };
 
 /* The imm of CHECK_BARRIER and CHECK_MEMBERS, which come just before threads wait for each other.
- * A meeting has a number if threads can go round it and carry on; CHECK_BYPASS says that they did.
+ * A synchronisation point has a number if threads can go round it and carry on; CHECK_BYPASS says
+ * that they did.
  */
-typedef union HookMeeting {
+typedef union HookSyncPoint {
     uint64_t imm;
     struct {
         uint64_t number : 7; /* 1 + its bit; 0 for none */
@@ -88,4 +89,4 @@ typedef union HookMeeting {
         uint64_t offers_shadow : 1;
         uint64_t operation : HOOK_OPERATION_BITS; /* lanes may meet only in calls of one kind */
     };
-} HookMeeting;
+} HookSyncPoint;

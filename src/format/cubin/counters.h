@@ -1,7 +1,7 @@
 /* What code with CUBIN_HOOKS_PROFILE counts, and where.
  *
- * A kernel keeps its meters in CubinContext.counters, CubinKernel.counter_bytes of memory that
- * starts zeroed. Its terms say what each meter's count stands for. Counting is inline code: it
+ * A kernel keeps its counters in CubinContext.counters, CubinKernel.counter_bytes of memory that
+ * starts zeroed. Its terms say what each counter's count stands for. Counting is inline code: it
  * calls C only when the pattern of an access changes. */
 #pragma once
 
@@ -15,7 +15,7 @@ typedef enum CubinEvent {
     CUBIN_SHARED_LOAD,
     CUBIN_SHARED_STORE,
     CUBIN_SHARED_ATOMIC,
-    /* The rest by a CubinTally. */
+    /* The rest by a CubinCount. */
     CUBIN_INSTRUCTION,
     CUBIN_BRANCH,
     CUBIN_DIVERGENT_BRANCH,
@@ -36,21 +36,21 @@ typedef enum CubinEvent {
 
 enum { CUBIN_ACCESS_EVENTS = CUBIN_INSTRUCTION, CUBIN_SECTOR_BYTES = 32 };
 
-/* Those of one meter are consecutive. */
+/* Those of one counter are consecutive. */
 struct CubinTerm {
-    uint32_t meter; /* its offset in CubinContext.counters */
+    uint32_t counter; /* its offset in CubinContext.counters */
     uint32_t site;
     uint32_t event;  /* a CubinEvent */
     uint32_t amount; /* events for each count; of an access, its bytes */
     int64_t offset;  /* of an access, from the pattern's addresses */
 };
 
-typedef struct CubinTally {
+typedef struct CubinCount {
     uint64_t warps, threads;
-} CubinTally;
+} CubinCount;
 
 /* Warps whose addresses differ only by a constant cost the same, but for where that puts them in a
- * sector. So a meter holds one pattern, and counts how often it fell at each place. Before it
+ * sector. So a counter holds one pattern, and counts how often it fell at each place. Before it
  * takes a new one, the service PROFILE_ACCESS must read and clear the counts. */
 typedef struct CubinPattern {
     uint64_t key;    /* the mask and the address's shape, if it may be counted again; else 0 */
@@ -61,7 +61,7 @@ typedef struct CubinPattern {
     uint64_t counts[CUBIN_SECTOR_BYTES]; /* by the address, within its sector, of offset 0 */
 } CubinPattern;
 
-/* An access's meter has several patterns, so that the steps of a reduction do not displace each
+/* An access's counter has several patterns, so that the steps of a reduction do not displace each
  * other. A warp takes the one that has the highest bit of its number of lanes. */
 enum { CUBIN_PATTERN_WAYS = 6 };
 
@@ -71,7 +71,7 @@ static inline uint32_t cubin_pattern_way(uint32_t mask)
 }
 
 /* The `imm` of a service that counts. */
-static inline uint64_t cubin_meter_imm(uint32_t meter, uint32_t first_term)
+static inline uint64_t cubin_counter_imm(uint32_t counter, uint32_t first_term)
 {
-    return meter | (uint64_t)first_term << 32;
+    return counter | (uint64_t)first_term << 32;
 }

@@ -72,17 +72,17 @@ typedef struct Warp {
     Knowledge knowledge;
 
     uint32_t site, poll_site; /* of its latest access, and of the latest that tested a flag */
-    HookMeeting meeting;
+    HookSyncPoint sync_point;
     uint32_t syncing_lanes;  /* those that wait at a __syncwarp */
     uint32_t offering_lanes; /* those whose entry of `offered` is not 0 */
     uint32_t bypassing_lanes, bypass_site;
     uint64_t bypassed;
     Shortcut shortcut;
     uint32_t callers[1 << HOOK_OPERATION_BITS]; /* the lanes that wait, by their operation */
-    uint32_t last_offering;                     /* as of each lane's last meeting */
+    uint32_t last_offering;                     /* as of each lane's last synchronisation point */
     uint32_t offered[WARP_SIZE];                /* shadows of values to be shuffled */
     uint32_t last_offered[WARP_SIZE];
-    uint32_t company[WARP_SIZE]; /* the lanes that were at that meeting */
+    uint32_t company[WARP_SIZE]; /* the lanes that were at that synchronisation point */
 } Warp;
 
 struct Block {
@@ -106,7 +106,7 @@ struct Block {
     bool has_changed_memory;
     uint32_t warps_at_barrier; /* in lockstep code */
     uint32_t loose_barriers;   /* a bit for each number */
-    HookMeeting barrier;
+    HookSyncPoint barrier;
     uint32_t bad_accesses;
     _Atomic uint64_t polled_ns;
     Knowledge arrivals[CUBIN_ALL_BARRIERS];

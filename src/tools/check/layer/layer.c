@@ -10,9 +10,9 @@
 #include "tools/check/layer/copies.h"
 #include "tools/check/layer/host_access.h"
 #include "tools/check/layer/lifetimes.h"
-#include "tools/check/layer/sync_points.h"
 #include "tools/check/layer/movement.h"
 #include "tools/check/layer/runs.h"
+#include "tools/check/layer/sync_points.h"
 #include "tools/check/layer/timeline.h"
 #include "tools/check/layer/waits.h"
 #include "tools/check/layer/watchdog.h"
@@ -197,7 +197,7 @@ void check_wrap(DriverTable *table)
     cpu_tool = (CpuTool){.hooks = CUBIN_HOOKS_CHECK,
                          .is_debugged = check_options.stops,
                          .install_services = install_services,
-                         .observer = &meetings_observer,
+                         .observer = &sync_point_observer,
                          .red_zone = (size_t)getpagesize(),
                          .allocated = lifetimes_allocated,
                          .freed = lifetimes_freed,

@@ -23,14 +23,14 @@ static Topic topic_at(const Block *block, CheckKind kind, uint32_t site)
 }
 
 /* Lanes that leave a loop early are much like those that return, which a mask may name. */
-static Certainty certainty_of_bypass(HookMeeting meeting)
+static Certainty certainty_of_bypass(HookSyncPoint point)
 {
-    return meeting.is_in_loop ? IF_IT_RACES : CERTAIN;
+    return point.is_in_loop ? IF_IT_RACES : CERTAIN;
 }
 
-static bool has_bypassed(const Warp *warp, HookMeeting meeting)
+static bool has_bypassed(const Warp *warp, HookSyncPoint point)
 {
-    return meeting.number && warp->bypassed >> (meeting.number - 1) & 1;
+    return point.number && warp->bypassed >> (point.number - 1) & 1;
 }
 
 /* ---- Barriers ---- */
@@ -119,13 +119,13 @@ static void barrier_completes(ExecBlock *exec, uint32_t number)
 void service_check_barrier(CubinContext *context, uint32_t mask, uint64_t imm, CubinLanes *values)
 {
     Block *block = ordering_enter(context);
-    HookMeeting meeting = block->barrier = (HookMeeting){imm};
+    HookSyncPoint point = block->barrier = (HookSyncPoint){imm};
     if (tool_block(context)->kernel->run_blocks) {
         block->warps_at_barrier |= 1U << context->warp;
-    } else if (meeting.is_loose || meeting.only_arrives) {
+    } else if (point.is_loose || point.only_arrives) {
         uint32_t number = values[0][trailing_zeros(mask)] % CUBIN_BARRIERS;
-        block->loose_barriers |= (uint32_t)meeting.is_loose << number;
-        if (meeting.only_arrives)
+        block->loose_barriers |= (uint32_t)point.is_loose << number;
+        if (point.only_arrives)
             ordering_arrive(block, number);
     }
 }
@@ -194,9 +194,9 @@ static void check_company(Block *block, const ExecBlock *exec, uint32_t index, u
                             absent & shortcut->lanes, CERTAIN);
     else if (absent & alive)
         report_absent_lanes(block, call, absent & alive, CERTAIN);
-    else if ((absent & warp->bypassing_lanes) && has_bypassed(warp, warp->meeting))
+    else if ((absent & warp->bypassing_lanes) && has_bypassed(warp, warp->sync_point))
         report_absent_lanes(block, call, absent & warp->bypassing_lanes,
-                            certainty_of_bypass(warp->meeting));
+                            certainty_of_bypass(warp->sync_point));
     else if (first->region != last->region && !call_alike(warp, first->mask | last->mask))
         report_unlike_calls(block, call, last->mask, site_of(exec, last));
     else if (first->region != last->region && !shortcut->lanes)
@@ -222,7 +222,7 @@ static void warp_meets(ExecBlock *exec, uint32_t index, uint32_t members, uint32
         warp->company[lane] = present >> lane & 1 ? present : warp->company[lane];
 }
 
-const ExecObserver meetings_observer = {barrier_completes, warp_meets};
+const ExecObserver sync_point_observer = {barrier_completes, warp_meets};
 
 static void report_stranger(const Block *block, uint32_t strangers, uint32_t members)
 {
@@ -271,15 +271,15 @@ void service_check_members(CubinContext *context, uint32_t mask, uint64_t imm, C
     uint64_t any_shadow = 0;
     bool masks_differ;
     uint32_t strangers = mask & ~lanes_in_own_mask(values[0], &masks_differ);
-    warp->meeting.imm = imm;
+    warp->sync_point.imm = imm;
     if (strangers)
         report_stranger(block, strangers, (uint32_t)values[0][trailing_zeros(strangers)]);
     else if (masks_differ)
         check_masks_agree(block, mask, values[0]);
-    warp->callers[warp->meeting.operation] |= mask;
-    if (warp->meeting.orders_memory)
+    warp->callers[warp->sync_point.operation] |= mask;
+    if (warp->sync_point.orders_memory)
         warp->syncing_lanes |= mask;
-    for (uint32_t lane = 0; warp->meeting.offers_shadow && lane < WARP_SIZE; lane++)
+    for (uint32_t lane = 0; warp->sync_point.offers_shadow && lane < WARP_SIZE; lane++)
         any_shadow |= values[1][lane];
     FOR_EACH_LANE (lane, any_shadow ? mask : 0) {
         warp->offered[lane] = (uint32_t)values[1][lane];

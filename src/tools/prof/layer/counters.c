@@ -13,37 +13,36 @@ typedef struct TermCount {
 } TermCount;
 
 /* One thread at a time uses it. */
-struct MeterSet {
-    MeterSet *next;
+struct CounterSet {
+    CounterSet *next;
     const CubinContext *context;
     const CubinKernel *kernel;
     const CubinModule *cubin;
     uint32_t block_x;
-    char *meters;
+    char *counters;
     TermCount terms[];
 };
 
-void meters_attach(LaunchMeters *meters, CubinContext *context)
+void counters_attach(LaunchCounters *counters, CubinContext *context)
 {
     ToolBlock *block = tool_block(context);
     const CubinKernel *kernel = block->kernel;
-    MeterSet *set = meters->sets;
+    CounterSet *set = counters->sets;
     while (set && (set->context != context || set->kernel != kernel))
         set = set->next;
     if (!set) {
         size_t head = align_up(sizeof *set + kernel->term_count * sizeof(TermCount), 16);
         set = recorder_allocate(head + kernel->counter_bytes);
-        *set =
-            (MeterSet){meters->sets,      context, kernel, block->cubin, context->launch->block.x,
-                       (char *)set + head};
-        while (!atomic_compare_exchange_weak(&meters->sets, &set->next, set))
+        *set = (CounterSet){counters->sets,           context,           kernel, block->cubin,
+                            context->launch->block.x, (char *)set + head};
+        while (!atomic_compare_exchange_weak(&counters->sets, &set->next, set))
             continue;
     }
     block->note = set;
-    context->counters = set->meters;
+    context->counters = set->counters;
 }
 
-static void keep_sample(const MeterSet *set, TermCount *term, CubinEvent event,
+static void keep_sample(const CounterSet *set, TermCount *term, CubinEvent event,
                         const WarpAccess *access, uint32_t warp, Cost cost)
 {
     Sample sample = {event,        access->bytes,     access->mask, warp,
@@ -61,7 +60,8 @@ static void keep_sample(const MeterSet *set, TermCount *term, CubinEvent event,
     *term->sample = sample;
 }
 
-static void count_access(MeterSet *set, uint32_t index, const CubinPattern *pattern, uint32_t place)
+static void count_access(CounterSet *set, uint32_t index, const CubinPattern *pattern,
+                         uint32_t place)
 {
     const CubinTerm *term = &set->kernel->terms[index];
     TermCount *sum = &set->terms[index];
@@ -76,36 +76,36 @@ static void count_access(MeterSet *set, uint32_t index, const CubinPattern *patt
         keep_sample(set, sum, (CubinEvent)term->event, &access, pattern->warp, cost);
 }
 
-static void empty_pattern(MeterSet *set, uint32_t first_term, uint32_t way)
+static void empty_pattern(CounterSet *set, uint32_t first_term, uint32_t way)
 {
     const CubinKernel *kernel = set->kernel;
-    uint32_t meter = kernel->terms[first_term].meter;
-    CubinPattern *pattern = (CubinPattern *)(set->meters + meter) + way;
+    uint32_t counter = kernel->terms[first_term].counter;
+    CubinPattern *pattern = (CubinPattern *)(set->counters + counter) + way;
     for (; pattern->places; pattern->places &= pattern->places - 1) {
         uint32_t place = trailing_zeros(pattern->places);
         for (uint32_t i = first_term;
-             pattern->mask && i < kernel->term_count && kernel->terms[i].meter == meter; i++)
+             pattern->mask && i < kernel->term_count && kernel->terms[i].counter == counter; i++)
             count_access(set, i, pattern, place);
         pattern->counts[place] = 0;
     }
 }
 
-void meters_take_pattern(CubinContext *context, uint32_t mask, uint64_t imm, CubinLanes *values)
+void counters_take_pattern(CubinContext *context, uint32_t mask, uint64_t imm, CubinLanes *values)
 {
     (void)values;
     empty_pattern(tool_block(context)->note, (uint32_t)(imm >> 32), cubin_pattern_way(mask));
 }
 
-static void read_meters(MeterSet *set, LaunchTotals *totals)
+static void read_counters(CounterSet *set, LaunchTotals *totals)
 {
     const CubinTerm *terms = set->kernel->terms;
     for (uint32_t i = 0; i < set->kernel->term_count; i++) {
         TermCount *sum = &set->terms[i];
         if (terms[i].event >= CUBIN_ACCESS_EVENTS) {
-            const CubinTally *tally = (const CubinTally *)(set->meters + terms[i].meter);
-            sum->count.warps = tally->warps * terms[i].amount;
-            sum->count.threads = tally->threads * terms[i].amount;
-        } else if (i == 0 || terms[i - 1].meter != terms[i].meter) {
+            const CubinCount *count = (const CubinCount *)(set->counters + terms[i].counter);
+            sum->count.warps = count->warps * terms[i].amount;
+            sum->count.threads = count->threads * terms[i].amount;
+        } else if (i == 0 || terms[i - 1].counter != terms[i].counter) {
             for (uint32_t way = 0; way < CUBIN_PATTERN_WAYS; way++)
                 empty_pattern(set, i, way);
         }
@@ -117,16 +117,16 @@ static void read_meters(MeterSet *set, LaunchTotals *totals)
     }
 }
 
-void meters_finish(LaunchMeters *meters, const Activity *launch)
+void counters_finish(LaunchCounters *counters, const Activity *launch)
 {
-    if (meters->sets && launch) {
+    if (counters->sets && launch) {
         LaunchTotals totals;
         totals_begin(&totals, launch);
-        for (MeterSet *set = meters->sets; set; set = set->next)
-            read_meters(set, &totals);
+        for (CounterSet *set = counters->sets; set; set = set->next)
+            read_counters(set, &totals);
         totals_end(&totals);
     }
-    for (MeterSet *set = meters->sets, *next; set; set = next) {
+    for (CounterSet *set = counters->sets, *next; set; set = next) {
         next = set->next;
         for (uint32_t i = 0; i < set->kernel->term_count; i++)
             free(set->terms[i].sample);

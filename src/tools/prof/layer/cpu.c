@@ -3,15 +3,15 @@
 
 #include "driver/tool.h"
 #include "tools/prof/layer/calls.h"
-#include "tools/prof/layer/devices.h"
 #include "tools/prof/layer/counters.h"
+#include "tools/prof/layer/devices.h"
 #include "tools/prof/layer/recorder.h"
 #include "tools/prof/layer/work.h"
 
 typedef struct Note {
     Activity activity;
     bool is_recorded; /* a kernel that is not still needs somewhere to count */
-    LaunchMeters meters;
+    LaunchCounters counters;
 } Note;
 
 static bool is_counting;
@@ -87,19 +87,19 @@ static void ended(void *opaque)
         activity->duration = recorder_now() - activity->start;
         recorder_activity(activity);
     }
-    meters_finish(&note->meters, is_recorded ? activity : NULL);
+    counters_finish(&note->counters, is_recorded ? activity : NULL);
     free(note);
 }
 
 static void equipped(CubinContext *context)
 {
     Note *note = tool_block(context)->launch_note;
-    meters_attach(&note->meters, context);
+    counters_attach(&note->counters, context);
 }
 
 static void install_services(CubinService *services[CUBIN_SERVICE_COUNT])
 {
-    services[CUBIN_SERVICE_PROFILE_ACCESS] = meters_take_pattern;
+    services[CUBIN_SERVICE_PROFILE_ACCESS] = counters_take_pattern;
 }
 
 void watch_cpu(bool counts)

@@ -3,6 +3,6 @@
 
 #include "driver/table.h"
 
-/* With `counts`, kernels are assembled with meters. */
+/* With `counts`, kernels are assembled with counters. */
 void watch_cpu(bool counts);
 void watch_gpu(DriverTable *table);
