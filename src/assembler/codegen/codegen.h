@@ -1,5 +1,4 @@
-/* Planned kernels to an object file. This folder is the only part of the assembler that sees LLVM.
- */
+/* Vector IR to an object file. This folder is the only part of the assembler that sees LLVM. */
 #pragma once
 
 #include "assembler/vectorize/plan.h"
@@ -19,6 +18,6 @@ typedef struct CodegenOptions {
 /* The vector unit of a CPU, for planning. */
 VectOptions codegen_vect_options(const CodegenOptions *options);
 
-/* `kernels` has every kernel of the module; those that were not planned get only a descriptor. */
+/* `kernels` has every kernel of the module; those without vector IR get only a descriptor. */
 bool codegen_module(Diag *diag, const IrModule *module, VectKernel *const *kernels,
                     uint32_t kernel_count, const CodegenOptions *options, Text *out);

@@ -4,6 +4,9 @@
 #include "assembler/vectorize/addresses.h"
 #include "format/cubin/check_hooks.h"
 
+/* Each store is compared with every access. */
+enum { LONGEST_SEARCHED_KERNEL = 1000 };
+
 static const ValueFacts *facts_of(const Lowering *l, const IrInst *value)
 {
     return &l->plan->values[value->id];
@@ -171,8 +174,9 @@ void lower_address_facts(Lowering *l, const IrInst *inst, VirInst *access)
         return;
     if (inst->access.space <= IR_SPACE_GLOBAL)
         note_steps(l, address, access);
+    bool is_short = !l->kernel->has_loops && l->kernel->size <= LONGEST_SEARCHED_KERNEL;
     bool is_global_store = inst->op == IR_STORE && inst->access.space == IR_SPACE_GLOBAL;
-    if (is_global_store && !l->kernel->has_loops && is_sole_store(l->plan, inst))
+    if (is_global_store && is_short && is_sole_store(l->plan, inst))
         access->flags |= VIR_SOLE;
     uint32_t period = facts_of(l, address)->period;
     bool repeats = period > 1 && period < l->plan->geometry.lanes;

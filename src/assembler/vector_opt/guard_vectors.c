@@ -48,8 +48,7 @@ static VirInst *is_safe(const VirBuilder *b, const VirInst *access, IdleLanes id
 
 static bool guard(VirKernel *kernel, VirInst *access)
 {
-    /* An access at a predicted address has a guard already, and a fallback with the true address.
-     */
+    /* An access at a predicted address already has a guard, with the true address behind it. */
     VirInst *owner = access->body->owner;
     bool is_predicted = owner->flags & VIR_SPECULATES;
     VirBuilder b = vir_before(kernel, is_predicted ? owner : access);

@@ -16,8 +16,8 @@ static bool suits_kernel(const VirKernel *kernel)
     const VectKernel *plan = kernel->plan;
     bool has_instruction =
         plan->options.cpu == CUBIN_CPU_X86_64_V3 || plan->options.cpu == CUBIN_CPU_X86_64_V4;
-    bool is_simple =
-        !plan->is_independent && !kernel->has_loops && kernel->size <= LONGEST_STREAMING_KERNEL;
+    bool is_simple = vect_is_specialised(plan) && !plan->is_independent && !kernel->has_loops &&
+                     kernel->size <= LONGEST_STREAMING_KERNEL;
     return has_instruction && is_simple && !vir_find_all(kernel, may_communicate).count;
 }
 
