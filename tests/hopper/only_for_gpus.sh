@@ -16,7 +16,7 @@ template <int BLOCKS> __global__ void __cluster_dims__(BLOCKS) clustered()
 {
     auto cluster = cooperative_groups::this_cluster();
     auto token = cluster.barrier_arrive();
-    printf("%u block\n", cluster.num_blocks());
+    printf("%u block %u\n", cluster.num_blocks(), __clusterDimIsSpecified());
     cluster.barrier_wait(std::move(token));
 }
 void report() { puts(cudaGetErrorName(cudaGetLastError())); }
@@ -36,7 +36,7 @@ expect_lacks stderr "clustered<1>"
 
 expect_status 0 ./mixed
 refused=cudaErrorNoKernelImageForDevice
-expect_equal "$(paste -sd, stdout)" "$refused,$refused,$refused,1 block"
+expect_equal "$(paste -sd, stdout)" "$refused,$refused,$refused,1 block 1"
 expect_equal "$(grep -c "error: the kernel 'blackwell()' cannot run on the CPU" stderr)" 1
 expect_equal "$(grep -c "mixed.cu:5:.* lacks the instruction 'tcgen05.wait::ld" stderr)" 1
 expect_equal "$(grep -c "tcgen05" stderr)" 2

@@ -44,6 +44,7 @@ Value read_special(Translator *t, const PtxOperand *reg)
     case PTX_SPECIAL_NCTAID: return component(t, IR_NCTAID_X, part);
     case PTX_SPECIAL_CLUSTER_NCTAID: return k32(t, part < 3);
     case PTX_SPECIAL_CLUSTER_NCTARANK: return k32(t, 1);
+    case PTX_SPECIAL_IS_EXPLICIT_CLUSTER: return k32(t, t->function->required_cluster[0] != 0);
     case PTX_SPECIAL_LANEID: return lane_id(t);
     case PTX_SPECIAL_WARPID: return lshr_k(t, special(t, IR_THREAD), 5);
     case PTX_SPECIAL_NWARPID: return k32(t, WARPS_PER_SM);
@@ -78,7 +79,6 @@ Value read_special(Translator *t, const PtxOperand *reg)
     case PTX_SPECIAL_PM:
     case PTX_SPECIAL_CLUSTER_CTAID:
     case PTX_SPECIAL_CLUSTER_CTARANK:
-    case PTX_SPECIAL_IS_EXPLICIT_CLUSTER:
     case PTX_SPECIAL_COUNT: break;
     }
     return k32(t, 0);
