@@ -4,8 +4,19 @@
 
 static DriverTable beneath;
 
+static bool is_capturing(CUstream stream)
+{
+    CUstreamCaptureStatus capture = CU_STREAM_CAPTURE_STATUS_NONE;
+    return nested_inner.cuStreamIsCapturing(stream, &capture) ||
+           capture != CU_STREAM_CAPTURE_STATUS_NONE;
+}
+
+/* Fails for a stream that is capturing. That has no jobs, and NVIDIA's driver would end its capture
+ * if it were asked about it. */
 static CUresult name_stream(CUstream handle, StreamName *name)
 {
+    if (is_capturing(handle))
+        return CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED;
     unsigned flags = CU_STREAM_DEFAULT;
     *name = (StreamName){
         .handle = handle ?: CU_STREAM_LEGACY, .thread = pthread_self(), .is_blocking = true};
@@ -175,20 +186,12 @@ static CUresult measure(float *milliseconds, CUevent start, CUevent end)
  * starts. */
 static pthread_mutex_t parent_lock = PTHREAD_MUTEX_INITIALIZER;
 
-static bool is_capturing(CUstream stream)
-{
-    CUstreamCaptureStatus capture = CU_STREAM_CAPTURE_STATUS_NONE;
-    return nested_inner.cuStreamIsCapturing(stream, &capture) ||
-           capture != CU_STREAM_CAPTURE_STATUS_NONE;
-}
-
 /* Only its own thread can name a per-thread stream. */
 static bool can_take_job(const StreamName *stream)
 {
     CUcontext current = NULL;
     nested_inner.cuCtxGetCurrent(&current);
-    return stream->context == current && stream->handle != CU_STREAM_PER_THREAD &&
-           !is_capturing(stream->handle);
+    return stream->context == current && stream->handle != CU_STREAM_PER_THREAD;
 }
 
 static CUresult submit_event(JobKind kind, CUevent event, CUstream stream, unsigned flags)
@@ -243,7 +246,7 @@ static CUresult begin(Submission *submission, CUfunction function, CUstream *str
     NestedModule *module = NULL;
     await_gates();
     TRY(modules_find_parent(function, &module));
-    if ((!module && !backlog_last()) || name_stream(*stream, &job->stream) || is_capturing(*stream))
+    if ((!module && !backlog_last()) || name_stream(*stream, &job->stream))
         return CUDA_SUCCESS;
     if (module) {
         TRY(gate_prepare(module));
@@ -350,7 +353,7 @@ static CUresult launch_graph(CUgraphExec exec, CUstream stream)
     Job job = {.kind = JOB_GATES};
     pthread_mutex_lock(&parent_lock);
     backlog_await(backlog_last());
-    CUresult status = name_stream(stream, &job.stream) ?: beneath.cuGraphLaunch(exec, stream) ?: backlog_add(job);
+    CUresult status = beneath.cuGraphLaunch(exec, stream) ?: name_stream(stream, &job.stream) ?: backlog_add(job);
     pthread_mutex_unlock(&parent_lock);
     return status;
 }
