@@ -231,36 +231,94 @@ static float table_log2(float value)
     return logbf(value) + fraction / WEIGHT_ONE;
 }
 
-/* The logarithm of the longer step, in texels of the top level. */
-static float detail_of_gradients(const Lookup *lookup, const CubinLanes *values, unsigned lane)
+/* What a lookup with gradients covers. Lengths are in texels of the top level. */
+typedef struct Footprint {
+    float major, minor; /* the lengths of the two steps, the longer first */
+    float step[3];      /* the longer one, in the lookup's coordinates */
+} Footprint;
+
+static Footprint read_footprint(const Lookup *lookup, const CubinLanes *values, unsigned lane)
 {
     const ImageLevel *top = &lookup->image->levels[0];
     const int64_t sizes[3] = {top->width, top->height, lookup->is_volume ? top->slices : 0};
-    float longest = 0;
+    float steps[2][3], squared[2] = {0};
     for (unsigned direction = 0; direction < 2; direction++) {
-        float squared = 0;
         for (unsigned axis = 0; axis < 3; axis++) {
-            float step = float_argument(values, CUBIN_TEXTURE_DETAIL + 3 * direction + axis, lane);
-            step *= lookup->is_normalized ? (float)sizes[axis] : 1;
-            squared += step * step;
+            steps[direction][axis] =
+                float_argument(values, CUBIN_TEXTURE_DETAIL + 3 * direction + axis, lane);
+            float texels =
+                steps[direction][axis] * (lookup->is_normalized ? (float)sizes[axis] : 1);
+            squared[direction] += texels * texels;
         }
-        longest = fmaxf(longest, squared);
     }
-    return table_log2(sqrtf(longest));
+    const float *longer = steps[squared[1] > squared[0]];
+    return (Footprint){sqrtf(fmaxf(0, fmaxf(squared[0], squared[1]))),
+                       sqrtf(fminf(squared[0], squared[1])),
+                       {longer[0], longer[1], longer[2]}};
 }
 
-static int choose_detail(const Lookup *lookup, uint64_t imm, const CubinLanes *values,
-                         unsigned lane)
+static int choose_detail(const Lookup *lookup, float wanted)
 {
     const CUDA_TEXTURE_DESC *sampling = &lookup->image->sampling;
-    float wanted = imm & CUBIN_TEXTURE_LEVEL ? float_argument(values, CUBIN_TEXTURE_DETAIL, lane)
-                   : imm & CUBIN_TEXTURE_GRADIENTS ? detail_of_gradients(lookup, values, lane)
-                                                   : 0;
     wanted = fmaxf(wanted + sampling->mipmapLevelBias, sampling->minMipmapLevelClamp);
     int64_t detail = floor_to_fixed(fminf(wanted, sampling->maxMipmapLevelClamp), WEIGHT_BITS);
     if (sampling->mipmapFilterMode != CU_TR_FILTER_MODE_LINEAR)
         detail = (detail + WEIGHT_ONE / 2) & -WEIGHT_ONE;
     return (int)clamp_index(detail, (int64_t)(lookup->image->level_count - 1) * WEIGHT_ONE + 1);
+}
+
+/* How many times as long as it is wide the filter may take the footprint to be. */
+static float anisotropy(const Lookup *lookup, const Footprint *footprint)
+{
+    enum { MOST = 16 };
+    const CUDA_TEXTURE_DESC *sampling = &lookup->image->sampling;
+    bool blends =
+        sampling->filterMode == CU_TR_FILTER_MODE_LINEAR && !texels_are_integers(lookup->image);
+    if (!blends || !isfinite(footprint->major))
+        return 1;
+    float ratio = footprint->major / fmaxf(footprint->minor, 1);
+    return fmaxf(1, fminf(ratio, (float)min_u32(sampling->maxAnisotropy, MOST)));
+}
+
+/* Pairs of taps go outwards along the longer step, a footprint's width apart. Each weighs as much
+ * as the footprint covers of its stretch. */
+static void sample_along(const Lookup *lookup, const Footprint *footprint, float ratio, int detail,
+                         uint32_t *result)
+{
+    float sums[TEXEL_COMPONENTS] = {0};
+    for (int tap = 0; tap < 2 * (int)ceilf(ratio / 2); tap++) {
+        int pair = tap / 2;
+        float distance = fminf((float)pair + 0.5F, ratio < 2 ? (ratio - 1) / 2 : ratio);
+        float weight = fminf(ratio / 2 - (float)pair, 1) / ratio;
+        uint32_t texel[TEXEL_COMPONENTS] = {0};
+        Lookup moved = *lookup;
+        for (unsigned axis = 0; axis < 3; axis++)
+            moved.point[axis] += footprint->step[axis] * (tap % 2 ? distance : -distance) / ratio;
+        sample(&moved, detail, texel);
+        for (unsigned i = 0; i < TEXEL_COMPONENTS; i++)
+            sums[i] += weight * f32_from_bits(texel[i]);
+    }
+    for (unsigned i = 0; i < TEXEL_COMPONENTS; i++)
+        result[i] = f32_bits(sums[i]);
+}
+
+static void sample_levels(const Lookup *lookup, uint64_t imm, const CubinLanes *values,
+                          unsigned lane, uint32_t *result)
+{
+    if (!(imm & CUBIN_TEXTURE_GRADIENTS)) {
+        float level =
+            imm & CUBIN_TEXTURE_LEVEL ? float_argument(values, CUBIN_TEXTURE_DETAIL, lane) : 0;
+        sample(lookup, choose_detail(lookup, level), result);
+        return;
+    }
+    Footprint footprint = read_footprint(lookup, values, lane);
+    float ratio =
+        geometry_is_cube(imm & CUBIN_IMAGE_GEOMETRY_MASK) ? 1 : anisotropy(lookup, &footprint);
+    int detail = choose_detail(lookup, table_log2(footprint.major / ratio));
+    if (ratio > 1)
+        sample_along(lookup, &footprint, ratio, detail, result);
+    else
+        sample(lookup, detail, result);
 }
 
 /* With integer coordinates nothing is filtered, and all that is outside is zero. */
@@ -285,9 +343,10 @@ static void read_lane(const Image *image, uint64_t imm, const CubinLanes *values
     Lookup lookup = make_lookup(image, imm & CUBIN_IMAGE_GEOMETRY_MASK, values, lane);
     if (imm & CUBIN_TEXTURE_GATHER)
         gather(&lookup, (imm >> CUBIN_TEXTURE_COMPONENT_SHIFT) % TEXEL_COMPONENTS, result);
+    else if (image->level_count > 1)
+        sample_levels(&lookup, imm, values, lane, result);
     else
-        sample(&lookup, image->level_count > 1 ? choose_detail(&lookup, imm, values, lane) : 0,
-               result);
+        sample(&lookup, 0, result);
 }
 
 static void put_result(CubinLanes *values, unsigned lane, const uint32_t *result)
