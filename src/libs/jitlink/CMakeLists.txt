@@ -1,0 +1,1 @@
+heddle_library(jitlink AS nvJitLink DEPENDS fatbin ptx)
