@@ -150,6 +150,42 @@ __HEDDLE_HOST_WRAPPER cudaError_t cudaGraphAddMemcpyNodeToSymbol(cudaGraphNode_t
 }
 
 template <class _T>
+__HEDDLE_HOST_WRAPPER cudaError_t
+cudaGraphMemcpyNodeSetParamsToSymbol(cudaGraphNode_t __node,
+    const _T &__symbol, const void *__src, size_t __count, size_t __offset, cudaMemcpyKind __kind)
+{
+    return ::cudaGraphMemcpyNodeSetParamsToSymbol(__node, (const void *)&__symbol, __src,
+        __count, __offset, __kind);
+}
+
+template <class _T>
+__HEDDLE_HOST_WRAPPER cudaError_t
+cudaGraphMemcpyNodeSetParamsFromSymbol(cudaGraphNode_t __node,
+    void *__dst, const _T &__symbol, size_t __count, size_t __offset, cudaMemcpyKind __kind)
+{
+    return ::cudaGraphMemcpyNodeSetParamsFromSymbol(__node, __dst, (const void *)&__symbol,
+        __count, __offset, __kind);
+}
+
+template <class _T>
+__HEDDLE_HOST_WRAPPER cudaError_t
+cudaGraphExecMemcpyNodeSetParamsToSymbol(cudaGraphExec_t __exec, cudaGraphNode_t __node,
+    const _T &__symbol, const void *__src, size_t __count, size_t __offset, cudaMemcpyKind __kind)
+{
+    return ::cudaGraphExecMemcpyNodeSetParamsToSymbol(__exec, __node, (const void *)&__symbol, __src,
+        __count, __offset, __kind);
+}
+
+template <class _T>
+__HEDDLE_HOST_WRAPPER cudaError_t
+cudaGraphExecMemcpyNodeSetParamsFromSymbol(cudaGraphExec_t __exec, cudaGraphNode_t __node,
+    void *__dst, const _T &__symbol, size_t __count, size_t __offset, cudaMemcpyKind __kind)
+{
+    return ::cudaGraphExecMemcpyNodeSetParamsFromSymbol(__exec, __node, __dst, (const void *)&__symbol,
+        __count, __offset, __kind);
+}
+
+template <class _T>
 __HEDDLE_HOST_WRAPPER cudaError_t cudaGraphAddMemcpyNodeFromSymbol(cudaGraphNode_t *__node, cudaGraph_t __graph,
                                                                    const cudaGraphNode_t *__after, size_t __numAfter,
                                                                    void *__dst, const _T &__symbol, size_t __count,

@@ -176,7 +176,7 @@ unsigned __cudaPushCallConfiguration(dim3 gridDim, dim3 blockDim, size_t sharedM
 
 #include "heddle/graph_api.h"
 
-/* Interprocess and graphics sharing: not supported. */
+/* Sharing with other processes, and with graphics APIs, which is not supported. */
 
 cudaError_t cudaIpcGetEventHandle(cudaIpcEventHandle_t *handle, cudaEvent_t event);
 cudaError_t cudaIpcOpenEventHandle(cudaEvent_t *event, cudaIpcEventHandle_t handle);

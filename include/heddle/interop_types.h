@@ -1,5 +1,5 @@
 /* Sharing with other processes and with graphics APIs. Part of driver_types.h.
- * The calls that take these types compile and link, and answer cudaErrorNotSupported. */
+ * The calls for graphics compile and link, and answer cudaErrorNotSupported. */
 #ifndef HEDDLE_INTEROP_TYPES_H
 #define HEDDLE_INTEROP_TYPES_H
 

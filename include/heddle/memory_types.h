@@ -277,4 +277,23 @@ typedef struct cudaResourceViewDesc {
     unsigned int reserved[16];
 } cudaResourceViewDesc;
 
+typedef enum cudaMemcpyFlags {
+    cudaMemcpyFlagDefault = 0,
+    cudaMemcpyFlagPreferOverlapWithCompute = 1
+} cudaMemcpyFlags;
+
+typedef enum cudaMemcpySrcAccessOrder {
+    cudaMemcpySrcAccessOrderInvalid = 0,
+    cudaMemcpySrcAccessOrderStream = 1,
+    cudaMemcpySrcAccessOrderDuringApiCall = 2,
+    cudaMemcpySrcAccessOrderAny = 3,
+    cudaMemcpySrcAccessOrderMax = 0x7fffffff
+} cudaMemcpySrcAccessOrder;
+
+typedef struct cudaMemcpyAttributes {
+    enum cudaMemcpySrcAccessOrder srcAccessOrder;
+    struct cudaMemLocation srcLocHint, dstLocHint;
+    unsigned int flags;
+} cudaMemcpyAttributes;
+
 #endif

@@ -59,6 +59,16 @@ cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t size, cudaMemcpyK
     return IN_CONTEXT(copy(to, from, size, kind, in_stream(stream)));
 }
 
+cudaError_t cudaMemcpyBatchAsync(void *const *to, const void *const *from, const size_t *sizes,
+                                 size_t count, cudaMemcpyAttributes *attributes, size_t *firsts,
+                                 size_t attribute_count, cudaStream_t stream)
+{
+    _Static_assert(sizeof *attributes == sizeof(CUmemcpyAttributes), "the layouts are one");
+    return IN_CONTEXT(driver()->cuMemcpyBatchAsync(
+        (CUdeviceptr *)(void *)to, (CUdeviceptr *)(void *)from, (size_t *)sizes, count,
+        (CUmemcpyAttributes *)attributes, firsts, attribute_count, resolve_stream(stream)));
+}
+
 static Status copy_peer(void *to, int to_device, const void *from, int from_device, size_t size,
                         Order order)
 {

@@ -170,15 +170,45 @@ cudaError_t cudaGraphExecMemcpyNodeSetParams1D(cudaGraphExec_t exec, cudaGraphNo
     return IN_CONTEXT(put_linear_copy(in_executable(exec, node), to, from, size, kind));
 }
 
+static Status put_copy_to_symbol(Target target, const void *symbol, const void *from, size_t size,
+                                 size_t offset, cudaMemcpyKind kind)
+{
+    void *to = NULL;
+    TRY(symbol_range(&to, symbol, offset, size, kind, cudaMemcpyHostToDevice));
+    return put_linear_copy(target, to, from, size, kind);
+}
+
+static Status put_copy_from_symbol(Target target, void *to, const void *symbol, size_t size,
+                                   size_t offset, cudaMemcpyKind kind)
+{
+    void *from = NULL;
+    TRY(symbol_range(&from, symbol, offset, size, kind, cudaMemcpyDeviceToHost));
+    return put_linear_copy(target, to, from, size, kind);
+}
+
 cudaError_t cudaGraphAddMemcpyNodeToSymbol(cudaGraphNode_t *node, cudaGraph_t graph,
                                            const cudaGraphNode_t *after, size_t after_count,
                                            const void *symbol, const void *from, size_t size,
                                            size_t offset, cudaMemcpyKind kind)
 {
-    void *to = NULL;
+    return IN_CONTEXT(put_copy_to_symbol(new_node(node, graph, after, after_count), symbol, from,
+                                         size, offset, kind));
+}
+
+cudaError_t cudaGraphMemcpyNodeSetParamsToSymbol(cudaGraphNode_t node, const void *symbol,
+                                                 const void *from, size_t size, size_t offset,
+                                                 cudaMemcpyKind kind)
+{
+    return IN_CONTEXT(put_copy_to_symbol(in_graph(node), symbol, from, size, offset, kind));
+}
+
+cudaError_t cudaGraphExecMemcpyNodeSetParamsToSymbol(cudaGraphExec_t exec, cudaGraphNode_t node,
+                                                     const void *symbol, const void *from,
+                                                     size_t size, size_t offset,
+                                                     cudaMemcpyKind kind)
+{
     return IN_CONTEXT(
-        symbol_range(&to, symbol, offset, size, kind, cudaMemcpyHostToDevice)
-            ?: put_linear_copy(new_node(node, graph, after, after_count), to, from, size, kind));
+        put_copy_to_symbol(in_executable(exec, node), symbol, from, size, offset, kind));
 }
 
 cudaError_t cudaGraphAddMemcpyNodeFromSymbol(cudaGraphNode_t *node, cudaGraph_t graph,
@@ -186,10 +216,23 @@ cudaError_t cudaGraphAddMemcpyNodeFromSymbol(cudaGraphNode_t *node, cudaGraph_t 
                                              void *to, const void *symbol, size_t size,
                                              size_t offset, cudaMemcpyKind kind)
 {
-    void *from = NULL;
+    return IN_CONTEXT(put_copy_from_symbol(new_node(node, graph, after, after_count), to, symbol,
+                                           size, offset, kind));
+}
+
+cudaError_t cudaGraphMemcpyNodeSetParamsFromSymbol(cudaGraphNode_t node, void *to,
+                                                   const void *symbol, size_t size, size_t offset,
+                                                   cudaMemcpyKind kind)
+{
+    return IN_CONTEXT(put_copy_from_symbol(in_graph(node), to, symbol, size, offset, kind));
+}
+
+cudaError_t cudaGraphExecMemcpyNodeSetParamsFromSymbol(cudaGraphExec_t exec, cudaGraphNode_t node,
+                                                       void *to, const void *symbol, size_t size,
+                                                       size_t offset, cudaMemcpyKind kind)
+{
     return IN_CONTEXT(
-        symbol_range(&from, symbol, offset, size, kind, cudaMemcpyDeviceToHost)
-            ?: put_linear_copy(new_node(node, graph, after, after_count), to, from, size, kind));
+        put_copy_from_symbol(in_executable(exec, node), to, symbol, size, offset, kind));
 }
 
 static Status get_copy(cudaGraphNode_t node, cudaMemcpy3DParms *params)

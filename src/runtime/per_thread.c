@@ -39,6 +39,8 @@ PER_THREAD(cudaMallocFromPoolAsync, void **, size_t, cudaMemPool_t, cudaStream_t
 PER_THREAD(cudaFreeAsync, void *, cudaStream_t)
 PER_THREAD(cudaMemcpy, void *, const void *, size_t, cudaMemcpyKind)
 PER_THREAD(cudaMemcpyAsync, void *, const void *, size_t, cudaMemcpyKind, cudaStream_t)
+PER_THREAD(cudaMemcpyBatchAsync, void *const *, const void *const *, const size_t *, size_t,
+           cudaMemcpyAttributes *, size_t *, size_t, cudaStream_t)
 PER_THREAD(cudaMemcpyPeer, void *, int, const void *, int, size_t)
 PER_THREAD(cudaMemcpyPeerAsync, void *, int, const void *, int, size_t, cudaStream_t)
 PER_THREAD(cudaMemcpyToSymbol, const void *, const void *, size_t, size_t, cudaMemcpyKind)

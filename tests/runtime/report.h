@@ -1,5 +1,5 @@
 // What the runtime's tests share. Their expected output was recorded from nvcc 13.0's build on an
-// H100.
+// H100 or an H200.
 #pragma once
 
 #include <cstdio>

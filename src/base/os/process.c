@@ -109,3 +109,11 @@ void process_visit_memory_files(const char *name, void (*visit)(pid_t, int fd, v
     }
     closedir(processes);
 }
+
+int process_open_memory_file(pid_t process, int fd, const char *name)
+{
+    char path[64];
+    snprintf(path, sizeof path, "/proc/%d/fd/%d", (int)process, fd);
+    errno = ENOENT;
+    return leads_to_memory_file(AT_FDCWD, path, name) ? open(path, O_RDWR | O_CLOEXEC) : -1;
+}

@@ -58,3 +58,6 @@ const char *process_trusted_variable(const char *name);
  * it to `visit`, which must not close it. */
 void process_visit_memory_files(const char *name, void (*visit)(pid_t, int fd, void *context),
                                 void *context);
+/* Opens for reading and writing what is descriptor `fd` in a process, if that is a file in memory
+ * of this name. Otherwise -1, and errno says why. */
+int process_open_memory_file(pid_t process, int fd, const char *name);

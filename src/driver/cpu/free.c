@@ -20,7 +20,8 @@ static CUresult release(CUdeviceptr address, unsigned kinds, CUresult if_unknown
         return status;
     if (!memory_find(address, &allocation))
         return if_unknown;
-    if (allocation.range.start != address || allocation.owner != OWNER_PROGRAM ||
+    bool is_programs = allocation.owner == OWNER_PROGRAM && !allocation.is_imported;
+    if (allocation.range.start != address || !is_programs ||
         !(allocation.pool || kinds >> allocation.kind & 1))
         return CUDA_ERROR_INVALID_VALUE;
     contexts_wait_for_users(memory_home(&allocation), allocation.context);

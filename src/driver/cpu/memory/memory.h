@@ -13,7 +13,8 @@ typedef struct Allocation {
     MemoryOwner owner;
     unsigned flags; /* of the call that made it; a mapping's are a CUmemAccess_flags */
     bool syncs_operations;
-    bool is_unpaid; /* whoever made it charges for it, while it is in use */
+    bool is_unpaid;   /* whoever made it charges for it, while it is in use */
+    bool is_imported; /* from another process */
     uint64_t id;
     uint64_t granted; /* a graph's: a bit for each other device that may reach it */
     Context *context; /* whose end frees it; NULL for a pool's or a mapping's */

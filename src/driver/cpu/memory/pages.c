@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/os/memory.h"
+#include "driver/cpu/core/shared_file.h"
 
 typedef enum GranuleState { UNMAPPED, IDLE, USED } GranuleState;
 
@@ -14,6 +15,10 @@ enum { IDLE_LIMIT = 16 };
 
 static unsigned char *states[ZONE_COUNT];
 static size_t idle_count;
+
+/* The granules of ZONE_DEVICE that lie in a file, each at its offset in the zone. */
+static bool *is_shared;
+static int shared_fd = -1;
 
 static uint64_t address_of(Zone zone, size_t granule)
 {
@@ -64,6 +69,11 @@ static void unmap_granules(Zone zone, size_t first, size_t end)
         memory_discard(space_real(address), size, true); /* others may keep the file alive */
         munmap((void *)(uintptr_t)address, size);
     }
+    for (size_t granule = first; zone == ZONE_DEVICE && is_shared && granule < end; granule++) {
+        if (is_shared[granule])
+            memory_discard(space_real(address_of(zone, granule)), SPACE_GRANULE, true);
+        is_shared[granule] = false;
+    }
     munmap(space_real(address), size);
     memset(states[zone] + first, UNMAPPED, end - first);
 }
@@ -104,4 +114,46 @@ void pages_release(Zone zone, const Range *range, const Ranges *others)
         state[first++] = IDLE;
     if (first < used)
         unmap_granules(zone, first, used);
+}
+
+/* Pages that hold only zeros are left out, since most were never touched. */
+static bool copy_to_file(const char *granule, off_t offset)
+{
+    enum { PIECE = 4096 };
+    static const char zeros[PIECE];
+    for (size_t at = 0; at < SPACE_GRANULE; at += PIECE) {
+        bool is_blank = memcmp(granule + at, zeros, PIECE) == 0;
+        if (!is_blank && pwrite(shared_fd, granule + at, PIECE, offset + (off_t)at) != PIECE)
+            return false;
+    }
+    return true;
+}
+
+static bool share_granule(size_t granule)
+{
+    void *real = space_real(address_of(ZONE_DEVICE, granule));
+    off_t offset = (off_t)(granule * SPACE_GRANULE);
+    if (!copy_to_file(real, offset) ||
+        mmap(real, SPACE_GRANULE, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, shared_fd,
+             offset) == MAP_FAILED)
+        return false;
+    memory_withhold_from_children(real, SPACE_GRANULE);
+    is_shared[granule] = true;
+    return true;
+}
+
+int pages_share(const Range *range)
+{
+    size_t end = granule_of(ZONE_DEVICE, range->start + range->size - 1) + 1;
+    if (!is_shared)
+        is_shared =
+            calloc(granule_of(ZONE_DEVICE, space.bounds[ZONE_DEVICE + 1]), sizeof *is_shared);
+    if (shared_fd < 0)
+        shared_fd = shared_file_create(SHARED_MEMORY);
+    if (!is_shared || shared_fd < 0 || !shared_file_grow(shared_fd, end * SPACE_GRANULE))
+        return -1;
+    for (size_t granule = granule_of(ZONE_DEVICE, range->start); granule < end; granule++)
+        if (!is_shared[granule] && !share_granule(granule))
+            return -1;
+    return shared_fd;
 }

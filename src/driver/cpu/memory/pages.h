@@ -10,3 +10,6 @@
 bool pages_commit(Zone zone, const Range *range);
 /* `others` no longer holds the range. */
 void pages_release(Zone zone, const Range *range, const Ranges *others);
+/* Moves the granules under a range of ZONE_DEVICE into a file, where they have their offset in the
+ * zone. Nothing may write them meanwhile. Returns the file's descriptor, or -1. */
+int pages_share(const Range *range);

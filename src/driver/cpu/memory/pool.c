@@ -484,3 +484,28 @@ CUresult cpu_cuDeviceSetMemPool(CUdevice ordinal, CUmemoryPool pool)
     device->pool = pool;
     return CUDA_SUCCESS;
 }
+
+static CUresult check_device_place(const CUmemLocation *location, CUmemAllocationType type)
+{
+    if (!location || type == CU_MEM_ALLOCATION_TYPE_INVALID)
+        return CUDA_ERROR_INVALID_VALUE;
+    bool is_plain =
+        location->type == CU_MEM_LOCATION_TYPE_DEVICE && type == CU_MEM_ALLOCATION_TYPE_PINNED;
+    return is_plain ? CUDA_SUCCESS : driver_unsupported("a default pool of host or managed memory");
+}
+
+CUresult cpu_cuMemGetDefaultMemPool(CUmemoryPool *pool, CUmemLocation *location,
+                                    CUmemAllocationType type)
+{
+    return check_device_place(location, type) ?: cpu_cuDeviceGetDefaultMemPool(pool, location->id);
+}
+
+CUresult cpu_cuMemGetMemPool(CUmemoryPool *pool, CUmemLocation *location, CUmemAllocationType type)
+{
+    return check_device_place(location, type) ?: cpu_cuDeviceGetMemPool(pool, location->id);
+}
+
+CUresult cpu_cuMemSetMemPool(CUmemLocation *location, CUmemAllocationType type, CUmemoryPool pool)
+{
+    return check_device_place(location, type) ?: cpu_cuDeviceSetMemPool(location->id, pool);
+}

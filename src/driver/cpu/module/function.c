@@ -114,6 +114,20 @@ CUresult cpu_cuFuncSetSharedMemConfig(CUfunction handle, CUsharedconfig config)
                : function_find(handle, &(Function *){NULL});
 }
 
+/* A function that has a handle can be launched. */
+CUresult cpu_cuFuncLoad(CUfunction handle)
+{
+    return function_find(handle, &(Function *){NULL});
+}
+
+CUresult cpu_cuFuncIsLoaded(CUfunctionLoadingState *state, CUfunction handle)
+{
+    CUresult status = function_query(state, handle, &(Function *){NULL});
+    if (status == CUDA_SUCCESS)
+        *state = CU_FUNCTION_LOADING_STATE_LOADED;
+    return status;
+}
+
 CUresult cpu_cuFuncGetModule(CUmodule *module, CUfunction handle)
 {
     Function *function;

@@ -1,11 +1,15 @@
 #include <stdlib.h>
 
+#include "driver/cpu/sched/shared_event.h"
 #include "driver/cpu/sched/work.h"
 #include "kernel_rt/print.h"
 
 static void dispose(void *object)
 {
-    point_release(((Event *)object)->point);
+    Event *event = object;
+    point_release(event->point);
+    if (event->shared)
+        shared_event_dispose(event);
 }
 
 static HandleType event_type = {.size = sizeof(Event), .dispose = dispose};
@@ -48,7 +52,11 @@ CUresult cpu_cuEventCreate(CUevent *result, unsigned flags)
     CUresult status = context_query(valid ? result : NULL, &context);
     if (status)
         return status;
-    return (*result = event_create(context, flags)) ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
+    if (!(*result = event_create(context, flags)))
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    if (flags & CU_EVENT_INTERPROCESS && (status = shared_event_create(*result)))
+        handle_close(*result);
+    return status;
 }
 
 CUresult cpu_cuEventDestroy(CUevent event)
@@ -72,7 +80,7 @@ CUresult event_work_check(Context *context, const Work *work)
 typedef struct Record {
     Op op;
     Event *event;
-    uint64_t number;
+    uint64_t number, shared_number;
 } Record;
 
 static void stamp(Op *op)
@@ -80,6 +88,8 @@ static void stamp(Op *op)
     Record *record = (Record *)op;
     if (record->number == record->event->records)
         record->event->time_ns = monotonic_ns();
+    if (record->event->shared)
+        shared_event_end_record(record->event, record->shared_number);
     handle_release(record->event);
 }
 
@@ -91,7 +101,10 @@ CUresult record_start(Stream *stream, const Work *work)
     if (!record)
         return CUDA_ERROR_OUT_OF_MEMORY;
     uint64_t number = ++event->records;
-    *record = (Record){{.class = &record_class}, event, number};
+    *record = (Record){{.class = &record_class},
+                       event,
+                       number,
+                       event->shared ? shared_event_begin_record(event) : 0};
     handle_retain(event);
     Point point = stream_push(stream, work, &record->op);
     lock_acquire(&event->lock);
@@ -106,6 +119,8 @@ CUresult record_start(Stream *stream, const Work *work)
 CUresult wait_start(Stream *stream, const Work *work)
 {
     work_announce(stream, work);
+    if (work->event.event->shared)
+        return shared_event_queue_wait(work->event.event, stream);
     Point point = last_record(work->event.event);
     bool queued = queue_await(stream->queue, point);
     point_release(point);
@@ -147,7 +162,9 @@ static CUresult observe(Event *event, bool wait)
     Point point = last_record(event);
     if (wait)
         point_wait(point);
-    bool reached = point_reached(point);
+    if (wait && event->shared)
+        shared_event_wait(event);
+    bool reached = event->shared && !wait ? shared_event_is_reached(event) : point_reached(point);
     point_release(point);
     if ((status = context->error) || reached)
         print_flush();

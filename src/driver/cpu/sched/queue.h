@@ -79,6 +79,9 @@ bool queue_await(Queue *queue, Point point);
 bool queue_is_idle(Queue *queue);
 /* No thread takes up the operation of a queue that is held. */
 void queue_hold(Queue *queue, bool is_held);
+/* Between these two no operation takes a step, so nothing on the device touches memory. */
+void workers_pause(void);
+void workers_resume(void);
 /* Waits for all that a new operation would wait for. */
 void queue_wait(Queue *queue);
 void queue_group_wait(QueueGroup *group);

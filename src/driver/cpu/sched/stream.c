@@ -244,3 +244,16 @@ CUresult cpu_cuStreamSynchronize(CUstream handle)
     CUresult status = stream_find(handle, &stream);
     return status ? status : stream_wait(stream);
 }
+
+/* The CPU has no green contexts. */
+CUresult cpu_cuStreamGetCtx_v2(CUstream handle, CUcontext *context, CUgreenCtx *green)
+{
+    if (green)
+        *green = NULL;
+    return cpu_cuStreamGetCtx(handle, context ?: &(CUcontext){NULL});
+}
+
+CUresult cpu_cuStreamGetGreenCtx(CUstream handle, CUgreenCtx *green)
+{
+    return green ? cpu_cuStreamGetCtx_v2(handle, NULL, green) : CUDA_ERROR_INVALID_VALUE;
+}

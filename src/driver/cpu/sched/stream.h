@@ -9,6 +9,7 @@
 
 typedef struct CUevent_st Event;
 typedef struct Capture Capture;
+typedef struct SharedEvent SharedEvent;
 
 struct CUstream_st {
     Handle handle;
@@ -28,7 +29,9 @@ struct CUevent_st {
     Point point;              /* of its last record, under the lock */
     _Atomic uint64_t records; /* how many there have been */
     _Atomic uint64_t time_ns;
-    Capture *capture; /* if the last was captured */
+    Capture *capture;    /* if the last was captured */
+    SharedEvent *shared; /* if other processes may use it */
+    int shared_fd;
 };
 
 /* Resolves the null and the per-thread handles. Fails as context_enter does. */

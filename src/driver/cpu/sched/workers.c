@@ -48,13 +48,14 @@ static struct {
 
     /* Read without the lock. */
     _Alignas(64) _Atomic unsigned ready_count;
+    _Atomic unsigned pauses;
     _Alignas(64) _Atomic unsigned calls; /* a spinning worker takes one before it takes the lock */
     unsigned held;                       /* queues, each for a host thread that serves its kernel */
 } pool;
 
 static unsigned free_token_count(void)
 {
-    unsigned tokens = settings.workers + pool.extra_tokens;
+    unsigned tokens = pool.pauses ? 0 : settings.workers + pool.extra_tokens;
     return tokens - min_u32(tokens, pool.running);
 }
 
@@ -186,7 +187,7 @@ static OpStep take_steps(Op *op, WorkerToken *token, uint32_t width)
 {
     for (;;) {
         OpStep step = op->class->step(op, token);
-        if (step != OP_MORE || pool.ready_count > !op->solo || op->width < width)
+        if (step != OP_MORE || pool.ready_count > !op->solo || op->width < width || pool.pauses)
             return step;
         if (op->width > width) {
             width = op->width;
@@ -360,7 +361,7 @@ static void *run_watchdog(void *unused)
         sleep_ns(WATCHDOG_NS);
         scheduler_lock();
         for (Op *op = pool.ready.first; op; op = op->next_ready) {
-            if (op->neglected && free_token_count() == 0)
+            if (op->neglected && free_token_count() == 0 && !pool.pauses)
                 pool.extra_tokens++;
             op->neglected = op->visitors == 0;
             if (op->aged && op->width < op->full_width)
@@ -473,6 +474,23 @@ void queue_hold(Queue *queue, bool is_held)
     Op *op = queue->head;
     if (op && (op->listed || op->withheld))
         set_listed(op, true);
+    workers_recruit();
+    scheduler_unlock();
+}
+
+void workers_pause(void)
+{
+    scheduler_lock();
+    pool.pauses++;
+    while (pool.running)
+        unlocked_pause(NAP_NS);
+    scheduler_unlock();
+}
+
+void workers_resume(void)
+{
+    scheduler_lock();
+    pool.pauses--;
     workers_recruit();
     scheduler_unlock();
 }
