@@ -122,6 +122,11 @@ typedef struct CpuTool {
     bool (*faulted)(void *note, CubinDim block, bool is_deadlock);
     /* In the signal handler, for a fault in host code. True retries the access. */
     bool (*host_faulted)(void *address, void *machine_context);
+
+    /* What heddle_library_place and heddle_library_mismatch call. */
+    const char *(*library_place)(void);
+    void (*library_mismatch)(const char *deed, const char *place, const char *other_deed,
+                             const char *other_place);
 } CpuTool;
 
 extern CpuTool cpu_tool;

@@ -23,7 +23,8 @@ typedef enum WorkKind {
  * but the memory that a copy moves. */
 typedef struct Work {
     WorkKind kind;
-    bool will_wait; /* the caller is about to wait for the stream */
+    bool will_wait;    /* the caller is about to wait for the stream */
+    bool awaits_peers; /* see heddle_library_collective */
     union {
         struct {
             CUDA_KERNEL_NODE_PARAMS params;

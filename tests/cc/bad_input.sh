@@ -21,7 +21,7 @@ expect_refusal "go after '--'" -- "$HEDDLE" run hello.cu 1000
 expect_refusal "HEDDLE_CLANG" "apt install clang-22" -- env HEDDLE_CLANG=/nonexistent nvcc hello.cu
 echo 'int f(void) { return 0; }' >part.c
 expect_refusal "add -c" -- nvcc part.c
-expect_refusal "cuSPARSE, which Heddle does not provide" -- nvcc part.c -shared -lcusparse_absent
+expect_refusal "cuDNN, which Heddle does not provide" -- nvcc part.c -shared -lcudnn_absent
 
 printf '__global__ void k()\n{\n    asm volatile("frobnicate.b32;");\n}\n' >odd.cu
 expect_refusal frobnicate odd.cu:3 -- nvcc -c odd.cu

@@ -1,2 +1,2 @@
-heddle_cases()
+heddle_cases(SLOW nccl_hosts)
 heddle_unit_test(forwarding DEPENDS libs-common libheddle)

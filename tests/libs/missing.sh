@@ -3,7 +3,7 @@
 . "$HEDDLE_SOURCE/tests/support/lib.bash"
 unset LIBRARY_PATH
 
-for pair in cudnn.h:cuDNN npp.h:NPP; do
+for pair in cudnn.h:cuDNN cusolverRf.h:cuSolverRF; do
     echo "#include <${pair%:*}>" >header.cu
     expect_status 1 nvcc -c header.cu
     expect_contains stderr "${pair#*:}, which Heddle does not provide"

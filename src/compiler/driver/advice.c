@@ -25,10 +25,12 @@ static const struct {
     const char *header, *library, *name;
 } missing_libraries[] = {
     {"cudnn", "cudnn", "cuDNN"},
-    {"cusparse", "cusparse", "cuSPARSE"},
-    {"cusolver", "cusolver", "cuSOLVER"},
+    {"cusparseLt", "cusparseLt", "cuSPARSELt"},
+    {"cusolverSp", "cusolverSp", "cuSolverSP, the sparse part of cuSOLVER"},
+    {"cusolverRf", "cusolverRf", "cuSolverRF"},
+    {"cusolverM", "cusolverM", "cuSOLVER for several GPUs"},
     {"cufftw", "cufftw", "cuFFTW"},
-    {"nccl", "nccl", "NCCL"},
+    {"nccl_device", "nccl_device", "NCCL for kernels"},
     {"npp", "npp", "NPP"},
     {"nvjpeg", "nvjpeg", "nvJPEG"},
     {"nvml", "nvidia-ml", "NVML"},
@@ -51,7 +53,8 @@ static const char *advise_library(Arena *arena, const char *name, bool is_header
                         is_header ? missing_libraries[i].header : missing_libraries[i].library))
             return arena_printf(arena,
                                 "this is part of NVIDIA's %s, which Heddle does not provide; "
-                                "it has cuBLAS, cuRAND, cuFFT, NVRTC, Thrust and CUB",
+                                "it has cuBLAS, cuSPARSE, dense cuSOLVER, cuRAND, cuFFT, NCCL, "
+                                "NVRTC, Thrust and CUB",
                                 missing_libraries[i].name);
     }
     return NULL;

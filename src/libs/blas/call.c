@@ -204,13 +204,6 @@ static HeddleAccess access_of(const Argument *argument, int batch)
                      argument->span + (batch - 1) * stride, stride > argument->span);
 }
 
-static bool is_capturing(CUstream stream)
-{
-    CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
-    return cuStreamIsCapturing(stream, &status) == CUDA_SUCCESS &&
-           status != CU_STREAM_CAPTURE_STATUS_NONE;
-}
-
 static size_t list_accesses(const Job *job, HeddleAccess *accesses)
 {
     size_t count = 0;
@@ -256,7 +249,7 @@ static bool prepare(Call *call)
         if (!job->routine)
             call_use_routine(call, openblas_namesake(job->name));
     }
-    if (must_wait(call) && is_capturing(call->handle->stream)) {
+    if (must_wait(call) && stream_is_capturing(call->handle->stream)) {
         library_say("%s cannot return a result to the host while its stream is being captured; use "
                     "CUBLAS_POINTER_MODE_DEVICE",
                     job->name);

@@ -53,6 +53,13 @@ bool is_only_on_device(const void *address)
            !on_host;
 }
 
+bool stream_is_capturing(CUstream stream)
+{
+    CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
+    return cuStreamIsCapturing(stream, &status) == CUDA_SUCCESS &&
+           status != CU_STREAM_CAPTURE_STATUS_NONE;
+}
+
 static void *open_nvidia(const NvidiaLibrary *library)
 {
     static const char *const folders[] = {"", "/usr/local/cuda/lib64/"};

@@ -53,6 +53,8 @@ static inline void *host_address(const void *device, ptrdiff_t to_host)
     return (void *)(address + (heddle_is_device_address(address) ? (uintptr_t)to_host : 0));
 }
 
+bool stream_is_capturing(CUstream stream);
+
 /* Whether the host would fault on reading `address`. */
 bool is_only_on_device(const void *address);
 

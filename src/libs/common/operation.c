@@ -201,13 +201,6 @@ static HeddleAccess access_of(const Operation *operation, const Operand *operand
                           operand->has_gaps || skips_bytes};
 }
 
-static bool is_capturing(CUstream stream)
-{
-    CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
-    return cuStreamIsCapturing(stream, &status) == CUDA_SUCCESS &&
-           status != CU_STREAM_CAPTURE_STATUS_NONE;
-}
-
 static CUresult enqueue(const Operation *operation, OperationKernel *kernel)
 {
     Queued queued = {.operation = *operation, .kernel = kernel};
@@ -233,7 +226,7 @@ bool operation_submit(Operation *operation, OperationKernel *kernel)
 {
     if (operation->outcome != OUTCOME_SUCCESS || operation->is_query)
         return false;
-    if (operation->waits && is_capturing(operation->stream)) {
+    if (operation->waits && stream_is_capturing(operation->stream)) {
         library_say("%s returns a result to the host, so it cannot be captured in a graph",
                     operation->name);
         operation->outcome = OUTCOME_FAILED;

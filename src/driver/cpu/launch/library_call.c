@@ -6,6 +6,7 @@
 #include "driver/cpu/launch/work.h"
 #include "driver/cpu/memory/peers.h"
 #include "driver/report.h"
+#include "driver/tool.h"
 
 typedef struct LibraryOp {
     Op op;
@@ -26,6 +27,8 @@ static OpStep run_library_call(Op *op, WorkerToken *token)
                    library->wild_address, library->why_wild);
     CUresult status =
         context->error ? CUDA_SUCCESS : library->call.run(library->args, (ptrdiff_t)space.bias);
+    if (status == CUDA_ERROR_NOT_READY)
+        return OP_IDLE;
     if (status && context_fail(context, status) && status == CUDA_ERROR_OUT_OF_MEMORY)
         driver_say("%s ran out of the host's memory", library->call.name);
     if (library->call.release)
@@ -63,17 +66,28 @@ CUresult library_start(Stream *stream, const Work *work)
         library->op.borrows |= peers_borrowing(library->context, access->address);
     }
     stream_push(stream, work, &library->op);
-    if (settings.launch_blocking)
+    if (settings.launch_blocking && !work->awaits_peers)
         stream_wait(stream);
     return CUDA_SUCCESS;
 }
 
-CUresult heddle_library_call(const HeddleLibraryCall *call, CUstream stream)
+static CUresult submit(const HeddleLibraryCall *call, CUstream stream, bool awaits_peers)
 {
-    CUresult status = stream_submit_to(stream, &(Work){WORK_LIBRARY, .library = call});
+    Work work = {WORK_LIBRARY, .awaits_peers = awaits_peers, .library = call};
+    CUresult status = stream_submit_to(stream, &work);
     if (status && call->release)
         call->release((void *)call->args);
     return status;
+}
+
+CUresult heddle_library_call(const HeddleLibraryCall *call, CUstream stream)
+{
+    return submit(call, stream, false);
+}
+
+CUresult heddle_library_collective(const HeddleLibraryCall *call, CUstream stream)
+{
+    return submit(call, stream, true);
 }
 
 bool heddle_is_device_address(CUdeviceptr address)
@@ -84,4 +98,16 @@ bool heddle_is_device_address(CUdeviceptr address)
 bool heddle_device_range_is_mapped(CUdeviceptr address, size_t bytes)
 {
     return memory_holds(address, bytes);
+}
+
+const char *heddle_library_place(void)
+{
+    return cpu_tool.library_place ? cpu_tool.library_place() : NULL;
+}
+
+void heddle_library_mismatch(const char *deed, const char *place, const char *other_deed,
+                             const char *other_place)
+{
+    if (cpu_tool.library_mismatch)
+        cpu_tool.library_mismatch(deed, place, other_deed, other_place);
 }

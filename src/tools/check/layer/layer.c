@@ -7,6 +7,7 @@
 #include "driver/nested/layer.h"
 #include "tools/check/layer/access.h"
 #include "tools/check/layer/api_call.h"
+#include "tools/check/layer/collectives.h"
 #include "tools/check/layer/copies.h"
 #include "tools/check/layer/host_access.h"
 #include "tools/check/layer/lifetimes.h"
@@ -209,7 +210,9 @@ void check_wrap(DriverTable *table)
                          .block_ended = launch_end_block,
                          .block_polled = watchdog_block_polled,
                          .faulted = faulted,
-                         .host_faulted = host_access_faulted};
+                         .host_faulted = host_access_faulted,
+                         .library_place = collectives_place,
+                         .library_mismatch = collectives_report_mismatch};
     waits_wrap(table);
     lifetimes_wrap(table);
     copies_wrap(table);

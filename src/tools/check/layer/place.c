@@ -139,6 +139,20 @@ const CallStack *place_of_fault(const void *pc)
     return capture(NULL, pc);
 }
 
+const CallStack *place_of_frames(const char *frames)
+{
+    static Map by_frames = {.arena = &arena};
+    lock_acquire(&lock);
+    CallStack *stack = map_get_string(&by_frames, frames);
+    if (!stack) {
+        stack = ARENA_NEW(&arena, CallStack);
+        stack->frames = arena_strdup(&arena, frames);
+        map_put_string(&by_frames, frames, stack);
+    }
+    lock_release(&lock);
+    return stack;
+}
+
 bool place_same_line(Place a, Place b)
 {
     if (!a.lines || a.lines != b.lines)

@@ -42,6 +42,8 @@ const LineMap *places_of_module(const ToolModule *module);
 const CallStack *place_of_call(void);
 /* In a signal handler: where the instruction at `pc` is. */
 const CallStack *place_of_fault(const void *pc);
+/* The stack with these frames, which may be those of another process. */
+const CallStack *place_of_frames(const char *frames);
 
 bool place_same_line(Place a, Place b);
 /* Appends its frames, as the log has them. */

@@ -29,6 +29,7 @@ typedef enum CheckRank {
     X(DEVICE_POINTER, "device-pointer-on-host", CONTROL, "host code follows a device pointer")     \
     X(BAD_COPY, "bad-copy", CONTROL, "a copy or a fill with a wrong size, direction or pointer")   \
     X(UNCHECKED_ERROR, "unchecked-error", CONTROL, "a call or a launch fails, and nobody looks")   \
+    X(COLLECTIVE_MISMATCH, "collective-mismatch", CONTROL, "NCCL ranks whose calls differ")        \
     X(TIMEOUT, "timeout", LAST, "the program outlasts --timeout")
 
 #define AS_CHECK_ID(id, ...) CHECK_##id,
