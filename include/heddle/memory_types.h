@@ -277,6 +277,10 @@ typedef struct cudaResourceViewDesc {
     unsigned int reserved[16];
 } cudaResourceViewDesc;
 
+typedef struct cudaMemPoolPtrExportData {
+    unsigned char reserved[64];
+} cudaMemPoolPtrExportData;
+
 typedef enum cudaMemcpyFlags {
     cudaMemcpyFlagDefault = 0,
     cudaMemcpyFlagPreferOverlapWithCompute = 1

@@ -37,6 +37,33 @@ cudaError_t cudaIpcOpenEventHandle(cudaEvent_t *event, cudaIpcEventHandle_t hand
     return IN_CONTEXT(driver()->cuIpcOpenEventHandle(event, same));
 }
 
+cudaError_t cudaMemPoolExportToShareableHandle(void *handle, cudaMemPool_t pool,
+                                               cudaMemAllocationHandleType type, unsigned flags)
+{
+    return IN_CONTEXT(driver()->cuMemPoolExportToShareableHandle(
+        handle, pool, (CUmemAllocationHandleType)type, flags));
+}
+
+cudaError_t cudaMemPoolImportFromShareableHandle(cudaMemPool_t *pool, void *handle,
+                                                 cudaMemAllocationHandleType type, unsigned flags)
+{
+    return IN_CONTEXT(driver()->cuMemPoolImportFromShareableHandle(
+        pool, handle, (CUmemAllocationHandleType)type, flags));
+}
+
+cudaError_t cudaMemPoolExportPointer(cudaMemPoolPtrExportData *data, void *pointer)
+{
+    return IN_CONTEXT(
+        driver()->cuMemPoolExportPointer((CUmemPoolPtrExportData *)data, device_address(pointer)));
+}
+
+cudaError_t cudaMemPoolImportPointer(void **pointer, cudaMemPool_t pool,
+                                     cudaMemPoolPtrExportData *data)
+{
+    return IN_CONTEXT(driver()->cuMemPoolImportPointer((CUdeviceptr *)(void *)pointer, pool,
+                                                       (CUmemPoolPtrExportData *)data));
+}
+
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 #define UNSUPPORTED(name, ...)                    \
     cudaError_t name(DRIVER_PARAMS(__VA_ARGS__))  \

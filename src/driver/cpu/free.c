@@ -2,11 +2,18 @@
 #include "driver/cpu/free.h"
 
 #include "driver/cpu/graph/graph_memory.h"
+#include "driver/cpu/memory/ipc.h"
 #include "driver/cpu/memory/pool.h"
 
 CUresult free_in_order(Stream *stream, const Work *work)
 {
     CUresult status;
+    void *import = ipc_take_from_pool(work->free);
+    if (import) {
+        retain_until_done(stream->queue, import, false);
+        handle_release(import);
+        return CUDA_SUCCESS;
+    }
     return graph_memory_free(work->free, stream, &status) ? status : free_start(stream, work);
 }
 
@@ -36,6 +43,12 @@ static CUresult release(CUdeviceptr address, unsigned kinds, CUresult if_unknown
 
 CUresult cpu_cuMemFree(CUdeviceptr address)
 {
+    void *import = ipc_take_from_pool(address);
+    if (import) {
+        CUresult status = cpu_cuCtxSynchronize();
+        handle_release(import);
+        return status;
+    }
     return release(address, 1U << MEMORY_DEVICE | 1U << MEMORY_MANAGED, CUDA_ERROR_INVALID_VALUE);
 }
 

@@ -1,4 +1,5 @@
-/* Device memory that other processes map. As on a GPU, whole granules are shared. */
+#include "driver/cpu/memory/ipc.h"
+
 #include <pthread.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -6,8 +7,8 @@
 
 #include "base/os/memory.h"
 #include "driver/cpu/core/shared_file.h"
-#include "driver/cpu/memory/memory.h"
 #include "driver/cpu/memory/pages.h"
+#include "driver/cpu/memory/pool.h"
 #include "driver/cpu/sched/queue.h"
 #include "driver/cpu/sched/wait.h"
 
@@ -18,12 +19,26 @@ typedef struct MemoryName {
 } MemoryName;
 
 _Static_assert(sizeof(MemoryName) <= sizeof(CUipcMemHandle), "a handle holds it");
+_Static_assert(sizeof(CUmemPoolPtrExportData) == sizeof(CUipcMemHandle), "and so does this");
+
+static bool is_in_device_zone(const Allocation *allocation)
+{
+    return space_is_in(allocation->range.start, ZONE_DEVICE);
+}
+
+bool ipc_can_export(const Allocation *allocation)
+{
+    return is_in_device_zone(allocation) && allocation->context && !allocation->pool;
+}
+
+static bool is_in_shared_pool(const Allocation *allocation)
+{
+    return is_in_device_zone(allocation) && allocation->pool &&
+           pool_can_be_shared(allocation->pool);
+}
 
 static CUresult share(Allocation *allocation, void *result)
 {
-    bool is_plain = allocation->kind == MEMORY_DEVICE && allocation->context && !allocation->pool;
-    if (!is_plain || !space_is_in(allocation->range.start, ZONE_DEVICE))
-        return CUDA_ERROR_INVALID_VALUE;
     int fd = pages_share(&allocation->range);
     if (fd < 0)
         return CUDA_ERROR_OUT_OF_MEMORY;
@@ -35,18 +50,29 @@ static CUresult share(Allocation *allocation, void *result)
     return CUDA_SUCCESS;
 }
 
-CUresult cpu_cuIpcGetMemHandle(CUipcMemHandle *handle, CUdeviceptr address)
+static CUresult export(void *handle, CUdeviceptr address, bool (*is_allowed)(const Allocation *))
 {
     MemoryName name = {0};
-    CUresult status = context_query(handle, &(Context *){NULL});
-    if (status)
-        return status;
+    Allocation allocation;
+    CUresult status = context_enter(&(Context *){NULL});
+    if (status || !handle || !memory_find(address, &allocation) || !is_allowed(&allocation))
+        return status ?: CUDA_ERROR_INVALID_VALUE;
     workers_pause();
     status = memory_update(address, share, &name);
     workers_resume();
-    *handle = (CUipcMemHandle){0};
+    memset(handle, 0, sizeof(CUipcMemHandle));
     memcpy(handle, &name, sizeof name);
     return status;
+}
+
+CUresult cpu_cuIpcGetMemHandle(CUipcMemHandle *handle, CUdeviceptr address)
+{
+    return export(handle, address, ipc_can_export);
+}
+
+CUresult cpu_cuMemPoolExportPointer(CUmemPoolPtrExportData *data, CUdeviceptr address)
+{
+    return export(data, address, is_in_shared_pool);
 }
 
 /* A context's mapping of another process's allocation. */
@@ -56,6 +82,7 @@ typedef struct Import {
     CUdeviceptr start; /* of its granules */
     size_t span;
     unsigned openings;
+    bool is_from_pool;
     struct Import *next;
 } Import;
 
@@ -142,43 +169,73 @@ static CUresult find_or_import(Context *context, const MemoryName *name, Import 
     return status;
 }
 
-CUresult cpu_cuIpcOpenMemHandle(CUdeviceptr *address, CUipcMemHandle handle, unsigned flags)
+static CUresult open_import(CUdeviceptr *address, const void *handle, bool is_from_pool)
 {
     Context *context;
     Import *import = NULL;
     MemoryName name;
-    memcpy(&name, &handle, sizeof name);
-    if (!address || flags > CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS)
-        return CUDA_ERROR_INVALID_VALUE;
     CUresult status = context_enter(&context);
-    if (status)
-        return status;
+    if (status || !address || !handle)
+        return status ?: CUDA_ERROR_INVALID_VALUE;
+    memcpy(&name, handle, sizeof name);
     pthread_mutex_lock(&lock);
     if (!(status = find_or_import(context, &name, &import))) {
         import->openings++;
+        import->is_from_pool = is_from_pool;
         *address = address_of(import);
     }
     pthread_mutex_unlock(&lock);
     return status;
 }
 
+CUresult cpu_cuIpcOpenMemHandle(CUdeviceptr *address, CUipcMemHandle handle, unsigned flags)
+{
+    return flags > CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS ? CUDA_ERROR_INVALID_VALUE
+                                                      : open_import(address, &handle, false);
+}
+
+CUresult cpu_cuMemPoolImportPointer(CUdeviceptr *address, CUmemoryPool pool,
+                                    CUmemPoolPtrExportData *data)
+{
+    return pool_is_imported(pool) ? open_import(address, data, true) : CUDA_ERROR_INVALID_VALUE;
+}
+
+/* Undoes one opening. Returns the import, retained for the caller, or NULL. */
+static Import *take_opening(CUdeviceptr address, bool is_from_pool, bool *was_last)
+{
+    pthread_mutex_lock(&lock);
+    Import *import = imports;
+    while (import && (address_of(import) != address || !import->openings ||
+                      import->is_from_pool != is_from_pool))
+        import = import->next;
+    *was_last = import && import->openings == 1;
+    if (import) {
+        handle_retain(import);
+        import->openings--;
+    }
+    if (*was_last) {
+        import->name.id = 0; /* so that a new opening does not find it */
+        handle_close(import);
+    }
+    pthread_mutex_unlock(&lock);
+    return import;
+}
+
+void *ipc_take_from_pool(CUdeviceptr address)
+{
+    return space_is_in(address, ZONE_RESERVED) ? take_opening(address, true, &(bool){false}) : NULL;
+}
+
 CUresult cpu_cuIpcCloseMemHandle(CUdeviceptr address)
 {
     Context *context;
+    bool was_last = false;
     CUresult status = context_enter(&context);
-    if (status)
-        return status;
-    pthread_mutex_lock(&lock);
-    Import *import = imports;
-    while (import && (address_of(import) != address || !import->openings))
-        import = import->next;
-    bool is_last = import && --import->openings == 0;
-    if (is_last)
-        import->name.id = 0; /* so that a new opening does not find it */
-    pthread_mutex_unlock(&lock);
-    if (is_last) {
+    Import *import = status ? NULL : take_opening(address, false, &was_last);
+    if (!import)
+        return status ?: CUDA_ERROR_INVALID_VALUE;
+    if (was_last)
         contexts_wait_for_users(import->handle.context->device, import->handle.context);
-        handle_close(import);
-    }
-    return import ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+    handle_release(import);
+    return CUDA_SUCCESS;
 }

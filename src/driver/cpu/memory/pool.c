@@ -3,7 +3,10 @@
 #include "driver/cpu/memory/pool.h"
 
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
+#include "base/descriptor.h"
 #include "driver/report.h"
 #include "driver/tool.h"
 
@@ -16,6 +19,7 @@ struct CUmemPoolHandle_st {
     Handle handle;
     Device *device;
     bool on_host, is_default;
+    bool can_be_shared, is_imported; /* with other processes, and from one */
     size_t limit;
     int reuse[CU_MEMPOOL_ATTR_REUSE_ALLOW_INTERNAL_DEPENDENCIES + 1];
     uint64_t threshold, used, used_high, held, reserved_high;
@@ -236,7 +240,8 @@ CUresult free_start(Stream *stream, const Work *work)
     static const OpClass plain_class = {.step = free_plain};
     Allocation allocation;
     if (!memory_find(work->free, &allocation) || allocation.range.start != work->free ||
-        allocation.owner != OWNER_PROGRAM || !(allocation.pool || allocation.kind == MEMORY_DEVICE))
+        allocation.owner != OWNER_PROGRAM || allocation.is_imported ||
+        !(allocation.pool || allocation.kind == MEMORY_DEVICE))
         return CUDA_ERROR_INVALID_VALUE;
     if (allocation.pool) {
         Op *op = new_marker();
@@ -291,6 +296,10 @@ static CUresult allocate(CUdeviceptr *address, size_t bytes, MemoryPool *pool, S
     if (status)
         return status;
     *address = 0;
+    if (pool->is_imported) {
+        driver_say("only the process that made a pool can allocate from it");
+        return CUDA_ERROR_NOT_PERMITTED;
+    }
     Work work = {.kind = WORK_ALLOCATE, .allocate = {address, bytes, pool}};
     return bytes ? stream_submit(stream, &work) : CUDA_SUCCESS;
 }
@@ -326,8 +335,10 @@ CUresult pool_location(const CUmemPoolProps *props, Device **device)
         return driver_unsupported("a pool of managed memory");
     if (props->allocType != CU_MEM_ALLOCATION_TYPE_PINNED)
         return CUDA_ERROR_INVALID_VALUE;
-    if (props->handleTypes)
-        return driver_unsupported("a pool that other processes can share");
+    bool can_be_shared = props->handleTypes == CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR &&
+                         props->location.type == CU_MEM_LOCATION_TYPE_DEVICE;
+    if (props->handleTypes && !can_be_shared)
+        return driver_unsupported("a shared pool of host memory, or without a file descriptor");
     if (props->location.type == CU_MEM_LOCATION_TYPE_HOST ||
         props->location.type == CU_MEM_LOCATION_TYPE_HOST_NUMA)
         return CUDA_SUCCESS;
@@ -356,6 +367,7 @@ CUresult cpu_cuMemPoolCreate(CUmemoryPool *result, const CUmemPoolProps *props)
         return CUDA_ERROR_OUT_OF_MEMORY;
     pool->on_host = !device;
     pool->limit = props->maxSize;
+    pool->can_be_shared = props->handleTypes;
     *result = pool;
     return CUDA_SUCCESS;
 }
@@ -508,4 +520,52 @@ CUresult cpu_cuMemGetMemPool(CUmemoryPool *pool, CUmemLocation *location, CUmemA
 CUresult cpu_cuMemSetMemPool(CUmemLocation *location, CUmemAllocationType type, CUmemoryPool pool)
 {
     return check_device_place(location, type) ?: cpu_cuDeviceSetMemPool(location->id, pool);
+}
+
+/* ---- Sharing ---- */
+
+/* All that a pool's descriptor holds. Each exported pointer names its own memory. */
+static const char POOL_MARK[] = "heddle pool 1";
+
+bool pool_can_be_shared(const MemoryPool *pool)
+{
+    return pool->can_be_shared;
+}
+
+bool pool_is_imported(const MemoryPool *pool)
+{
+    return handle_is(pool, &pool_type) && pool->is_imported;
+}
+
+static bool is_by_descriptor(CUmemAllocationHandleType type, unsigned long long flags)
+{
+    return type == CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR && !flags;
+}
+
+CUresult cpu_cuMemPoolExportToShareableHandle(void *result, CUmemoryPool pool,
+                                              CUmemAllocationHandleType type,
+                                              unsigned long long flags)
+{
+    CUresult status = pool_check(pool, result && is_by_descriptor(type, flags));
+    if (status || !pool->can_be_shared)
+        return status ?: CUDA_ERROR_INVALID_VALUE;
+    int fd = *(int *)result = descriptor_of_bytes("heddle-pool", POOL_MARK, sizeof POOL_MARK);
+    return fd < 0 ? CUDA_ERROR_OPERATING_SYSTEM : CUDA_SUCCESS;
+}
+
+CUresult cpu_cuMemPoolImportFromShareableHandle(CUmemoryPool *result, void *shared,
+                                                CUmemAllocationHandleType type,
+                                                unsigned long long flags)
+{
+    char mark[sizeof POOL_MARK] = "";
+    Context *context;
+    bool is_read = is_by_descriptor(type, flags) &&
+                   pread((int)(intptr_t)shared, mark, sizeof mark, 0) == sizeof mark;
+    if (!result || !is_read || memcmp(mark, POOL_MARK, sizeof mark) != 0)
+        return CUDA_ERROR_INVALID_VALUE;
+    CUresult status = context_enter(&context);
+    if (status || !(*result = pool_new(context->device)))
+        return status ?: CUDA_ERROR_OUT_OF_MEMORY;
+    (*result)->is_imported = true;
+    return CUDA_SUCCESS;
 }

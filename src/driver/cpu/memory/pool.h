@@ -16,4 +16,7 @@ void pools_settle(void);
 CUresult pool_location(const CUmemPoolProps *props, Device **device);
 /* What cuMemPoolSetAccess last gave that device. */
 CUmemAccess_flags pool_access(const MemoryPool *pool, const Device *device);
+bool pool_can_be_shared(const MemoryPool *pool);
+/* False for a bad handle too. */
+bool pool_is_imported(const MemoryPool *pool);
 CUmemPoolProps pool_properties(const MemoryPool *pool);

@@ -128,26 +128,13 @@ static CUresult checked_free_host(void *pointer)
 }
 
 /* Another process may write it unseen. */
-static void define_shared(CUdeviceptr address)
+static CUresult checked_export(CUipcMemHandle *handle, CUdeviceptr address)
 {
     Object *object = object_allocated_at(address);
     if (object)
         contents_define(object, 0, object->range.size);
     object_release(object);
-}
-
-static CUresult checked_export(CUipcMemHandle *handle, CUdeviceptr address)
-{
-    define_shared(address);
     return inner.cuIpcGetMemHandle(handle, address);
-}
-
-static CUresult checked_import(CUdeviceptr *address, CUipcMemHandle handle, unsigned flags)
-{
-    CUresult status = inner.cuIpcOpenMemHandle(address, handle, flags);
-    if (!status)
-        define_shared(*address);
-    return status;
 }
 
 void lifetimes_wrap(DriverTable *table)
@@ -157,7 +144,6 @@ void lifetimes_wrap(DriverTable *table)
     table->cuMemFreeAsync = checked_free_async;
     table->cuMemFreeHost = checked_free_host;
     table->cuIpcGetMemHandle = checked_export;
-    table->cuIpcOpenMemHandle = checked_import;
 }
 
 /* ---- The kernels' heap ---- */
