@@ -66,9 +66,12 @@ expect_contains stderr "Device::get"
 cat >strict.cu <<'END'
 static const int step = 2;
 __global__ void k(int *p, int unused) { for (int i = 0; i < blockDim.x; i++) { p[i] = step; } }
+int grid[2][2] = {1, 2, 3, 4};
+class Spare { int field; };
+unsigned wrap(int x) { return x; }
 #ifdef SLIP
 int host(int unused) { return 0; }
 #endif
 END
-expect_status 0 nvcc -Xcompiler -Wall,-Wextra,-Werror -c strict.cu
-expect_refusal "strict.cu:4" -- nvcc -Xcompiler -Wall,-Wextra,-Werror -DSLIP -c strict.cu
+expect_status 0 nvcc -Xcompiler -Wall,-Wextra,-Wconversion,-Werror -c strict.cu
+expect_refusal "strict.cu:7" -- nvcc -Xcompiler -Wall,-Wextra,-Werror -DSLIP -c strict.cu

@@ -27,6 +27,7 @@ class L { void m() { call<<<1, 1>>>([] __device__() {}); } }; // private
 void n() { [] __host__ __device__(auto) {}(1); } // is generic
 inline __host__ __device__ int o() { return on_device(); } // calls the __device__ function
 inline __host__ __device__ void p() { throw 1; } // exceptions
+template <class T> struct Mask { __device__ void set(); __host__ __device__ Mask() { set(); } };
 int counter;
 inline __host__ __device__ int q() { return counter; } // host variable
 const int table[] = {1, 2};

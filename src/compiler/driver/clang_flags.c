@@ -244,9 +244,40 @@ static void add_openmp_header(Build *build, Words *flags)
               arena_printf(build->arena, "%s/include", build->tools.private_copies));
 }
 
+/* Clang's -Wall, -Wextra and -Wconversion hold warnings that GCC's do not, and with -Werror those
+ * would fail a build that is clean with nvcc. Each stays on if the host's options name it. */
+static void add_gcc_warning_groups(Build *build, Words *flags)
+{
+    static const char *const only_clangs[] = {
+        "c++98-compat-extra-semi",
+        "gnu",
+        "inconsistent-missing-override",
+        "mismatched-tags",
+        "missing-braces",
+        "overloaded-virtual",
+        "self-assign-overloaded",
+        "sign-conversion",
+        "undefined-var-template",
+        "unneeded-internal-declaration",
+        "unused-const-variable",
+        "unused-lambda-capture",
+        "unused-private-field",
+    };
+    for (size_t i = 0; i < ARRAY_LEN(only_clangs); i++) {
+        const char *name = only_clangs[i];
+        bool is_named =
+            words_have_prefix(&build->options->host, arena_printf(build->arena, "-W%s", name)) ||
+            words_have_prefix(&build->options->host,
+                              arena_printf(build->arena, "-Werror=%s", name));
+        if (!is_named)
+            WORDS_ADD(build->arena, flags, arena_printf(build->arena, "-Wno-%s", name));
+    }
+}
+
 /* What nvcc and GCC let through, with a warning at most. */
 static void add_leniency(Build *build, Words *flags, bool is_cuda_host)
 {
+    add_gcc_warning_groups(build, flags);
     /* GCC refuses some of these, which the front end then warns of. */
     if (is_cuda_host)
         WORDS_ADD(build->arena, flags, "-Wno-error=c++11-narrowing",

@@ -257,6 +257,8 @@ static void check_host_call(Unit &unit, const FunctionDecl *caller, const Refere
     const FunctionDecl *callee = call.function;
     Space from = space_of(caller);
     bool is_instance = caller->isTemplateInstantiation();
+    if (callee->isTemplated() || (caller->isTemplated() && callee->isTemplateInstantiation()))
+        return; /* nvcc resolves it only in the template's instances */
     if (callee->isConstexpr()) {
         if (!unit.settings.relaxed_constexpr && from == HOST && !is_instance &&
             !isLambdaCallOperator(callee))
