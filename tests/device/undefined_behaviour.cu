@@ -1,5 +1,5 @@
 // Where C++ leaves a result undefined, a kernel gets the hardware's, and the code around it still
-// runs. The values are those of the PTX manual, or of nvcc's build on a GPU.
+// runs. The values are those of the PTX manual, or of nvcc's builds of such code on a GPU.
 // flags: -w
 // once
 #include <climits>
@@ -70,6 +70,7 @@ __device__ void conversions(int *in, int zero)
     EXPECT(convert<unsigned char>(300.f) == 44 && convert<signed char>(200.f) == -56);
     EXPECT(convert<short>(70000.) == 4464 && convert<unsigned short>(-5.f) == 0);
     EXPECT((int)(double)(unsigned)(zero - 32) == INT_MAX);
+    EXPECT((int)NAN == 0 && (int)(double)NAN == INT_MIN && (long long)NAN == LLONG_MIN);
     EXPECT((float)(int)(in[0] * 8e9f) < 3e9f);
 }
 
@@ -157,16 +158,16 @@ __device__ void past_the_end(int *in, int)
 
 struct Where {
     const uint3 &thread;
-    const dim3 *block;
-    __device__ __noinline__ Where() : thread(threadIdx), block(&blockDim) {}
+    const dim3 &block;
+    __device__ __noinline__ Where() : thread(threadIdx), block(blockDim) {}
 };
 __device__ const uint3 &block_index() { return blockIdx; }
 
 __device__ void coordinates(int *, int zero)
 {
     Where where;
-    EXPECT(where.thread.x == 0 && where.block->y == 1 && block_index().z == 0);
-    EXPECT((&gridDim.x)[zero + 2] == 1);
+    EXPECT(where.thread.x == 0 && where.block.y == 1 && block_index().z == 0);
+    EXPECT((&where.block.x)[zero + 2] == 1);
 }
 
 template <void (*test)(int *, int)> __global__ void run(int *in, int zero)

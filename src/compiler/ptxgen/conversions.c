@@ -1,6 +1,8 @@
 /* Conversions from floating point to integers. Clang folds a constant that does not fit its type to
  * poison, of which nothing can be made afterwards. So it is told to saturate every conversion, as
  * PTX's cvt does, and those that are left after folding become plain again. */
+#include <math.h>
+
 #include "compiler/ptxgen/ptxgen.h"
 
 /* 0 unless it is a saturating conversion. */
@@ -34,6 +36,21 @@ void conversions_narrow_through_int(Unit *unit)
         if (opcode && LLVMGetTypeKind(type) == LLVMIntegerTypeKind &&
             LLVMGetIntTypeWidth(type) < 32)
             convert_through_int(unit, *each, opcode);
+    }
+}
+
+void conversions_fold_nan(Unit *unit)
+{
+    Values instructions = module_instructions(unit);
+    VEC_FOR_EACH (each, &instructions) {
+        if (!plain_opcode(*each) || !has_register_width(*each))
+            continue;
+        LLVMValueRef source = LLVMGetOperand(*each, 0);
+        bool is_nan =
+            LLVMIsAConstantFP(source) && isnan(LLVMConstRealGetDouble(source, &(LLVMBool){0}));
+        unsigned bits = LLVMGetIntTypeWidth(LLVMTypeOf(*each));
+        if (is_nan && (bits == 64 || LLVMGetTypeKind(LLVMTypeOf(source)) == LLVMDoubleTypeKind))
+            instruction_replace(*each, LLVMConstInt(LLVMTypeOf(*each), 1ULL << (bits - 1), false));
     }
 }
 

@@ -139,6 +139,7 @@ static void set_llvm_option(const char *option)
  * behaviour. */
 static bool run_main_passes(Unit *unit, const DeviceOptions *options, const char *passes)
 {
+    conversions_fold_nan(unit);
     shifts_guard(unit);
     divisions_guard(unit);
     if (!run_passes(unit, options, passes))

@@ -61,6 +61,8 @@ void conversions_saturate_constants(Unit *unit);
 /* Converts a float to an 8- or 16-bit integer as nvcc does: to 32 bits, of which the low are kept.
  */
 void conversions_narrow_through_int(Unit *unit);
+/* LLVM folds a NaN to 0. PTX gives the top bit if either type has 64 bits. */
+void conversions_fold_nan(Unit *unit);
 
 /* Where C++ leaves a result undefined, these make it the hardware's. */
 void assumptions_withdraw(Unit *unit);
