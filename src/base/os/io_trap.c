@@ -1,94 +1,109 @@
-/* A seccomp filter raises SIGSYS for those calls, and the handler makes them itself. */
 #include "base/os/io_trap.h"
 
 #include <errno.h>
-#include <linux/filter.h>
-#include <linux/seccomp.h>
-#include <signal.h>
-#include <sys/prctl.h>
-#include <sys/syscall.h>
-#include <ucontext.h>
+#include <limits.h>
+#include <stdio.h>
+#include <sys/socket.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
-#include "base/os/library.h"
+#include "base/os/imports.h"
 
-#if defined(__x86_64__)
-static const int argument_registers[] = {REG_RDI, REG_RSI, REG_RDX, REG_R10, REG_R8, REG_R9};
-#define ARGUMENT(context, i) ((context)->uc_mcontext.gregs[argument_registers[i]])
-#define RESULT(context) ((context)->uc_mcontext.gregs[REG_RAX])
-#else
-#define ARGUMENT(context, i) ((context)->uc_mcontext.regs[i])
-#define RESULT(context) ((context)->uc_mcontext.regs[0])
-#endif
+enum { SENDS, FILLS };
 
-/* The handler's own calls carry this above their descriptor, where the system does not look. */
-enum { PASS = 0x48444c45 };
+static IoTrap trap;
 
-static IoTrap installed;
-
-static void make_call(int signal, siginfo_t *info, void *machine)
+static bool is_trapped(const void *buffer)
 {
-    (void)signal;
-    ucontext_t *context = machine;
-    int saved_errno = errno, number = info->si_syscall;
-    uint64_t buffer = (uint64_t)ARGUMENT(context, 1);
-    long result = syscall(number, (uint64_t)PASS << 32 | (uint32_t)ARGUMENT(context, 0),
-                          installed.substitute(buffer), ARGUMENT(context, 2), ARGUMENT(context, 3),
-                          ARGUMENT(context, 4), ARGUMENT(context, 5));
-    RESULT(context) = result < 0 ? -errno : result;
-    bool fills = number == SYS_read || number == SYS_pread64 || number == SYS_recvfrom;
-    if (result > 0)
-        installed.moved(buffer, (size_t)result, fills, machine);
+    return (uintptr_t)buffer >= trap.start && (uintptr_t)buffer < trap.end;
+}
+
+static void *substitute(const void *buffer)
+{
+    return (void *)(is_trapped(buffer) ? trap.substitute((uintptr_t)buffer) : (uintptr_t)buffer);
+}
+
+static ssize_t moved(const void *buffer, bool was_filled, ssize_t bytes)
+{
+    int saved_errno = errno;
+    if (bytes > 0 && is_trapped(buffer))
+        trap.moved((uintptr_t)buffer, (size_t)bytes, was_filled);
     errno = saved_errno;
+    return bytes;
 }
 
-#define LOAD(field, half)              \
-    BPF_STMT(BPF_LD | BPF_W | BPF_ABS, \
-             offsetof(struct seccomp_data, field) + (half) * sizeof(uint32_t))
-#define ALLOW BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)
-#define ALLOW_IF(test, value) BPF_JUMP(BPF_JMP | (test) | BPF_K, (uint32_t)(value), 0, 1), ALLOW
-#define ALLOW_UNLESS(test, value) BPF_JUMP(BPF_JMP | (test) | BPF_K, (uint32_t)(value), 1, 0), ALLOW
-#define SKIP_IF_EQUAL(value, count) BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, value, count, 0)
+/* ---- Calls with one buffer ---- */
 
-/* The filter outlasts exec, and the handler does not. So it heeds only this process's C library. */
-static bool install_filter(const IoTrap *trap)
+#define UNWRAP(...) __VA_ARGS__
+/* clang-format off */
+#define DESCRIPTOR_CALLS(X) /* name, direction, and the parameters and arguments after the buffer */ \
+    X(read,     FILLS, (size_t size), (size)) \
+    X(write,    SENDS, (size_t size), (size)) \
+    X(pread,    FILLS, (size_t size, off_t at), (size, at)) \
+    X(pread64,  FILLS, (size_t size, off_t at), (size, at)) \
+    X(pwrite,   SENDS, (size_t size, off_t at), (size, at)) \
+    X(pwrite64, SENDS, (size_t size, off_t at), (size, at)) \
+    X(recv,     FILLS, (size_t size, int flags), (size, flags)) \
+    X(send,     SENDS, (size_t size, int flags), (size, flags)) \
+    X(recvfrom, FILLS, (size_t size, int flags, struct sockaddr *peer, socklen_t *length), \
+                       (size, flags, peer, length)) \
+    X(sendto,   SENDS, (size_t size, int flags, const struct sockaddr *peer, socklen_t length), \
+                       (size, flags, peer, length))
+#define STREAM_CALLS(X) \
+    X(fread, FILLS) X(fread_unlocked, FILLS) X(fwrite, SENDS) X(fwrite_unlocked, SENDS)
+/* clang-format on */
+
+#define AS_DESCRIPTOR_CALL(name, direction, parameters, arguments)                       \
+    static ssize_t trapped_##name(int fd, void *buffer, UNWRAP parameters)               \
+    {                                                                                    \
+        return moved(buffer, direction, name(fd, substitute(buffer), UNWRAP arguments)); \
+    }
+DESCRIPTOR_CALLS(AS_DESCRIPTOR_CALL)
+
+#define AS_STREAM_CALL(name, direction)                                               \
+    static size_t trapped_##name(void *buffer, size_t size, size_t count, FILE *file) \
+    {                                                                                 \
+        size_t items = (name)(substitute(buffer), size, count, file);                 \
+        moved(buffer, direction, (ssize_t)(items * size));                            \
+        return items;                                                                 \
+    }
+STREAM_CALLS(AS_STREAM_CALL)
+
+/* ---- Calls with several ---- */
+
+static ssize_t move_parts(__typeof__(readv) *call, bool fills, int fd, const struct iovec *parts,
+                          int count)
 {
-    enum { LOW, HIGH };
-    LoadedSegment library = library_segment_at((uintptr_t)syscall);
-    struct sock_filter code[] = {
-        LOAD(nr, LOW),
-        SKIP_IF_EQUAL(SYS_read, 6),
-        SKIP_IF_EQUAL(SYS_write, 5),
-        SKIP_IF_EQUAL(SYS_pread64, 4),
-        SKIP_IF_EQUAL(SYS_pwrite64, 3),
-        SKIP_IF_EQUAL(SYS_recvfrom, 2),
-        ALLOW_UNLESS(BPF_JEQ, SYS_sendto),
-        LOAD(args[1], HIGH),
-        ALLOW_UNLESS(BPF_JGE, trap->start >> 32),
-        ALLOW_IF(BPF_JGE, trap->end >> 32),
-        LOAD(args[0], HIGH),
-        ALLOW_IF(BPF_JEQ, PASS),
-        LOAD(instruction_pointer, HIGH),
-        ALLOW_UNLESS(BPF_JEQ, library.start >> 32),
-        LOAD(instruction_pointer, LOW),
-        ALLOW_UNLESS(BPF_JGE, library.start),
-        ALLOW_IF(BPF_JGE, library.start + library.size),
-        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_TRAP),
-    };
-    struct sock_fprog program = {ARRAY_LEN(code), code};
-    return prctl(PR_SET_NO_NEW_PRIVS, 1L, 0L, 0L, 0L) == 0 &&
-           syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_TSYNC, &program) == 0;
+    if (count <= 0 || count > IOV_MAX)
+        return call(fd, parts, count);
+    struct iovec substitutes[count];
+    for (int i = 0; i < count; i++)
+        substitutes[i] = (struct iovec){substitute(parts[i].iov_base), parts[i].iov_len};
+    ssize_t total = call(fd, substitutes, count), left = total;
+    for (int i = 0; i < count && left > 0; i++)
+        left -= moved(parts[i].iov_base, fills, (ssize_t)min_u64((size_t)left, parts[i].iov_len));
+    return total;
 }
 
-bool io_trap_install(const IoTrap *trap)
+static ssize_t trapped_readv(int fd, const struct iovec *parts, int count)
 {
-    struct sigaction old, own = {.sa_sigaction = make_call, .sa_flags = SA_SIGINFO | SA_NODEFER};
-    if (sigaction(SIGSYS, NULL, &old) != 0 || old.sa_handler != SIG_DFL)
-        return false;
-    installed = *trap;
-    sigaction(SIGSYS, &own, NULL);
-    if (install_filter(trap))
-        return true;
-    sigaction(SIGSYS, &old, NULL);
-    return false;
+    return move_parts(readv, FILLS, fd, parts, count);
+}
+
+static ssize_t trapped_writev(int fd, const struct iovec *parts, int count)
+{
+    return move_parts(writev, SENDS, fd, parts, count);
+}
+
+void io_trap_set(const IoTrap *wanted)
+{
+    trap = *wanted;
+}
+
+void io_trap_extend(void)
+{
+#define AS_ROW(name, ...) {#name, (void (*)(void))trapped_##name},
+    static const Replacement calls[] = {DESCRIPTOR_CALLS(AS_ROW) STREAM_CALLS(AS_ROW)
+                                            AS_ROW(readv, ) AS_ROW(writev, )};
+    imports_replace(calls, ARRAY_LEN(calls));
 }

@@ -92,6 +92,7 @@ void host_access_guard(const Task *task, Object *object, uint64_t offset, uint64
         return;
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, trap_system_calls);
+    io_trap_extend();
     lock_acquire(&lock);
     if (!object->guard) {
         object->next_guarded = guarded;
@@ -128,7 +129,7 @@ void host_access_freed(Object *object)
 
 typedef struct HostFault {
     uint64_t address;
-    const void *pc;
+    const void *pc; /* NULL for a call that this thread is making */
     bool writes;
     void *machine;
 } HostFault;
@@ -320,11 +321,11 @@ static uint64_t unguarded(uint64_t buffer)
     return getpid() == watched_process ? (uintptr_t)tool_real_address(buffer) : buffer;
 }
 
-static void note_system_call(uint64_t buffer, size_t bytes, bool was_filled, void *machine)
+static void note_system_call(uint64_t buffer, size_t bytes, bool was_filled)
 {
     if (getpid() != watched_process || tool_in_host_function())
         return;
-    HostFault access = {buffer, (const void *)signal_context_pc(machine), was_filled, machine};
+    HostFault access = {buffer, .writes = was_filled};
     Object *object = object_at(buffer, false);
     if (object && object->is_freed)
         report_use_after_free(access, object);
@@ -336,6 +337,6 @@ static void note_system_call(uint64_t buffer, size_t bytes, bool was_filled, voi
 
 static void trap_system_calls(void)
 {
-    io_trap_install(&(IoTrap){tool_space.host_visible.start, tool_space.host_visible.end, unguarded,
-                              note_system_call});
+    io_trap_set(&(IoTrap){tool_space.host_visible.start, tool_space.host_visible.end, unguarded,
+                          note_system_call});
 }
