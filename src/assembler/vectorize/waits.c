@@ -115,6 +115,59 @@ static bool ends_only_by_trap(const IrFunc *fn, const IrLoop *loop, const bool *
     return leaves_to_trap && !loop->parent && !finishes[loop->header->id];
 }
 
+/* Whether it has a trap of its own, and no barrier, so that one warp may end the others' work. */
+static bool may_be_search(const IrFunc *fn)
+{
+    bool traps = false;
+    IR_FOR_EACH_BLOCK (block, fn) {
+        IR_FOR_EACH_INST (inst, block) {
+            if (inst->op == IR_BARRIER)
+                return false;
+            traps |= inst->op == IR_SERVICE && inst->service == CUBIN_SERVICE_FAULT &&
+                     inst->imm == CUBIN_FAULT_TRAP;
+        }
+    }
+    return traps;
+}
+
+static bool walks_through_memory(const IrLoop *loop, const IrInst *inst)
+{
+    if (!ir_is_access(inst))
+        return false;
+    IrSpace space = inst->access.space;
+    bool may_be_global = space == IR_SPACE_GLOBAL || space == IR_SPACE_GENERIC;
+    const IrInst *address = inst->args[0];
+    return may_be_global && address->arg_count && ir_loop_contains(loop, address->block);
+}
+
+static bool has_small_bound(const IrFunc *fn, const IrLoop *loop)
+{
+    enum { LARGEST_SMALL_BOUND = 1 << 16 };
+    for (uint32_t id = loop->header->id; id <= loop->last; id++) {
+        const IrBlock *block = fn->blocks.items[id];
+        const IrInst *test = ir_exits_loop(loop, block) ? block->last->args[0] : NULL;
+        if (!test)
+            continue;
+        /* A counter that is compared with zero runs down from a bound that is not known. */
+        const IrInst *bound = ir_is_comparison(test->op) ? test->args[1] : NULL;
+        if (!bound || bound->op != IR_CONST || !bound->imm || bound->imm > LARGEST_SMALL_BOUND)
+            return false;
+    }
+    return true;
+}
+
+/* A loop over an array soon comes to its end. One that only computes may go on for hours. */
+static bool may_compute_for_long(const IrFunc *fn, const IrLoop *loop)
+{
+    if (loop->parent)
+        return false;
+    for (uint32_t id = loop->header->id; id <= loop->last; id++)
+        IR_FOR_EACH_INST (inst, fn->blocks.items[id])
+            if (walks_through_memory(loop, inst))
+                return false;
+    return !has_small_bound(fn, loop);
+}
+
 static void give_way_in(IrBlock *block)
 {
     block->starts_region = true;
@@ -149,11 +202,14 @@ static bool mark_waiting_loops(const VectKernel *kernel)
         return any_observes(fn, 0, fn->blocks.count - 1, used) && mark_every_cycle(fn);
     bool any = false;
     const bool *finishes = find_finishers(kernel);
+    /* The checker would take a long search that gives way for a deadlock. */
+    bool may_search = !kernel->options.is_observed && may_be_search(fn);
     VEC_FOR_EACH (each, &fn->loops) {
         const IrLoop *loop = *each;
         bool may_wait =
             any_observes(fn, loop->header->id, loop->last, used) || only_reads(fn, loop);
-        bool is_search = ends_only_by_trap(fn, loop, finishes);
+        bool is_search =
+            ends_only_by_trap(fn, loop, finishes) || (may_search && may_compute_for_long(fn, loop));
         if (is_search || (may_wait && !is_counted(fn, loop, visited))) {
             give_way_in(fn->blocks.items[loop->last]);
             any = true;
