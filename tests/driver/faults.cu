@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <initializer_list>
 
 __device__ bool is_culprit()
 {
@@ -49,6 +50,15 @@ __global__ void read_past_dynamic(int *out, int index)
     staged[threadIdx.x] = 1;
     __syncthreads();
     out[threadIdx.x + 16 * threadIdx.y] = staged[is_culprit() ? index : threadIdx.x]; // dynamic_read
+}
+
+__global__ void read_past_in_last(int *out, int index)
+{
+    extern __shared__ int staged[];
+    staged[threadIdx.x] = 1;
+    __syncthreads();
+    bool strays = blockIdx.x == gridDim.x - 1 && threadIdx.x == 7;
+    out[threadIdx.x] = staged[strays ? index : threadIdx.x];
 }
 
 __global__ void touch(int *good, int *foreign)
@@ -141,6 +151,11 @@ static void launch(const char *fault, int *memory)
         }
     else if (is("dynamic_read"))
         read_past_dynamic<<<grid, block, 1000>>>(memory, 256);
+    else if (is("late_read"))
+        for (int index : {0, 0, 256}) {
+            read_past_in_last<<<index ? 64 : 1 << 20, 16, 1000>>>(memory, index);
+            cudaDeviceSynchronize();
+        }
     else if (is("peer"))
         touch<<<grid, block>>>(memory, on_other_device(false));
     else if (is("peer_in_table"))

@@ -72,11 +72,20 @@ __global__ void rotate(int *ring, int rounds)
     }
 }
 
+static cudaError_t rotate_once(int blocks)
+{
+    int rounds = 1, *ring = managed<int>(blocks * 64);
+    void *arguments[] = {&ring, &rounds};
+    return cudaLaunchCooperativeKernel((void *)rotate, blocks, 64, arguments);
+}
+
 static void grid_synchronises()
 {
     int each, processors, rounds = 50;
     SUCCEEDS(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, rotate, 64, 0));
+    SUCCEEDS(rotate_once(128)); // it fits an A100, whatever the program has asked
     SUCCEEDS(cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, 0));
+    SUCCEEDS(rotate_once(108));
     int blocks = each * processors, size = blocks * 64, *ring = managed<int>(size);
     for (int i = 0; i < size; i++)
         ring[i] = i;

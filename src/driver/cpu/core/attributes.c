@@ -130,6 +130,19 @@ unsigned device_sm_count(void)
     return settings.workers;
 }
 
+static atomic_bool has_told_sm_count;
+
+unsigned device_tell_sm_count(void)
+{
+    has_told_sm_count = true;
+    return device_sm_count();
+}
+
+bool device_has_told_sm_count(void)
+{
+    return has_told_sm_count;
+}
+
 unsigned device_clock_khz(void)
 {
     static _Atomic unsigned khz;
@@ -143,7 +156,7 @@ unsigned device_clock_khz(void)
 static int attribute_of(const Device *device, CUdevice_attribute attribute)
 {
     switch (attribute) {
-    case CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT: return (int)device_sm_count();
+    case CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT: return (int)device_tell_sm_count();
     case CU_DEVICE_ATTRIBUTE_CLOCK_RATE: return (int)device_clock_khz();
     case CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE: return last_level_cache_bytes();
     case CU_DEVICE_ATTRIBUTE_MAX_PERSISTING_L2_CACHE_SIZE:

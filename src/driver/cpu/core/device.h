@@ -50,6 +50,9 @@ CUresult device_find(CUdevice ordinal, Device **device);
 /* The same, for a call that needs somewhere to put its result. */
 CUresult device_query(const void *result, CUdevice ordinal, Device **device);
 unsigned device_sm_count(void);
+/* The same, for an answer to the program; and whether it has had one. */
+unsigned device_tell_sm_count(void);
+bool device_has_told_sm_count(void);
 unsigned device_persisting_cache_bytes(void);
 /* The rate at which clock() counts. */
 unsigned device_clock_khz(void);

@@ -11,6 +11,8 @@
 enum {
     SPARE_LIMIT = 256,
     DRY_RUN_POLLS = 1000,
+    /* A GPU does not fault just outside a thread's frame, as in `a[j] > key && j >= 0`. */
+    LOCAL_MARGIN = 1024,
     INDEPENDENT_THREADS_SM = 70,
     LONGEST_HOLD_NS = 1000000000,
 };
@@ -82,11 +84,12 @@ static void equip(BlockContext *block, const Task *task)
     block->context.access_mask = block->printed.lanes = block->reachable_count = 0;
     block->first_suspect = task->first;
     block->suspect_count = task->count;
-    if (!shared_place(block, task->count) ||
-        !scratch_reserve(&block->local, groups * kernel->group_size * grid->launch.local_bytes) ||
+    size_t local_bytes = groups * kernel->group_size * grid->launch.local_bytes;
+    if (!shared_place(block, task->first, task->count) ||
+        !scratch_reserve(&block->local, LOCAL_MARGIN + local_bytes + LOCAL_MARGIN) ||
         !scratch_reserve(&block->frames, groups * kernel->frame_bytes))
         give_up(block, FAULT_NO_MEMORY);
-    block->context.local = block->local.bytes;
+    block->context.local = block->local.bytes + LOCAL_MARGIN;
     block->context.frames = block->frames.bytes;
     block->tool =
         (ToolBlock){NULL, grid->op.note, grid->function->module->cubin, kernel, &block->scheduler};
@@ -256,8 +259,12 @@ static bool run_guarded(BlockContext *block, const Task *task)
 void block_context_run(BlockContext *block, Grid *grid, const CubinKernel *kernel, uint64_t first,
                        uint64_t count)
 {
+    uint64_t last = first + count - 1;
+    bool probes_last = count > 1 && kernel != grid->generic && shared_probes_block(grid, last);
     block->grid = grid;
-    run_guarded(block, &(Task){TASK_RUN, kernel, first, count});
+    run_guarded(block, &(Task){TASK_RUN, kernel, first, count - probes_last});
+    if (probes_last && !grid->context->error)
+        run_guarded(block, &(Task){TASK_RUN, kernel, last, 1});
 }
 
 bool block_context_begin(BlockContext *block, Grid *grid, const CubinKernel *kernel, uint64_t index)

@@ -92,14 +92,21 @@ static void pack_arguments(const CUDA_KERNEL_NODE_PARAMS *params, const CubinKer
         memcpy(to + kernel->params[i].offset, params->kernelParams[i], kernel->params[i].size);
 }
 
-/* Any number can be resident here. A program that asks how many fit gets the limit that it worked
- * out. One that does not was written for a GPU, and gets that of the card that we present. */
-static uint64_t most_cooperating_blocks(const CUDA_KERNEL_NODE_PARAMS *params,
-                                        const Function *function)
+/* Any number of blocks can be resident here, so a grid may be as large as on the card that we
+ * present. But a program that has learnt this device's own limit, and asks for just over it or for
+ * a multiple of it, is trying the limit, and expects to be refused. */
+static bool can_cooperate(const CUDA_KERNEL_NODE_PARAMS *params, const Function *function)
 {
     uint32_t threads = params->blockDimX * params->blockDimY * params->blockDimZ;
-    uint64_t sms = max_u32(device_sm_count(), function->has_told_occupancy ? 0 : A100_SMS);
-    return sms * function_occupancy(function, threads, params->sharedMemBytes);
+    uint64_t each = function_occupancy(function, threads, params->sharedMemBytes);
+    uint64_t blocks = count_blocks(params), sms = device_sm_count(), own_limit = sms * each;
+    if (blocks <= own_limit)
+        return true;
+    if (blocks > A100_SMS * each)
+        return false;
+    bool knows_limit = function->has_told_occupancy && device_has_told_sm_count();
+    bool follows_from_limit = blocks <= own_limit + sms || blocks % own_limit == 0;
+    return !(knows_limit && follows_from_limit);
 }
 
 CUresult kernel_check(Context *context, const Work *work)
@@ -111,8 +118,7 @@ CUresult kernel_check(Context *context, const Work *work)
         return status ? status : CUDA_ERROR_INVALID_HANDLE;
     if (!shape_is_valid(params, function))
         return CUDA_ERROR_INVALID_VALUE;
-    if (work->kernel.cooperative &&
-        count_blocks(params) > most_cooperating_blocks(params, function))
+    if (work->kernel.cooperative && !can_cooperate(params, function))
         return CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE;
     return check_arguments(params, function->kernel);
 }

@@ -1,8 +1,8 @@
 /* A GPU faults at the first byte past a block's shared memory, rounded up to 128 bytes. So dynamic
  * shared memory ends at an unmapped page. But a masked vector access whose idle lanes touch such a
  * page is slow. Specialised code therefore runs there only for a few milliseconds, and again
- * whenever it is launched with less. After that its blocks are followed by a canary, which shows
- * writes.
+ * whenever it is launched with less. After that only the last block of a large grid does, and the
+ * others are followed by a canary, which shows writes.
  *
  * Static arrays are followed by the canary alone, as nvcc may drop a read that we make. They may
  * also lie in another order than nvcc's, so the last gets the room that it would have if first. */
@@ -18,6 +18,7 @@ enum {
     MARGIN = 1024, /* a GPU keeps as much before it */
     FARTHEST_OVERRUN = 1 << 20,
     PROBE_NS = 3000000,
+    LEAST_SAMPLED_BLOCKS = 32,
     CANARY = 0xc9,
     POISON = 0xa5,
 };
@@ -46,6 +47,12 @@ bool shared_is_probing(const Grid *grid)
     return grid->probes_shared && grid->shaped->probed_ns < PROBE_NS;
 }
 
+bool shared_probes_block(const Grid *grid, uint64_t index)
+{
+    return grid->has_dynamic_shared && grid->block_count >= LEAST_SAMPLED_BLOCKS &&
+           index == grid->block_count - 1;
+}
+
 static char *canary_of(const BlockContext *block)
 {
     return block->shared.bytes + block->shared.size - SLACK;
@@ -60,21 +67,22 @@ static size_t allowance(const Grid *grid)
                     CUBIN_SHARED_ALIGNMENT);
 }
 
-static bool ends_at_guard_page(const BlockContext *block)
+static bool ends_at_guard_page(const BlockContext *block, uint64_t index)
 {
     const Grid *grid = block->grid;
-    return block->dry_run || (grid->has_dynamic_shared &&
-                              (block->kernel == grid->generic || shared_is_probing(grid)));
+    bool is_probed = block->kernel == grid->generic || shared_is_probing(grid) ||
+                     shared_probes_block(grid, index);
+    return block->dry_run || (grid->has_dynamic_shared && is_probed);
 }
 
-bool shared_place(BlockContext *block, uint64_t count)
+bool shared_place(BlockContext *block, uint64_t first, uint64_t count)
 {
     const Grid *grid = block->grid;
     size_t blocks = min_u64(max_u32(block->kernel->coarsening, 1), count), had = block->shared.size;
     size_t size = cubin_shared_stride(block->kernel, &grid->launch) * blocks + allowance(grid);
     if (!scratch_reserve(&block->shared, MARGIN + size + SLACK))
         return false;
-    bool needs_canary = grid->bounds_shared && !ends_at_guard_page(block);
+    bool needs_canary = grid->bounds_shared && !ends_at_guard_page(block, first);
     if (needs_canary && (!block->has_canary || block->shared.size != had))
         memset(canary_of(block), CANARY, SLACK);
     block->has_canary = needs_canary;

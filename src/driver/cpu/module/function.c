@@ -217,7 +217,7 @@ CUresult cpu_cuOccupancyMaxPotentialBlockSizeWithFlags(int *grid, int *block, CU
             continue;
         best = blocks * threads;
         *block = (int)threads;
-        *grid = (int)(blocks * device_sm_count());
+        *grid = (int)(blocks * device_tell_sm_count());
     }
     return CUDA_SUCCESS;
 }
