@@ -1,6 +1,8 @@
 // cusolverDnDgetrf on the CPU device against LAPACK called directly: the best of interleaved rounds.
 //
 //   heddle run -O2 getrf.cu -lcusolver -l:libopenblas.so.0 -- [SIZE [ROUNDS]]
+//
+// If set-up kept a private OpenBLAS, first put lib/heddle/private on LIBRARY_PATH and LD_LIBRARY_PATH.
 #include <algorithm>
 #include <chrono>
 #include <cstdio>

@@ -173,6 +173,9 @@
 /* The values, row offsets and column indices of a matrix. */
 #define __HEDDLE_CSR_IN(_T) const _T *, const int *, const int *
 #define __HEDDLE_CSR_OUT(_T) _T *, int *, int *
+#define __HEDDLE_REBLOCK(_T)                                                                       \
+    cusparseDirection_t, int, int, cusparseMatDescr_t, __HEDDLE_CSR_IN(_T), int,                   \
+        cusparseMatDescr_t, __HEDDLE_CSR_OUT(_T)
 #define __HEDDLE_DIAGONALS(_T) _T *, _T *, _T *
 
 /* _N is csrilu02 or csric02, and _INFO the type of its state. */
@@ -218,6 +221,13 @@
     __X(_P##csrgeam2, add, _T, __HEDDLE_SPARSE_ADDENDS(_T), __HEDDLE_CSR_OUT(_T), void *)          \
     __X(_P##nnz, nnz, _T, cusparseDirection_t, int, int, cusparseMatDescr_t, const _T *, int,      \
         int *, int *)                                                                              \
+    __X(_P##bsrmv, bsrmv, _T, cusparseDirection_t, cusparseOperation_t, int, int, int, const _T *, \
+        cusparseMatDescr_t, __HEDDLE_CSR_IN(_T), int, const _T *, const _T *, _T *)                \
+    __X(_P##bsrmm, bsrmm, _T, cusparseDirection_t, __HEDDLE_TWO_OPS, int, int, int, int,           \
+        const _T *, cusparseMatDescr_t, __HEDDLE_CSR_IN(_T), int, const _T *, int, const _T *,     \
+        _T *, int)                                                                                 \
+    __X(_P##csr2bsr, csr2bsr, _T, __HEDDLE_REBLOCK(_T))                                            \
+    __X(_P##bsr2csr, bsr2csr, _T, __HEDDLE_REBLOCK(_T))                                            \
     __Q(_P##gemvi_bufferSize, gemvi_size, _T, cusparseOperation_t, int, int, int, int *)           \
     __X(_P##gemvi, gemvi, _T, cusparseOperation_t, int, int, const _T *, const _T *, int, int,     \
         const _T *, const int *, const _T *, _T *, cusparseIndexBase_t, void *)                    \
@@ -241,6 +251,8 @@
     __X(cusparseXcsrgeam2Nnz, count_sum, float, int, int, cusparseMatDescr_t, int, const int *,    \
         const int *, cusparseMatDescr_t, int, const int *, const int *, cusparseMatDescr_t, int *, \
         int *, void *)                                                                             \
+    __X(cusparseXcsr2bsrNnz, count_blocks, float, cusparseDirection_t, int, int,                   \
+        cusparseMatDescr_t, const int *, const int *, int, cusparseMatDescr_t, int *, int *)       \
     __X(cusparseXcoo2csr, coo2csr, float, const int *, int, int, int *, cusparseIndexBase_t)       \
     __X(cusparseXcsr2coo, csr2coo, float, const int *, int, int, int *, cusparseIndexBase_t)       \
     __X(cusparseCreateIdentityPermutation, identity, float, int, int *)                            \

@@ -10,6 +10,8 @@
 static std::string scene;
 static bool uses_processes;
 
+__global__ void store(int *at) { *at = 1; }
+
 struct Rank {
     int rank, size;
     ncclComm_t comm;
@@ -140,6 +142,8 @@ struct Rank {
         REQUIRE(ncclAllReduce(data, data, 8, ncclFloat, ncclSum, comm, stream) || cudaStreamSynchronize(stream));
         if (is_odd_one && (scene == "death" || scene == "unwatched" || scene == "shrink"))
             raise(SIGKILL);
+        if (is_odd_one && scene == "fault")
+            store<<<1, 1, 0, stream>>>(nullptr);
         if (is_odd_one && scene == "leaves")
             return;
         if (is_odd_one && scene == "other")

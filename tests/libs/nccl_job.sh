@@ -27,12 +27,18 @@ for kind in threads processes; do
     play $kind 3 leaves
     expect_contains stdout "rank 2: error 6"
     expect_contains stderr "rank 1 has called ncclCommDestroy"
+    play $kind 2 fault
+    expect_contains stdout "device cudaErrorIllegalAddress"
+    expect_contains stderr "because rank 1 has failed: ncclAllReduce did not run, because of a CUDA error"
 
     expect_status 66 "$HEDDLE" check ./job $kind 3 other
     expect_contains stderr "error: collective-mismatch"
     expect_contains stderr "$(line_of usual)"
     expect_contains stderr "$(line_of odd)"
 done
+
+"$HEDDLE" prof ./job threads 2 values >profile 2>&1
+expect_contains profile ncclAllGather
 
 expect_silence processes 2 exits
 play processes 3 shrink

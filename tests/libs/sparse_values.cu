@@ -257,6 +257,29 @@ static void removed_routines()
     EXPECT(flipped.read(), a.op(1) * y.part(5, 1));
 }
 
+// A 5 by 7 matrix in blocks of 3, which pad it to 6 by 9. Its top right block is empty.
+static void blocks()
+{
+    Matrix entries = random_matrix(5, 7, 2), x = random_matrix(9, 2), y = random_matrix(6, 2);
+    Matrix padded(6, 9, [&](int i, int j) { return i >= 5 || j >= 7 || (i < 3 && j >= 6) ? 0 : i % 3 == 0 && j % 3 == 0 ? 1 : entries(i, j); });
+    for (auto direction : {CUSPARSE_DIRECTION_ROW, CUSPARSE_DIRECTION_COLUMN}) {
+        Sparse a(padded.part(5, 7), CSR, ONE), again(Matrix(6, 9));
+        Array offsets(3, 1, CUDA_R_32I), columns(5, 1, CUDA_R_32I), values(3, 15), one(y.part(6, 1)), two(y);
+        int count;
+        REQUIRE(cusparseXcsr2bsrNnz(handle, direction, 5, 7, general(ONE), a.major, a.minor, 3, general(), offsets, &count));
+        TYPED(cusparse, csr2bsr, handle, direction, 5, 7, general(ONE), a.values, a.major, a.minor, 3, general(), values, offsets, columns);
+        EXPECT(columns.read().part(count, 1), column_of(std::vector{0., 1., 0., 1., 2.}));
+        EXPECT(values.read().part(3, 3), padded.part(3, 3).op(direction == CUSPARSE_DIRECTION_ROW));
+        TYPED(cusparse, bsrmv, handle, direction, PLAIN, 2, 3, count, Scalar(alpha()), general(), values, offsets, columns, 3, Array(x), Scalar(beta), one);
+        EXPECT(one.read(), (alpha() * padded * x + beta * y).part(6, 1));
+        TYPED(cusparse, bsrmm, handle, direction, PLAIN, PLAIN, 2, 2, 3, count, Scalar(1), general(), values, offsets, columns, 3, Array(x), 9, Scalar(beta), two, 6);
+        EXPECT(two.read(), padded * x + beta * y);
+        again.allocate(9 * count);
+        TYPED(cusparse, bsr2csr, handle, direction, 2, 3, general(), values, offsets, columns, 3, general(), again.values, again.major, again.minor);
+        EXPECT(again.read(), padded);
+    }
+}
+
 static void incomplete_factors()
 {
     Matrix a = dominant(hermitian(random_matrix(8, 8, 4)));
@@ -313,6 +336,6 @@ int main()
 {
     REQUIRE(cusparseCreate(&handle));
     RUN(spmv), RUN(long_spmv), RUN(spmm), RUN(mixed_types), RUN(sddmm), RUN(triangular), RUN(spgemm), RUN(sum);
-    RUN(vectors), RUN(conversions), RUN(removed_routines), RUN(incomplete_factors), RUN(banded);
+    RUN(vectors), RUN(conversions), RUN(removed_routines), RUN(incomplete_factors), RUN(banded), RUN(blocks);
     return cusparseDestroy(handle);
 }

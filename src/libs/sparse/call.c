@@ -238,6 +238,24 @@ Dense describe_columns(Call *call, int rows, int columns, const void *values, in
                                         .type = call->job.type});
 }
 
+/* How many elements lie between `address` and the end of its allocation. */
+static size_t room_at(const void *address, size_t size)
+{
+    CUdeviceptr start;
+    size_t bytes;
+    if (!address || cuMemGetAddressRange(&start, &bytes, (CUdeviceptr)address) != CUDA_SUCCESS)
+        return 0;
+    return (start + bytes - (CUdeviceptr)address) / size;
+}
+
+int room_for_entries(const Call *call, const int *indices, const void *values, int64_t values_each)
+{
+    size_t room = room_at(indices, sizeof *indices);
+    if (values_each > 0)
+        room = min_u64(room, room_at(values, element_size(call->job.type)) / values_each);
+    return (int)min_u64(room, INT32_MAX - 1);
+}
+
 cusparseIndexBase_t general_base(Call *call, cusparseMatDescr_t traits)
 {
     if (!REQUIRE(call, traits, NULL_DESCRIPTOR))

@@ -29,6 +29,13 @@ typedef struct Scalar {
     cudaDataType type;
 } Scalar;
 
+/* The values of a BSR matrix, whose pattern is a CSR matrix with an entry for each block. */
+typedef struct Blocks {
+    void *values;
+    int side;
+    cusparseDirection_t direction; /* of the values within a block */
+} Blocks;
+
 enum { MAX_DIAGONALS = 5 };
 
 typedef struct Job {
@@ -42,6 +49,7 @@ typedef struct Job {
     void *routine; /* LAPACK's */
     union {
         Dense diagonals[MAX_DIAGONALS];
+        Blocks blocks;
         int *integers;
         cusparseStatus_t *status;
     };
@@ -118,6 +126,9 @@ Dense describe_dense(Call *call, Dense a);
 Sparse describe_csr(Call *call, int rows, int columns, int count, cusparseIndexBase_t base,
                     const void *values, const int *offsets, const int *indices);
 Dense describe_columns(Call *call, int rows, int columns, const void *values, int leading);
+/* For a routine that is not told how many entries a matrix has: the most that its allocations hold,
+ * if each entry has one index and `values_each` values. */
+int room_for_entries(const Call *call, const int *indices, const void *values, int64_t values_each);
 /* The index base in a cusparseMatDescr_t, which must describe a general matrix. */
 cusparseIndexBase_t general_base(Call *call, cusparseMatDescr_t traits);
 

@@ -162,16 +162,6 @@ void sparse_count_sum(Call *call, int m, int n, cusparseMatDescr_t of_a, int cou
     call_submit(call, add);
 }
 
-/* How many elements lie between `address` and the end of its allocation. */
-static size_t room_at(const void *address, size_t size)
-{
-    CUdeviceptr start;
-    size_t bytes;
-    if (!address || cuMemGetAddressRange(&start, &bytes, (CUdeviceptr)address) != CUDA_SUCCESS)
-        return 0;
-    return (start + bytes - (CUdeviceptr)address) / size;
-}
-
 void sparse_add(Call *call, int m, int n, const void *alpha, cusparseMatDescr_t of_a, int count_a,
                 const void *values_a, const int *offsets_a, const int *columns_a, const void *beta,
                 cusparseMatDescr_t of_b, int count_b, const void *values_b, const int *offsets_b,
@@ -181,9 +171,8 @@ void sparse_add(Call *call, int m, int n, const void *alpha, cusparseMatDescr_t 
     (void)buffer;
     Job *job = &call->job;
     /* The call does not say how many entries the sum has, so the allocations bound that. */
-    size_t room =
-        min_u64(room_at(values_c, element_size(job->type)), room_at(columns_c, sizeof(int)));
-    int count_c = (int)min_u64(most_entries_in_sum(count_a, count_b), room);
+    int count_c = (int)min_u32(most_entries_in_sum(count_a, count_b),
+                               room_for_entries(call, columns_c, values_c, 1));
     Sparse a =
         describe_csr(call, m, n, count_a, general_base(call, of_a), values_a, offsets_a, columns_a);
     Sparse b =

@@ -85,6 +85,7 @@ void sparse_dot(Call *call, cusparseOperation_t op, const void *x, const void *y
                 const void *result, cudaDataType compute, void *buffer);
 
 /* multiply.c */
+OperationKernel multiply_by_dense;
 void sparse_spmm(Call *call, cusparseOperation_t on_a, cusparseOperation_t on_b, const void *alpha,
                  const void *matrix, const void *input, const void *beta, void *output,
                  cudaDataType compute, unsigned algorithm, void *buffer);
@@ -212,3 +213,25 @@ void sparse_gtsv_interleaved(Call *call, int algorithm, int m, const void *below
 void sparse_gpsv_interleaved(Call *call, int algorithm, int m, const void *lowest,
                              const void *below, const void *middle, const void *above,
                              const void *highest, const void *sides, int batch, void *buffer);
+
+/* blocks.c */
+void sparse_bsrmm(Call *call, cusparseDirection_t direction, cusparseOperation_t on_a,
+                  cusparseOperation_t on_b, int mb, int n, int kb, int count, const void *alpha,
+                  cusparseMatDescr_t traits, const void *values, const int *offsets,
+                  const int *columns, int side, const void *input, int leading_x, const void *beta,
+                  void *output, int leading_y);
+void sparse_bsrmv(Call *call, cusparseDirection_t direction, cusparseOperation_t op, int mb, int nb,
+                  int count, const void *alpha, cusparseMatDescr_t traits, const void *values,
+                  const int *offsets, const int *columns, int side, const void *x, const void *beta,
+                  void *y);
+void sparse_count_blocks(Call *call, cusparseDirection_t direction, int m, int n,
+                         cusparseMatDescr_t of_a, const int *offsets, const int *columns, int side,
+                         cusparseMatDescr_t of_c, int *block_offsets, int *total);
+void sparse_csr2bsr(Call *call, cusparseDirection_t direction, int m, int n,
+                    cusparseMatDescr_t of_a, const void *values, const int *offsets,
+                    const int *columns, int side, cusparseMatDescr_t of_c, void *blocks,
+                    int *block_offsets, int *block_columns);
+void sparse_bsr2csr(Call *call, cusparseDirection_t direction, int mb, int nb,
+                    cusparseMatDescr_t of_a, const void *blocks, const int *block_offsets,
+                    const int *block_columns, int side, cusparseMatDescr_t of_c, void *values,
+                    int *offsets, int *columns);

@@ -1,5 +1,8 @@
 #include "libs/sparse/loops.h"
 
+/* How far ahead SpMV fetches a matrix. With short rows the processor does not look that far. */
+enum { PREFETCH_ENTRIES = 256 };
+
 #define T float
 #define TYPED(name) name##_s
 #include "libs/sparse/loops.inc"

@@ -20,6 +20,8 @@ ELEMENT_INLINE bool TYPED(multiply_rows)(const Operands *operands, Indices offse
         uint64_t row_end = index_at(offsets, row + 1) - base;
         if (row_end < at || row_end > count)
             return false;
+        __builtin_prefetch(values + at + PREFETCH_ENTRIES);
+        __builtin_prefetch((char *)columns.items + (at + PREFETCH_ENTRIES) * index_size(columns));
         T sum = 0;
 #pragma GCC unroll 4
         for (; at < row_end; at++) {

@@ -23,7 +23,7 @@ static void multiply_checked(Run *run, Operands *operands)
 }
 
 /* y = alpha op(a) op(x) + beta y */
-static bool multiply(Run *run, void *context)
+bool multiply_by_dense(Run *run, void *context)
 {
     Job *job = context;
     Operands operands = scalars_of(job);
@@ -79,7 +79,7 @@ static void submit_product(Call *call, cusparseOperation_t on_a, cusparseOperati
     arg_dense(call, &job->x, x, ARRAY_READ);
     arg_dense(call, &job->y, y, use_under_beta(call));
     require_own_results(call, y->batch, y->stride);
-    call_submit(call, multiply);
+    call_submit(call, multiply_by_dense);
 }
 
 void sparse_spmm(Call *call, cusparseOperation_t on_a, cusparseOperation_t on_b, const void *alpha,
