@@ -210,6 +210,7 @@ bool device_optimise(Unit *unit, const DeviceOptions *options)
         statics_name_plainly(unit);
     if (!lowered_names_answer(unit))
         return false;
+    locals_define_uninitialised(unit); /* before any pass adds locals of its own */
     coordinates_lower_reads(unit);
     long_double_lower(unit);
     managed_mark_device(unit);
@@ -223,7 +224,6 @@ bool device_optimise(Unit *unit, const DeviceOptions *options)
     conversions_narrow_through_int(unit);
     bools_read_as_bytes(unit);
     assumptions_withdraw(unit);
-    locals_define_uninitialised(unit);
     if (!optimise_for_build(unit, options))
         return false;
     divisions_unguard(unit);
