@@ -13,7 +13,7 @@
 #include "tools/prof/command/launch.h"
 #include "tools/prof/command/report.h"
 #include "tools/prof/page/page.h"
-#include "tools/prof/trace/spool_read.h"
+#include "tools/prof/trace/trace_buffer_read.h"
 #include "tools/prof/trace/trace.h"
 
 enum { STATUS_USAGE = 2 };

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "tools/prof/command/files.h"
-#include "tools/prof/model/spool.h"
+#include "tools/prof/model/trace_buffer.h"
 
 static void set_or_unset(const char *name, const char *value)
 {

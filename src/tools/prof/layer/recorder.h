@@ -1,7 +1,7 @@
 /* Writes this process's spool. Any thread may call any function. */
 #pragma once
 
-#include "tools/prof/model/spool.h"
+#include "tools/prof/model/trace_buffer.h"
 
 /* Whether `heddle prof` started this process or an ancestor. If not, call nothing else. */
 bool recorder_is_wanted(void);

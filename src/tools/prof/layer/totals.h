@@ -1,7 +1,7 @@
 /* The counts of each kernel and source line, over all launches. They live in the spool. */
 #pragma once
 
-#include "tools/prof/model/spool.h"
+#include "tools/prof/model/trace_buffer.h"
 
 /* One launch being added. The totals are locked from its beginning to its end. */
 typedef struct LaunchTotals {

@@ -1,11 +1,11 @@
-#include "tools/prof/trace/spool_read.h"
+#include "tools/prof/trace/trace_buffer_read.h"
 
 #include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #include "base/file.h"
-#include "tools/prof/model/spool.h"
+#include "tools/prof/model/trace_buffer.h"
 
 enum { LARGEST_SOURCE = 2 << 20 };
 
