@@ -159,8 +159,13 @@ static bool parse_command_line(Job *job, const char *const *words)
     }
     if (!job->output && job->options.output != AS_OBJECT)
         job->output = "-";
-    bool has_work = job->lists_passes || job->shows_help || (job->input && job->output);
-    return has_work && !job->diag.errors;
+    if (job->diag.errors || job->lists_passes || job->shows_help)
+        return !job->diag.errors;
+    if (!job->input)
+        return diag_error(&job->diag, NOWHERE, "no input file");
+    if (!job->output)
+        return diag_error(&job->diag, NOWHERE, "no output: give '-o FILE', or '--emit ir'");
+    return true;
 }
 
 static bool write_output(const char *path, const Text *out)

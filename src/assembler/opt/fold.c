@@ -1,4 +1,4 @@
-/* Only the rules that lay addresses and conditions bare for the SIMT analyses: the PTX has been
+/* Only the rules that lay addresses and conditions bare for the vectoriser's analyses: the PTX has been
  * optimised already, and LLVM comes after. */
 #include "assembler/opt/fold.h"
 

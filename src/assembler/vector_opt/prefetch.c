@@ -1,5 +1,5 @@
 /* Blocks read memory in short bursts, often from many rows, and a CPU's own prefetcher loses track.
- * But later blocks, and later turns of a loop, mostly make the same accesses a fixed step further
+ * But later blocks, and later trips of a loop, mostly make the same accesses a fixed step further
  * on. A wrong estimate costs only time. Compare Mowry, Lam and Gupta, "Design and Evaluation of a
  * Compiler Algorithm for Prefetching". */
 #include "assembler/vector_opt/passes.h"

@@ -5,7 +5,7 @@
 #include <string.h>
 
 ncclResult_t communicator_new(Communicator **result, Job *job, uint64_t id, int rank, int size,
-                              const int *members, Seat seat)
+                              const int *members, Placement placement)
 {
     Mailbox *mailbox = job_mailbox(job, id, rank, size);
     Communicator *communicator = mailbox ? malloc(sizeof *communicator + size * sizeof(int)) : NULL;
@@ -15,7 +15,7 @@ ncclResult_t communicator_new(Communicator **result, Job *job, uint64_t id, int 
                                    .id = id,
                                    .rank = rank,
                                    .size = size,
-                                   .seat = seat,
+                                   .placement = placement,
                                    .job = job_retain(job),
                                    .mailbox = mailbox};
     pthread_mutex_init(&communicator->lock, NULL);

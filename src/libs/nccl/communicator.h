@@ -10,16 +10,16 @@
 typedef struct ncclComm Communicator;
 
 /* The device that a rank's operations run on. */
-typedef struct Seat {
+typedef struct Placement {
     int device;
     CUcontext context;
-} Seat;
+} Placement;
 
 struct ncclComm {
     _Atomic unsigned references; /* the program's, and one for each plan */
     uint64_t id;                 /* the same on all its ranks */
     int rank, size;
-    Seat seat;
+    Placement placement;
 
     /* For the program's calls, which NCCL requires to come one at a time. */
     uint64_t splits, shrinks;
@@ -41,7 +41,7 @@ struct ncclComm {
 
 /* Retains the job. `members` may be NULL for all of the job's, in order. */
 ncclResult_t communicator_new(Communicator **communicator, Job *job, uint64_t id, int rank,
-                              int size, const int *members, Seat seat);
+                              int size, const int *members, Placement placement);
 void communicator_release(Communicator *communicator);
 /* For an argument of the routine `name`. */
 ncclResult_t communicator_check(const Communicator *communicator, const char *name);

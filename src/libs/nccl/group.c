@@ -160,7 +160,7 @@ static ncclResult_t enqueue_requests(Item *items, size_t count)
     for (Item *item = items; !result && item < items + count; item++) {
         if (!item->communicator)
             continue;
-        if (cuCtxPushCurrent(item->communicator->seat.context) != CUDA_SUCCESS) {
+        if (cuCtxPushCurrent(item->communicator->placement.context) != CUDA_SUCCESS) {
             result = FAIL(ncclUnhandledCudaError, "the communicator's device has been reset");
             break;
         }

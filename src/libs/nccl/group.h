@@ -14,7 +14,7 @@ typedef struct Errand {
     ncclResult_t (*run)(const struct Errand *errand);
     Communicator **result, *parent;
     JobId id;
-    Seat seat;
+    Placement placement;
     int size, rank, color, key;
     const char *place;
 } Errand;

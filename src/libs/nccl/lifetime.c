@@ -21,10 +21,10 @@ ncclResult_t nccl_get_unique_id(ncclUniqueId *unique)
     return result;
 }
 
-static ncclResult_t find_seat(Seat *seat)
+static ncclResult_t find_placement(Placement *placement)
 {
-    bool has_device = device_bind() && cudaGetDevice(&seat->device) == cudaSuccess &&
-                      cuCtxGetCurrent(&seat->context) == CUDA_SUCCESS;
+    bool has_device = device_bind() && cudaGetDevice(&placement->device) == cudaSuccess &&
+                      cuCtxGetCurrent(&placement->context) == CUDA_SUCCESS;
     return has_device ? ncclSuccess : FAIL(ncclUnhandledCudaError, "the device cannot be used");
 }
 
@@ -53,11 +53,11 @@ static ncclResult_t join(const Errand *errand)
 {
     Job *job;
     ncclResult_t result =
-        job_join(&errand->id, errand->size, errand->rank, errand->seat.device, &job);
+        job_join(&errand->id, errand->size, errand->rank, errand->placement.device, &job);
     if (result)
         return result;
     result =
-        communicator_new(errand->result, job, 0, errand->rank, errand->size, NULL, errand->seat);
+        communicator_new(errand->result, job, 0, errand->rank, errand->size, NULL, errand->placement);
     job_release(job);
     return result;
 }
@@ -69,7 +69,7 @@ ncclResult_t nccl_init_rank_config(Communicator **communicator, int size, ncclUn
     ncclResult_t result = check_new(communicator, config, "ncclCommInitRank");
     result = result ? result : check_rank(rank, size, "ncclCommInitRank");
     result = result ? result : id_read(&unique, &errand.id);
-    result = result ? result : find_seat(&errand.seat);
+    result = result ? result : find_placement(&errand.placement);
     return result ? group_note(result) : group_add_errand(&errand);
 }
 
@@ -117,11 +117,11 @@ ncclResult_t nccl_init_all(Communicator **communicators, int size, const int *de
     int former = 0, made = 0;
     cudaGetDevice(&former);
     while (!result && made < size) {
-        Seat seat;
+        Placement placement;
         cudaSetDevice(devices ? devices[made] : made);
-        result = find_seat(&seat);
+        result = find_placement(&placement);
         result = result ? result
-                        : communicator_new(&communicators[made], job, 0, made, size, NULL, seat);
+                        : communicator_new(&communicators[made], job, 0, made, size, NULL, placement);
         made += !result;
     }
     cudaSetDevice(former);
@@ -158,7 +158,7 @@ static ncclResult_t derive(Communicator *parent, Vote *votes, int color, uint64_
     uint64_t id =
         scramble(scramble(parent->id) + salt) + hash_bytes(members, size * sizeof *members);
     ncclResult_t status =
-        communicator_new(result, parent->job, id, rank, size, members, parent->seat);
+        communicator_new(result, parent->job, id, rank, size, members, parent->placement);
     free(members);
     return status;
 }

@@ -25,7 +25,7 @@ static ncclResult_t check_question(const Communicator *communicator, const void 
     }
 DEFINE_QUESTION(get_size, "ncclCommCount", size)
 DEFINE_QUESTION(get_rank, "ncclCommUserRank", rank)
-DEFINE_QUESTION(get_device, "ncclCommCuDevice", seat.device)
+DEFINE_QUESTION(get_device, "ncclCommCuDevice", placement.device)
 
 static ncclResult_t nccl_get_async_error(Communicator *communicator, ncclResult_t *error)
 {

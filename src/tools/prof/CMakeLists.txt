@@ -1,6 +1,6 @@
 # model/    what is recorded, and what a GPU would pay for an access
-# layer/    in the program: writes a spool
-# trace/    in `heddle prof`: reads spools, and reads and writes trace files
+# layer/    in the program: writes a trace buffer
+# trace/    in `heddle prof`: reads trace buffers, and reads and writes trace files
 # report/   tables and remarks
 # page/     the HTML page
 # command/  options, the program's run, and the files of a report

@@ -91,36 +91,36 @@ static void report_on_trace(ProfOptions *options, Diag *diag)
     arena_free(&arena);
 }
 
-typedef struct SpoolFile {
+typedef struct BufferFile {
     const char *path;
     uint32_t pid;
     int32_t rank;
-} SpoolFile;
-typedef VEC(SpoolFile) SpoolFiles;
+} BufferFile;
+typedef VEC(BufferFile) BufferFiles;
 
-static int compare_spools(const void *left, const void *right)
+static int compare_buffers(const void *left, const void *right)
 {
-    const SpoolFile *a = left, *b = right;
+    const BufferFile *a = left, *b = right;
     if (a->rank != b->rank)
         return a->rank < b->rank ? -1 : 1;
     return (a->pid > b->pid) - (a->pid < b->pid);
 }
 
-static SpoolFiles find_spools(const char *folder, Arena *arena)
+static BufferFiles find_buffers(const char *folder, Arena *arena)
 {
-    SpoolFiles spools = {0};
+    BufferFiles buffers = {0};
     DIR *listing = opendir(folder);
     for (struct dirent *entry; listing && (entry = readdir(listing));) {
         const char *path = arena_printf(arena, "%s/%s", folder, entry->d_name);
         Profile who;
-        if (entry->d_name[0] != '.' && spool_identify(&who, path))
-            VEC_PUSH(arena, &spools, (SpoolFile){path, who.pid, who.rank});
+        if (entry->d_name[0] != '.' && trace_buffer_identify(&who, path))
+            VEC_PUSH(arena, &buffers, (BufferFile){path, who.pid, who.rank});
     }
     if (listing)
         closedir(listing);
-    if (spools.count)
-        qsort(spools.items, spools.count, sizeof *spools.items, compare_spools);
-    return spools;
+    if (buffers.count)
+        qsort(buffers.items, buffers.count, sizeof *buffers.items, compare_buffers);
+    return buffers;
 }
 
 static const char *list_metrics(const MetricList *list, Arena *arena)
@@ -131,19 +131,19 @@ static const char *list_metrics(const MetricList *list, Arena *arena)
     return text_string(&names);
 }
 
-static void report_on_spool(const ProfOptions *options, const SpoolFile *spool,
+static void report_on_buffer(const ProfOptions *options, const BufferFile *buffer,
                             bool is_one_of_several, Diag *diag)
 {
     Arena arena = {0};
     Profile profile = profile_start(&arena);
-    profile.pid = spool->pid;
-    profile.rank = spool->rank;
+    profile.pid = buffer->pid;
+    profile.rank = buffer->rank;
     profile.metrics =
         list_metrics(options->metrics.count ? &options->metrics : &options->events, &arena);
-    const char *problem = spool_read(&profile, spool->path);
-    unlink(spool->path);
+    const char *problem = trace_buffer_read(&profile, buffer->path);
+    unlink(buffer->path);
     if (problem)
-        diag_error(diag, NOWHERE, "cannot read all the records of process %u: %s", spool->pid,
+        diag_error(diag, NOWHERE, "cannot read all the records of process %u: %s", buffer->pid,
                    problem);
     prof_report(options, &profile, is_one_of_several, diag);
     profile_free(&profile);
@@ -159,17 +159,17 @@ static int report_on_program(const ProfOptions *options, Diag *diag)
     diag_flush(diag);
     fflush(stderr);
     Ending ending = prof_launch(options, folder, diag);
-    /* A closed pipe or a size limit must not leave the spools behind. */
+    /* A closed pipe or a size limit must not leave the trace buffers behind. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
-    SpoolFiles spools = find_spools(folder, arena);
-    VEC_FOR_EACH (spool, &spools)
-        report_on_spool(options, spool, spools.count > 1, diag);
+    BufferFiles buffers = find_buffers(folder, arena);
+    VEC_FOR_EACH (buffer, &buffers)
+        report_on_buffer(options, buffer, buffers.count > 1, diag);
     folder_remove(folder);
     /* A build that failed has said why. */
-    if (!spools.count && ending.status && !ending.signal && supervise_builds(options->program))
+    if (!buffers.count && ending.status && !ending.signal && supervise_builds(options->program))
         return ending.status;
-    if (ending.has_run && !spools.count)
+    if (ending.has_run && !buffers.count)
         fputs("======== Warning: No profile data collected: the program made no CUDA call, or was "
               "not built by Heddle.\n",
               stderr);

@@ -19,11 +19,11 @@ static void tell_program(const ProfOptions *options, const char *folder, Arena *
     output_name_variables(options->output, &variables);
     output_name_variables(options->page, &variables);
     output_name_variables(options->log, &variables);
-    set_or_unset(SPOOL_FOLDER, folder);
-    set_or_unset(SPOOL_VARIABLES, variables.bytes);
-    set_or_unset(SPOOL_KERNELS, options->kernels);
-    set_or_unset(SPOOL_PAUSED, options->is_paused ? "1" : NULL);
-    set_or_unset(SPOOL_COUNT, options->wants_counts ? "always" : options->page ? "cpu" : NULL);
+    set_or_unset(PROF_ENV_FOLDER, folder);
+    set_or_unset(PROF_ENV_VARIABLES, variables.bytes);
+    set_or_unset(PROF_ENV_KERNELS, options->kernels);
+    set_or_unset(PROF_ENV_PAUSED, options->is_paused ? "1" : NULL);
+    set_or_unset(PROF_ENV_COUNT, options->wants_counts ? "always" : options->page ? "cpu" : NULL);
     /* For programs with NVTX's own headers. They have the library loaded already. */
     setenv("NVTX_INJECTION64_PATH", "libheddle.so.1", false);
 }

@@ -177,7 +177,7 @@ static Timing *time_other(const char *name, CUstream stream)
 QUEUEING_CALLS(AS_TIMED)
 WAITING_CALLS(AS_TIMED)
 
-/* What the program has seen finish is in the spool, even if it dies next. */
+/* What the program has seen finish is in the trace buffer, even if it dies next. */
 #define AS_COLLECTING(name, start, ...)                           \
     static CUresult collecting_##name(DRIVER_PARAMS(__VA_ARGS__)) \
     {                                                             \

@@ -16,7 +16,7 @@ __attribute__((constructor)) static void watch_from_start(void)
 
 bool prof_needs_cpu(void)
 {
-    const char *count = getenv(SPOOL_COUNT);
+    const char *count = getenv(PROF_ENV_COUNT);
     return recorder_is_wanted() && count && strcmp(count, "always") == 0;
 }
 
@@ -26,7 +26,7 @@ void prof_wrap(DriverTable *table)
         return;
     work_prepare(table);
     if (table->kind == DRIVER_CPU)
-        watch_cpu(getenv(SPOOL_COUNT) != NULL);
+        watch_cpu(getenv(PROF_ENV_COUNT) != NULL);
     else if (table->kind == DRIVER_NVIDIA)
         watch_gpu(table);
     calls_watch_driver(table);

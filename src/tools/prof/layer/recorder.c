@@ -22,7 +22,7 @@ typedef struct Window {
     size_t used;
 } Window;
 
-typedef struct Spool {
+typedef struct TraceBuffer {
     char path[PATH_MAX]; /* empty until the first record */
     bool has_failed;
     uint64_t size;
@@ -30,7 +30,7 @@ typedef struct Spool {
     StateRecord *state;
     Arena arena;
     Map names;
-} Spool;
+} TraceBuffer;
 
 static pthread_once_t once = PTHREAD_ONCE_INIT;
 static char *folder;
@@ -39,24 +39,24 @@ static atomic_bool running;
 static _Thread_local uint32_t thread_id;
 
 static Lock lock;
-static Spool spool;
+static TraceBuffer buffer;
 
-/* A forked child has a spool of its own, if it ever needs one. */
+/* A forked child has a trace buffer of its own, if it ever needs one. */
 static void start_afresh(void)
 {
     lock = (Lock){0};
-    spool = (Spool){0};
+    buffer = (TraceBuffer){0};
     thread_id = 0;
 }
 
 static void read_settings(void)
 {
-    const char *path = getenv(SPOOL_FOLDER);
+    const char *path = getenv(PROF_ENV_FOLDER);
     if (!path || !*path)
         return;
     folder = strdup(path);
     origin = monotonic_ns();
-    running = !getenv(SPOOL_PAUSED);
+    running = !getenv(PROF_ENV_PAUSED);
     pthread_atfork(NULL, NULL, start_afresh);
 }
 
@@ -102,42 +102,42 @@ void *recorder_allocate(size_t size)
  * blocks are claimed first: a mapping would meet a full disk with SIGBUS. */
 static char *map_window(void)
 {
-    int fd = open(spool.path, O_RDWR | O_CLOEXEC), error = errno;
+    int fd = open(buffer.path, O_RDWR | O_CLOEXEC), error = errno;
     char *bytes = MAP_FAILED;
     if (fd >= 0) {
-        error = file_size_is_allowed(spool.size + SPOOL_WINDOW_BYTES)
-                    ? posix_fallocate(fd, (off_t)spool.size, SPOOL_WINDOW_BYTES)
+        error = file_size_is_allowed(buffer.size + TRACE_WINDOW_BYTES)
+                    ? posix_fallocate(fd, (off_t)buffer.size, TRACE_WINDOW_BYTES)
                     : EFBIG;
         if (!error) {
-            bytes = mmap(NULL, SPOOL_WINDOW_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, fd,
-                         (off_t)spool.size);
+            bytes = mmap(NULL, TRACE_WINDOW_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, fd,
+                         (off_t)buffer.size);
             error = errno;
         }
         close(fd);
     }
     if (bytes == MAP_FAILED) {
         driver_say("the profile ends here: cannot write in %s: %s", folder, strerror(error));
-        spool.has_failed = true;
+        buffer.has_failed = true;
         return NULL;
     }
-    spool.size += SPOOL_WINDOW_BYTES;
+    buffer.size += TRACE_WINDOW_BYTES;
     return bytes;
 }
 
 static void *append(RecordKind kind, const void *record, size_t size)
 {
-    Window *window = kind >= RECORD_STATE ? &spool.lasting : &spool.passing;
+    Window *window = kind >= RECORD_STATE ? &buffer.lasting : &buffer.passing;
     size_t room = sizeof(RecordHeader) + align_up(size, sizeof(uint64_t));
-    if (!spool.has_failed && (!window->bytes || window->used + room > SPOOL_WINDOW_BYTES)) {
+    if (!buffer.has_failed && (!window->bytes || window->used + room > TRACE_WINDOW_BYTES)) {
         int error = errno;
-        if (window == &spool.passing && window->bytes)
-            munmap(window->bytes, SPOOL_WINDOW_BYTES);
+        if (window == &buffer.passing && window->bytes)
+            munmap(window->bytes, TRACE_WINDOW_BYTES);
         *window = (Window){map_window(), 0};
         errno = error;
     }
-    if (spool.has_failed) {
-        if (spool.state)
-            spool.state->lost++;
+    if (buffer.has_failed) {
+        if (buffer.state)
+            buffer.state->lost++;
         return NULL;
     }
     RecordHeader *header = (RecordHeader *)(window->bytes + window->used);
@@ -150,7 +150,7 @@ static void *append(RecordKind kind, const void *record, size_t size)
 
 static void append_text(RecordKind kind, const char *text)
 {
-    append(kind, text, strnlen(text, SPOOL_LONGEST_TEXT));
+    append(kind, text, strnlen(text, TRACE_LONGEST_TEXT));
 }
 
 static void append_command(void)
@@ -165,45 +165,45 @@ static void append_command(void)
 
 static void append_variables(void)
 {
-    const char *wanted = getenv(SPOOL_VARIABLES);
-    char *rest = arena_strdup(&spool.arena, wanted ? wanted : "");
+    const char *wanted = getenv(PROF_ENV_VARIABLES);
+    char *rest = arena_strdup(&buffer.arena, wanted ? wanted : "");
     for (const char *name; (name = strsep(&rest, " "));) {
         const char *value = getenv(name);
         if (value)
-            append_text(RECORD_VARIABLE, arena_printf(&spool.arena, "%s=%s", name, value));
+            append_text(RECORD_VARIABLE, arena_printf(&buffer.arena, "%s=%s", name, value));
     }
 }
 
-static void begin_spool(void)
+static void begin_buffer(void)
 {
-    spool.names.arena = &spool.arena;
-    snprintf(spool.path, sizeof spool.path, "%s/XXXXXX", folder);
-    int fd = mkostemp(spool.path, O_CLOEXEC);
+    buffer.names.arena = &buffer.arena;
+    snprintf(buffer.path, sizeof buffer.path, "%s/XXXXXX", folder);
+    int fd = mkostemp(buffer.path, O_CLOEXEC);
     if (fd >= 0)
         close(fd);
-    ProcessRecord process = {SPOOL_VERSION, (uint32_t)getpid(), machine_mpi_rank()};
+    ProcessRecord process = {TRACE_VERSION, (uint32_t)getpid(), machine_mpi_rank()};
     append(RECORD_PROCESS, &process, sizeof process);
-    spool.state = append(RECORD_STATE, &(StateRecord){0}, sizeof(StateRecord));
+    buffer.state = append(RECORD_STATE, &(StateRecord){0}, sizeof(StateRecord));
     append_command();
     append_variables();
 }
 
-static void lock_spool(void)
+static void lock_buffer(void)
 {
     lock_acquire(&lock);
-    if (!spool.path[0])
-        begin_spool();
+    if (!buffer.path[0])
+        begin_buffer();
 }
 
 Name recorder_name(const char *text)
 {
     if (!text || !*text)
         return 0;
-    lock_spool();
-    Name name = (Name)(uintptr_t)map_get_string(&spool.names, text);
-    if (!name && !spool.has_failed) {
-        name = (Name)spool.names.count + 1;
-        map_put_string(&spool.names, text, (void *)(uintptr_t)name);
+    lock_buffer();
+    Name name = (Name)(uintptr_t)map_get_string(&buffer.names, text);
+    if (!name && !buffer.has_failed) {
+        name = (Name)buffer.names.count + 1;
+        map_put_string(&buffer.names, text, (void *)(uintptr_t)name);
         append_text(RECORD_NAME, text);
     }
     lock_release(&lock);
@@ -212,7 +212,7 @@ Name recorder_name(const char *text)
 
 void *recorder_keep(RecordKind kind, const void *record, size_t size)
 {
-    lock_spool();
+    lock_buffer();
     void *copy = append(kind, record, size);
     lock_release(&lock);
     return copy;
@@ -238,10 +238,10 @@ void recorder_label(LabelKind kind, uint32_t id, const char *text)
 
 void recorder_describe(bool is_on_cpu, bool is_counted)
 {
-    lock_spool();
-    if (spool.state) {
-        spool.state->is_on_cpu = is_on_cpu;
-        spool.state->is_counted = is_counted;
+    lock_buffer();
+    if (buffer.state) {
+        buffer.state->is_on_cpu = is_on_cpu;
+        buffer.state->is_counted = is_counted;
     }
     lock_release(&lock);
 }

@@ -1,4 +1,4 @@
-/* Writes this process's spool. Any thread may call any function. */
+/* Writes this process's trace buffer. Any thread may call any function. */
 #pragma once
 
 #include "tools/prof/model/trace_buffer.h"

@@ -4,7 +4,7 @@
 #include "base/sync.h"
 #include "tools/prof/layer/recorder.h"
 
-/* A record is NULL if the spool had no room for it. */
+/* A record is NULL if the trace buffer had no room for it. */
 typedef struct KernelTotals {
     uint32_t number;
     KernelRecord *record;

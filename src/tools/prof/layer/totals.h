@@ -1,4 +1,4 @@
-/* The counts of each kernel and source line, over all launches. They live in the spool. */
+/* The counts of each kernel and source line, over all launches. They live in the trace buffer. */
 #pragma once
 
 #include "tools/prof/model/trace_buffer.h"

@@ -27,7 +27,7 @@ static Map kernels = {.arena = &arena};
 void work_prepare(const DriverTable *table)
 {
     inner = *table;
-    const char *choice = getenv(SPOOL_KERNELS);
+    const char *choice = getenv(PROF_ENV_KERNELS);
     if (choice)
         filter_parse(&filter, &arena, choice);
 }

@@ -12,16 +12,16 @@
 
 enum { MOST_SUMMARY_ROWS = 500 };
 
-static void write_tallies(const Profile *profile, FILE *out, const char *key, const Tallies *list)
+static void write_time_stats(const Profile *profile, FILE *out, const char *key, const TimeStatsList *list)
 {
     fprintf(out, ",\n\"%s\":{\"total\":%" PRIu64 ",\"count\":%u,\"rows\":[", key, list->total,
             list->rows.count);
     for (uint32_t i = 0; i < min_u32(list->rows.count, MOST_SUMMARY_ROWS); i++) {
-        const Tally *tally = list->rows.items[i];
+        const TimeStats *stats = list->rows.items[i];
         fputs(i ? ",[" : "[", out);
-        json_write_string(out, profile_name(profile, tally->name));
-        fprintf(out, ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 "]", tally->total,
-                tally->calls, tally->min, tally->max);
+        json_write_string(out, profile_name(profile, stats->name));
+        fprintf(out, ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 "]", stats->total,
+                stats->calls, stats->min, stats->max);
     }
     fputs("]}", out);
 }
@@ -54,8 +54,8 @@ static void write_data(Profile *profile, FILE *out)
     fprintf(out, "{\"onCpu\":%d,\"counted\":%d,\"rank\":%d,\"lost\":%" PRIu64 ",\"command\":",
             profile->is_on_cpu, profile->is_counted, profile->rank, profile->lost);
     json_write_string(out, profile->command);
-    write_tallies(profile, out, "device", &summary.device);
-    write_tallies(profile, out, "api", &summary.api);
+    write_time_stats(profile, out, "device", &summary.device);
+    write_time_stats(profile, out, "api", &summary.api);
     write_remarks(profile, out);
     fputs(",\n", out);
     trace_write_counts(profile, out);

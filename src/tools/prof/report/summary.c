@@ -5,26 +5,26 @@
 
 typedef struct Summariser {
     Profile *profile;
-    Map tallies; /* by their list and name */
+    Map stats_by_key; /* by their list and name */
     Summary whole;
     Map ranges_by_key;
     RangeSummaries ranges, open;
 } Summariser;
 
-static void count(Summariser *s, Tallies *list, const Activity *activity)
+static void count(Summariser *s, TimeStatsList *list, const Activity *activity)
 {
     uintptr_t key[] = {(uintptr_t)list, activity->name};
-    Tally *tally = map_get(&s->tallies, key, sizeof key);
-    if (!tally) {
-        tally = ARENA_NEW(s->profile->arena, Tally);
-        *tally = (Tally){.name = activity->name, .min = UINT64_MAX};
-        map_put(&s->tallies, key, sizeof key, tally);
-        VEC_PUSH(s->profile->arena, &list->rows, tally);
+    TimeStats *stats = map_get(&s->stats_by_key, key, sizeof key);
+    if (!stats) {
+        stats = ARENA_NEW(s->profile->arena, TimeStats);
+        *stats = (TimeStats){.name = activity->name, .min = UINT64_MAX};
+        map_put(&s->stats_by_key, key, sizeof key, stats);
+        VEC_PUSH(s->profile->arena, &list->rows, stats);
     }
-    tally->calls++;
-    tally->total += activity->duration;
-    tally->min = min_u64(tally->min, activity->duration);
-    tally->max = max_u64(tally->max, activity->duration);
+    stats->calls++;
+    stats->total += activity->duration;
+    stats->min = min_u64(stats->min, activity->duration);
+    stats->max = max_u64(stats->max, activity->duration);
     list->total += activity->duration;
 }
 
@@ -38,7 +38,7 @@ static void count_in(Summariser *s, Summary *summary, const Activity *activity)
 
 static int longest_first(const void *left, const void *right, void *profile)
 {
-    const Tally *a = *(Tally *const *)left, *b = *(Tally *const *)right;
+    const TimeStats *a = *(TimeStats *const *)left, *b = *(TimeStats *const *)right;
     if (a->total != b->total)
         return a->total > b->total ? -1 : 1;
     return strcmp(profile_name(profile, a->name), profile_name(profile, b->name));
@@ -46,10 +46,10 @@ static int longest_first(const void *left, const void *right, void *profile)
 
 static void sort(Profile *profile, Summary *summary)
 {
-    Tallies *lists[] = {&summary->device, &summary->api};
+    TimeStatsList *lists[] = {&summary->device, &summary->api};
     for (size_t i = 0; i < ARRAY_LEN(lists); i++)
         if (lists[i]->rows.count)
-            qsort_r((void *)lists[i]->rows.items, lists[i]->rows.count, sizeof(Tally *),
+            qsort_r((void *)lists[i]->rows.items, lists[i]->rows.count, sizeof(TimeStats *),
                     longest_first, profile);
 }
 
@@ -61,7 +61,7 @@ static void count_in_whole(void *state, const Activity *activity)
 
 Summary summarise(Profile *profile)
 {
-    Summariser s = {profile, .tallies.arena = profile->arena};
+    Summariser s = {profile, .stats_by_key.arena = profile->arena};
     activities_visit(&profile->activities, count_in_whole, &s);
     sort(profile, &s.whole);
     return s.whole;
@@ -118,7 +118,7 @@ static int compare_ranges(const void *left, const void *right, void *profile)
 
 RangeSummaries summarise_ranges(Profile *profile)
 {
-    Summariser s = {profile, .tallies.arena = profile->arena,
+    Summariser s = {profile, .stats_by_key.arena = profile->arena,
                     .ranges_by_key.arena = profile->arena};
     if (!profile->totals[ACTIVITY_RANGE])
         return s.ranges;

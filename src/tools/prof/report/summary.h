@@ -3,25 +3,25 @@
 
 #include "tools/prof/trace/profile.h"
 
-typedef struct Tally {
+typedef struct TimeStats {
     Name name;
     uint64_t calls, total, min, max;
-} Tally;
+} TimeStats;
 
-typedef struct Tallies {
-    VEC(Tally *) rows; /* the longest first */
+typedef struct TimeStatsList {
+    VEC(TimeStats *) rows; /* the longest first */
     uint64_t total;
-} Tallies;
+} TimeStatsList;
 
 typedef struct Summary {
-    Tallies device, api;
+    TimeStatsList device, api;
 } Summary;
 
 /* Of the ranges that share a thread, domain and name. Work belongs where it was asked for. */
 typedef struct RangeSummary {
     uint32_t thread;
     Name domain, name;
-    Tallies own;
+    TimeStatsList own;
     Summary within;
     uint64_t open_until;
 } RangeSummary;

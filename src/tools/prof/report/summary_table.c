@@ -14,21 +14,21 @@ static void print_head(Printer *p)
         fprintf(p->out, ",%%,%s,,%s,%s,%s,\n", unit, unit, unit, unit);
 }
 
-static void print_tallies(Printer *p, const Profile *profile, const char *type, const Tallies *list)
+static void print_time_stats(Printer *p, const Profile *profile, const char *type, const TimeStatsList *list)
 {
     char heading[24];
     snprintf(heading, sizeof heading, "%s:", type);
     VEC_FOR_EACH (row, &list->rows) {
-        const Tally *tally = *row;
-        double share = list->total ? 100 * (double)tally->total / (double)list->total : 0;
+        const TimeStats *stats = *row;
+        double share = list->total ? 100 * (double)stats->total / (double)list->total : 0;
         cell_text(p, columns[0].width, p->is_csv ? type : row == list->rows.items ? heading : "");
         cell_figure(p, columns[1].width, p->is_csv ? "%f" : "%.2f%%", share);
-        cell_time(p, (double)tally->total);
-        cell_figure(p, columns[3].width, "%" PRIu64, tally->calls);
-        cell_time(p, (double)tally->total / (double)tally->calls);
-        cell_time(p, (double)tally->min);
-        cell_time(p, (double)tally->max);
-        cell_text(p, 0, profile_name(profile, tally->name));
+        cell_time(p, (double)stats->total);
+        cell_figure(p, columns[3].width, "%" PRIu64, stats->calls);
+        cell_time(p, (double)stats->total / (double)stats->calls);
+        cell_time(p, (double)stats->min);
+        cell_time(p, (double)stats->max);
+        cell_text(p, 0, profile_name(profile, stats->name));
         end_row(p);
     }
 }
@@ -37,11 +37,11 @@ static void print_parts(Printer *p, const Profile *profile, const Summary *summa
                         bool of_api, const char *where)
 {
     if (of_device)
-        print_tallies(p, profile, "GPU activities", &summary->device);
+        print_time_stats(p, profile, "GPU activities", &summary->device);
     if (of_device && !summary->device.rows.count && !p->is_csv)
         fprintf(p->out, "No kernels were profiled%s.\n", where);
     if (of_api)
-        print_tallies(p, profile, "API calls", &summary->api);
+        print_time_stats(p, profile, "API calls", &summary->api);
     if (of_api && !summary->api.rows.count && !p->is_csv)
         fprintf(p->out, "No API activities were profiled%s.\n", where);
 }
@@ -77,7 +77,7 @@ void print_range_summaries(Printer *p, Profile *profile, bool of_device, bool of
             print_message(p, "    Domain \"%s\"", or_unnamed(profile_name(profile, range->domain)));
         print_message(p, "      Range \"%s\"", or_unnamed(profile_name(profile, range->name)));
         print_head(p);
-        print_tallies(p, profile, "Range", &range->own);
+        print_time_stats(p, profile, "Range", &range->own);
         print_parts(p, profile, &range->within, of_device, of_api, " in this range");
         previous = range;
     }

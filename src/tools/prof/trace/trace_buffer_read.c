@@ -96,7 +96,7 @@ static void take_kernel(Profile *profile, const KernelRecord *record)
     VEC_PUSH(profile->arena, &profile->kernels, kernel);
 }
 
-/* The program could have written over its spool, so nothing is taken on trust. */
+/* The program could have written over its trace buffer, so nothing is taken on trust. */
 static bool take_record(Reader *r, RecordKind kind, const char *bytes, size_t size)
 {
     union {
@@ -114,7 +114,7 @@ static bool take_record(Reader *r, RecordKind kind, const char *bytes, size_t si
     Profile *profile = r->profile;
     Arena *arena = profile->arena;
     switch (kind) {
-    case RECORD_PROCESS: return as.process.version == SPOOL_VERSION;
+    case RECORD_PROCESS: return as.process.version == TRACE_VERSION;
     case RECORD_NAME: VEC_PUSH(arena, &profile->names, arena_strndup(arena, bytes, size)); break;
     case RECORD_COMMAND: profile->command = arena_strndup(arena, bytes, size); break;
     case RECORD_VARIABLE:
@@ -151,12 +151,12 @@ static bool take_record(Reader *r, RecordKind kind, const char *bytes, size_t si
 
 static bool take_window(Reader *r, const char *window)
 {
-    for (size_t at = 0; at + sizeof(RecordHeader) <= SPOOL_WINDOW_BYTES;) {
+    for (size_t at = 0; at + sizeof(RecordHeader) <= TRACE_WINDOW_BYTES;) {
         const RecordHeader *header = (const RecordHeader *)(window + at);
         at += sizeof *header;
         if (header->kind == RECORD_END)
             break;
-        if (header->size % sizeof(uint64_t) || header->size > SPOOL_WINDOW_BYTES - at ||
+        if (header->size % sizeof(uint64_t) || header->size > TRACE_WINDOW_BYTES - at ||
             !take_record(r, (RecordKind)header->kind, window + at, header->size))
             return false;
         at += header->size;
@@ -174,16 +174,16 @@ static void read_source(Profile *profile, Name file)
         VEC_PUSH(profile->arena, &profile->sources, (Source){file, text_string(&text)});
 }
 
-const char *spool_read(Profile *profile, const char *path)
+const char *trace_buffer_read(Profile *profile, const char *path)
 {
     Arena *arena = profile->arena;
     Reader r = {profile, .lines.arena = arena, .stacks.arena = arena};
     FILE *file = fopen(path, "re");
     if (!file)
         return strerror(errno);
-    char *window = arena_alloc(arena, 1, SPOOL_WINDOW_BYTES);
+    char *window = arena_alloc(arena, 1, TRACE_WINDOW_BYTES);
     bool is_sound = true;
-    while (is_sound && fread(window, SPOOL_WINDOW_BYTES, 1, file) == 1)
+    while (is_sound && fread(window, TRACE_WINDOW_BYTES, 1, file) == 1)
         is_sound = take_window(&r, window);
     fclose(file);
     close_open_ranges(&r);
@@ -194,7 +194,7 @@ const char *spool_read(Profile *profile, const char *path)
     return is_sound ? NULL : "the program wrote over them, or uses another version of Heddle";
 }
 
-bool spool_identify(Profile *profile, const char *path)
+bool trace_buffer_identify(Profile *profile, const char *path)
 {
     struct {
         RecordHeader header;
