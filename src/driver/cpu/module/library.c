@@ -1,4 +1,6 @@
 /* Libraries: images that are loaded into each context that uses them. */
+#include "driver/cpu/module/library.h"
+
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -297,62 +299,8 @@ CUresult cpu_cuKernelGetFunction(CUfunction *function, CUkernel kernel)
     return library_find_function(kernel, function);
 }
 
-/* ---- Calls that need no current context ---- */
-
-/* The library's module in a context of one device, which stays alive until visit_end. */
-typedef struct Visit {
-    Module *module;
-    const Device *borrowed; /* if its primary context was retained for this */
-} Visit;
-
-/* With no device, any will do. */
-static CUresult visit_begin(Visit *visit, Library *library, const CUdevice *ordinal)
-{
-    Context *context;
-    Device *device;
-    *visit = (Visit){0};
-    CUresult status = device_find(ordinal ? *ordinal : 0, &device);
-    if (status)
-        return status;
-    if (context_current(&context) == CUDA_SUCCESS && (!ordinal || context->device == device))
-        return cpu_cuLibraryGetModule(&visit->module, library);
-    if ((status = cpu_cuDevicePrimaryCtxRetain(&context, device->ordinal)))
-        return status;
-    visit->borrowed = device;
-    if ((status = cpu_cuCtxPushCurrent(context)))
-        return status;
-    status = cpu_cuLibraryGetModule(&visit->module, library);
-    cpu_cuCtxPopCurrent(NULL);
-    return status;
-}
-
-static CUresult visit_end(const Visit *visit, CUresult status)
-{
-    if (visit->borrowed)
-        cpu_cuDevicePrimaryCtxRelease(visit->borrowed->ordinal);
-    return status;
-}
-
-static CUresult visit_kernel(Visit *visit, Kernel *kernel, const CUdevice *ordinal,
-                             Function **function)
-{
-    *visit = (Visit){0};
-    if (!handle_is(kernel, &kernel_type))
-        return CUDA_ERROR_INVALID_HANDLE;
-    return visit_begin(visit, kernel->library, ordinal)
-               ?: cpu_cuModuleGetFunction(function, visit->module, kernel->name);
-}
-
-CUresult cpu_cuLibraryGetKernelCount(unsigned *count, CUlibrary library)
-{
-    Visit visit;
-    CUresult status =
-        visit_begin(&visit, library, NULL) ?: cpu_cuModuleGetFunctionCount(count, visit.module);
-    return visit_end(&visit, status);
-}
-
-static CUresult list_kernels(CUkernel *kernels, unsigned capacity, Library *library,
-                             const CubinModule *cubin)
+CUresult library_list_kernels(CUkernel *kernels, unsigned capacity, CUlibrary library,
+                              const CubinModule *cubin)
 {
     CUresult status = kernels ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
     pthread_mutex_lock(&library->lock);
@@ -361,14 +309,6 @@ static CUresult list_kernels(CUkernel *kernels, unsigned capacity, Library *libr
             status = CUDA_ERROR_OUT_OF_MEMORY;
     pthread_mutex_unlock(&library->lock);
     return status;
-}
-
-CUresult cpu_cuLibraryEnumerateKernels(CUkernel *kernels, unsigned capacity, CUlibrary library)
-{
-    Visit visit;
-    CUresult status = visit_begin(&visit, library, NULL)
-                          ?: list_kernels(kernels, capacity, library, visit.module->cubin);
-    return visit_end(&visit, status);
 }
 
 static CUresult kernel_query(const void *result, const Kernel *kernel)
@@ -394,36 +334,10 @@ CUresult cpu_cuKernelGetName(const char **name, CUkernel kernel)
     return status;
 }
 
-CUresult cpu_cuKernelGetParamInfo(CUkernel kernel, size_t index, size_t *offset, size_t *size)
+CUresult library_keep_attribute(CUkernel kernel, const Device *device,
+                                CUfunction_attribute attribute, int value)
 {
-    Visit visit;
-    Function *function;
-    CUresult status = visit_kernel(&visit, kernel, NULL, &function)
-                          ?: cpu_cuFuncGetParamInfo(function, index, offset, size);
-    return visit_end(&visit, status);
-}
-
-CUresult cpu_cuKernelGetAttribute(int *value, CUfunction_attribute attribute, CUkernel kernel,
-                                  CUdevice device)
-{
-    Visit visit;
-    Function *function;
-    CUresult status = visit_kernel(&visit, kernel, &device, &function)
-                          ?: cpu_cuFuncGetAttribute(value, attribute, function);
-    return visit_end(&visit, status);
-}
-
-CUresult cpu_cuKernelSetCacheConfig(CUkernel kernel, CUfunc_cache config, CUdevice device)
-{
-    Visit visit;
-    Function *function;
-    CUresult status = visit_kernel(&visit, kernel, &device, &function)
-                          ?: cpu_cuFuncSetCacheConfig(function, config);
-    return visit_end(&visit, status);
-}
-
-static CUresult keep_setting(Kernel *kernel, Setting wanted)
-{
+    Setting wanted = {NULL, device, attribute, value};
     Library *library = kernel->library;
     pthread_mutex_lock(&library->lock);
     Setting **link = &kernel->settings;
@@ -438,15 +352,4 @@ static CUresult keep_setting(Kernel *kernel, Setting wanted)
     }
     pthread_mutex_unlock(&library->lock);
     return setting ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
-}
-
-CUresult cpu_cuKernelSetAttribute(CUfunction_attribute attribute, int value, CUkernel kernel,
-                                  CUdevice device)
-{
-    Visit visit;
-    Function *function;
-    CUresult status = visit_kernel(&visit, kernel, &device, &function)
-                          ?: cpu_cuFuncSetAttribute(function, attribute, value)
-                          ?: keep_setting(kernel, (Setting){NULL, visit.module->handle.context->device, attribute, value});
-    return visit_end(&visit, status);
 }
