@@ -32,12 +32,23 @@ set(walls
     # The checker and the profiler know the CPU driver by driver/tool.h, and its users by the table.
     "^(runtime|libs|tools/(check|prof))/" "^driver/cpu/")
 
-set(peculiar_headers "elf|link|execinfo|cpuid|spawn|unwind|linux/[a-z_]+|sys/(syscall|prctl)")
-set(peculiar_calls
-    "memfd_create|madvise|mincore|syscall|gettid|process_vm_readv|dladdr1|secure_getenv")
-string(APPEND peculiar_calls "|sigwaitinfo|sigtimedwait|sched_getaffinity|fexecve|on_exit|fork")
-set(peculiar "^#include <(${peculiar_headers})\\.h>|[^a-z_](${peculiar_calls})\\([^)]")
-string(APPEND peculiar "|\"/(proc|sys)/")
+# What only base/os may use: whatever is peculiar to Linux, glibc, ELF or one processor, and the
+# calls that start a process.
+string(JOIN "|" peculiar_headers
+       elf link execinfo cpuid spawn unwind ucontext "linux/[a-z_]+" "[a-z0-9]*intrin" arm_neon
+       "sys/(syscall|prctl|auxv|epoll|eventfd|sysinfo)")
+string(JOIN "|" peculiar_calls
+       memfd_create madvise mincore mremap posix_fallocate process_vm_readv syscall gettid
+       dladdr1 dlinfo dl_iterate_phdr secure_getenv sigwaitinfo sigtimedwait sched_getaffinity
+       sched_getcpu "pthread_[a-z]+_np" accept4 pipe2 memrchr mempcpy qsort_r on_exit
+       fexecve fork vfork popen)
+string(JOIN "|" peculiar_names
+       SI_KERNEL SOCK_CLOEXEC MSG_NOSIGNAL MAP_NORESERVE MAP_FIXED_NOREPLACE O_TMPFILE
+       __x86_64__ __aarch64__ __linux__ __GLIBC__)
+string(JOIN "|" peculiar
+       "^#include <(${peculiar_headers})\\.h>" "[^a-z_](${peculiar_calls})\\([^)]"
+       "[=(] *v?fork\\(\\)"
+       "[^A-Z_](${peculiar_names})" "\"/(proc|sys)/")
 
 function(layer_of result path)
   set(index -1)

@@ -1,5 +1,5 @@
-/* Only the rules that lay addresses and conditions bare for the vectoriser's analyses: the PTX has been
- * optimised already, and LLVM comes after. */
+/* Only the rules that lay addresses and conditions bare for the vectoriser's analyses: the PTX has
+ * been optimised already, and LLVM comes after. */
 #include "assembler/opt/fold.h"
 
 static uint64_t all_ones(const IrInst *inst)

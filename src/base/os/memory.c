@@ -1,5 +1,6 @@
 #include "base/os/memory.h"
 
+#include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/uio.h>
 #include <unistd.h>
@@ -54,4 +55,9 @@ size_t memory_peek(uint64_t address, void *to, size_t size)
 int memory_file_create(const char *name)
 {
     return memfd_create(name, MFD_CLOEXEC);
+}
+
+int memory_claim_file_blocks(int fd, uint64_t offset, uint64_t size)
+{
+    return posix_fallocate(fd, (off_t)offset, (off_t)size);
 }

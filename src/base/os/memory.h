@@ -20,3 +20,6 @@ size_t memory_peek(uint64_t address, void *to, size_t size);
 
 /* An empty file that is closed on exec; or -1. */
 int memory_file_create(const char *name);
+/* Claims the disk's blocks for a part of a file, so that writing it through a mapping cannot raise
+ * SIGBUS. Returns 0 or an errno value. */
+int memory_claim_file_blocks(int fd, uint64_t offset, uint64_t size);

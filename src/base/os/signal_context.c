@@ -1,8 +1,17 @@
 #include "base/os/signal_context.h"
 
 #include <pthread.h>
-#include <signal.h>
 #include <ucontext.h>
+
+bool signal_is_fault(const siginfo_t *info)
+{
+    return info->si_code > 0;
+}
+
+bool signal_has_address(const siginfo_t *info)
+{
+    return info->si_code != SI_KERNEL;
+}
 
 bool signal_context_blocks(const void *machine, int signal)
 {

@@ -1,7 +1,14 @@
 /* The state of the code that a signal interrupted. `machine` is a handler's third argument. */
 #pragma once
 
+#include <signal.h>
+
 #include "base/util.h"
+
+/* Whether the processor raised the signal, rather than a thread or a process sending it. */
+bool signal_is_fault(const siginfo_t *info);
+/* Whether a fault's si_addr is the address that was accessed. */
+bool signal_has_address(const siginfo_t *info);
 
 uintptr_t signal_context_pc(const void *machine);
 /* For a memory fault. False also where the processor does not say. */

@@ -216,7 +216,7 @@ static Result text_result(const char *text)
         nvJitLinkResult status =                                                     \
             to ? nvJitLinkGet##name##Size(link, &size) : NVJITLINK_ERROR_NULL_INPUT; \
         if (!status)                                                                 \
-            *(char *)mempcpy(to, (result).bytes, size - 1) = '\0';                   \
+            ((char *)memcpy(to, (result).bytes, size - 1))[size - 1] = '\0';         \
         return status;                                                               \
     }
 

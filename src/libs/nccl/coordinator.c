@@ -7,6 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/os/socket.h"
 #include "base/os/thread.h"
 #include "libs/nccl/rendezvous.h"
 
@@ -109,7 +110,7 @@ static void listen_to(Coordinator *coordinator, Guest *guest)
 
 static void accept_guest(Coordinator *coordinator)
 {
-    int socket = accept4(coordinator->listener, NULL, NULL, SOCK_CLOEXEC);
+    int socket = socket_accept(coordinator->listener);
     if (socket < 0)
         sleep_ns(1000000); /* there may be no descriptor to spare */
     else if (coordinator->guest_count == MAX_GUESTS)
@@ -195,7 +196,7 @@ static void *coordinate(void *argument)
 static int start(Coordinator *coordinator, JobId *id)
 {
     struct sockaddr *address = (struct sockaddr *)&id->address;
-    int fd = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+    int fd = socket_open(false);
     if (fd < 0)
         return errno;
     coordinator->secret = id->secret;

@@ -56,8 +56,8 @@ static ncclResult_t join(const Errand *errand)
         job_join(&errand->id, errand->size, errand->rank, errand->placement.device, &job);
     if (result)
         return result;
-    result =
-        communicator_new(errand->result, job, 0, errand->rank, errand->size, NULL, errand->placement);
+    result = communicator_new(errand->result, job, 0, errand->rank, errand->size, NULL,
+                              errand->placement);
     job_release(job);
     return result;
 }
@@ -120,8 +120,9 @@ ncclResult_t nccl_init_all(Communicator **communicators, int size, const int *de
         Placement placement;
         cudaSetDevice(devices ? devices[made] : made);
         result = find_placement(&placement);
-        result = result ? result
-                        : communicator_new(&communicators[made], job, 0, made, size, NULL, placement);
+        result = result
+                     ? result
+                     : communicator_new(&communicators[made], job, 0, made, size, NULL, placement);
         made += !result;
     }
     cudaSetDevice(former);

@@ -7,6 +7,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/os/socket.h"
+
 unsigned join_timeout(void)
 {
     enum { DEFAULT_SECONDS = 600, MOST_SECONDS = 1000000 };
@@ -18,7 +20,7 @@ unsigned join_timeout(void)
 bool socket_write(int socket, const void *bytes, size_t size)
 {
     for (size_t done = 0; done < size;) {
-        ssize_t sent = send(socket, (const char *)bytes + done, size - done, MSG_NOSIGNAL);
+        ssize_t sent = socket_send(socket, (const char *)bytes + done, size - done);
         if (sent < 0 && errno != EINTR)
             return false;
         done += sent < 0 ? 0 : sent;
@@ -64,7 +66,7 @@ static ncclResult_t explain_unreachable(const JobId *id, int error)
 ncclResult_t rendezvous_connect(const JobId *id, int *result, char interface[IF_NAMESIZE])
 {
     struct sockaddr_in own = {0};
-    int fd = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    int fd = socket_open(true);
     if (fd < 0)
         return explain_unreachable(id, errno);
     bool is_connected = connect_to(fd, &id->address) &&

@@ -32,7 +32,7 @@ static int generation_count[ARRAY_LEN(caught)];
 
 static void pass_on(const struct sigaction *next, int signal, siginfo_t *info, void *machine)
 {
-    bool sent = info->si_code <= 0;
+    bool sent = !signal_is_fault(info);
     if (next->sa_handler == SIG_IGN && sent)
         return;
     bool fatal = next->sa_handler == SIG_DFL || next->sa_handler == SIG_IGN;
@@ -73,11 +73,11 @@ static void take_interrupt(Catcher *catcher, const void *machine)
 static void handle(int generation, int signal, siginfo_t *info, void *machine)
 {
     static _Atomic(void *) explained;
-    bool is_fault = info->si_code > 0;
+    bool is_fault = signal_is_fault(info);
     Catcher *catcher = pthread_getspecific(catcher_key);
     if (is_fault && catcher) {
         catcher->signal = signal;
-        catcher->has_address = info->si_code != SI_KERNEL;
+        catcher->has_address = signal_has_address(info);
         catcher->real_address = (uintptr_t)info->si_addr;
         escape(catcher, machine);
     }

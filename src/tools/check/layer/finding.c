@@ -177,7 +177,9 @@ static void stop_in_debugger(const Draft *draft)
     if (atomic_flag_test_and_set(&has_stopped))
         return;
     const char *line = text_string(&draft->text), *end = strchr(line, '\n');
-    const char *message = (const char *)memrchr(line, '\t', (size_t)(end - line)) + 1;
+    const char *message = end;
+    while (message > line && message[-1] != '\t')
+        message--;
     fprintf(stderr, "heddle: stopping at an error: %s: %.*s\n",
             check_kind_info[draft->topic.kind].name, (int)(end - message), message);
     heddle_check_culprit = draft->thread;

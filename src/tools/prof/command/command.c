@@ -13,8 +13,8 @@
 #include "tools/prof/command/launch.h"
 #include "tools/prof/command/report.h"
 #include "tools/prof/page/page.h"
-#include "tools/prof/trace/trace_buffer_read.h"
 #include "tools/prof/trace/trace.h"
+#include "tools/prof/trace/trace_buffer_read.h"
 
 enum { STATUS_USAGE = 2 };
 
@@ -132,7 +132,7 @@ static const char *list_metrics(const MetricList *list, Arena *arena)
 }
 
 static void report_on_buffer(const ProfOptions *options, const BufferFile *buffer,
-                            bool is_one_of_several, Diag *diag)
+                             bool is_one_of_several, Diag *diag)
 {
     Arena arena = {0};
     Profile profile = profile_start(&arena);

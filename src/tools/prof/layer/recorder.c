@@ -13,6 +13,7 @@
 #include "base/descriptor.h"
 #include "base/map.h"
 #include "base/os/machine.h"
+#include "base/os/memory.h"
 #include "base/os/process.h"
 #include "base/sync.h"
 #include "driver/report.h"
@@ -106,7 +107,7 @@ static char *map_window(void)
     char *bytes = MAP_FAILED;
     if (fd >= 0) {
         error = file_size_is_allowed(buffer.size + TRACE_WINDOW_BYTES)
-                    ? posix_fallocate(fd, (off_t)buffer.size, TRACE_WINDOW_BYTES)
+                    ? memory_claim_file_blocks(fd, buffer.size, TRACE_WINDOW_BYTES)
                     : EFBIG;
         if (!error) {
             bytes = mmap(NULL, TRACE_WINDOW_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, fd,

@@ -10,9 +10,9 @@
 
 /* What `heddle prof` tells the program. */
 #define PROF_ENV_FOLDER "HEDDLE_PROF_FOLDER"
-#define PROF_ENV_COUNT "HEDDLE_PROF_COUNT"         /* "always", or "cpu" for only if there is no GPU */
-#define PROF_ENV_KERNELS "HEDDLE_PROF_KERNELS"     /* --kernels */
-#define PROF_ENV_PAUSED "HEDDLE_PROF_PAUSED"       /* set: wait for cudaProfilerStart */
+#define PROF_ENV_COUNT "HEDDLE_PROF_COUNT"     /* "always", or "cpu" for only if there is no GPU */
+#define PROF_ENV_KERNELS "HEDDLE_PROF_KERNELS" /* --kernels */
+#define PROF_ENV_PAUSED "HEDDLE_PROF_PAUSED"   /* set: wait for cudaProfilerStart */
 #define PROF_ENV_VARIABLES "HEDDLE_PROF_VARIABLES" /* names whose values file names need */
 
 enum { TRACE_VERSION = 2, TRACE_WINDOW_BYTES = 128 << 10, TRACE_LONGEST_TEXT = 60 << 10 };

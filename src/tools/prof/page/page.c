@@ -12,7 +12,8 @@
 
 enum { MOST_SUMMARY_ROWS = 500 };
 
-static void write_time_stats(const Profile *profile, FILE *out, const char *key, const TimeStatsList *list)
+static void write_time_stats(const Profile *profile, FILE *out, const char *key,
+                             const TimeStatsList *list)
 {
     fprintf(out, ",\n\"%s\":{\"total\":%" PRIu64 ",\"count\":%u,\"rows\":[", key, list->total,
             list->rows.count);

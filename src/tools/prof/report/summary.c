@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/os/sort.h"
+
 typedef struct Summariser {
     Profile *profile;
     Map stats_by_key; /* by their list and name */
@@ -48,9 +50,8 @@ static void sort(Profile *profile, Summary *summary)
 {
     TimeStatsList *lists[] = {&summary->device, &summary->api};
     for (size_t i = 0; i < ARRAY_LEN(lists); i++)
-        if (lists[i]->rows.count)
-            qsort_r((void *)lists[i]->rows.items, lists[i]->rows.count, sizeof(TimeStats *),
-                    longest_first, profile);
+        sort_with_context((void *)lists[i]->rows.items, lists[i]->rows.count, sizeof(TimeStats *),
+                          longest_first, profile);
 }
 
 static void count_in_whole(void *state, const Activity *activity)
@@ -129,8 +130,7 @@ RangeSummaries summarise_ranges(Profile *profile)
     activities_free(&as_issued);
     VEC_FOR_EACH (range, &s.ranges)
         sort(profile, &(*range)->within);
-    if (s.ranges.count)
-        qsort_r((void *)s.ranges.items, s.ranges.count, sizeof(RangeSummary *), compare_ranges,
-                profile);
+    sort_with_context((void *)s.ranges.items, s.ranges.count, sizeof(RangeSummary *),
+                      compare_ranges, profile);
     return s.ranges;
 }

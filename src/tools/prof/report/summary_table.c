@@ -14,7 +14,8 @@ static void print_head(Printer *p)
         fprintf(p->out, ",%%,%s,,%s,%s,%s,\n", unit, unit, unit, unit);
 }
 
-static void print_time_stats(Printer *p, const Profile *profile, const char *type, const TimeStatsList *list)
+static void print_time_stats(Printer *p, const Profile *profile, const char *type,
+                             const TimeStatsList *list)
 {
     char heading[24];
     snprintf(heading, sizeof heading, "%s:", type);

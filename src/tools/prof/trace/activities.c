@@ -7,6 +7,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/os/sort.h"
+
 enum { RUN_LENGTH = 1 << 16, BATCH_LENGTH = 64 };
 
 static int compare(const void *left, const void *right, void *order)
@@ -27,8 +29,7 @@ static int compare(const void *left, const void *right, void *order)
 
 static void sort_latest(Activities *list)
 {
-    if (list->latest_count)
-        qsort_r(list->latest, list->latest_count, sizeof(Activity), compare, &list->order);
+    sort_with_context(list->latest, list->latest_count, sizeof(Activity), compare, &list->order);
 }
 
 static FILE *open_nameless_file(void)

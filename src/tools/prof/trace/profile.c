@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/os/sort.h"
+
 #define AS_TEXT(id, text, ...) text,
 const char *const activity_categories[ACTIVITY_KIND_COUNT] = {ACTIVITY_KINDS(AS_TEXT)};
 const char *const storage_names[STORAGE_KIND_COUNT] = {STORAGE_KINDS(AS_TEXT)};
@@ -47,9 +49,8 @@ static int compare_lines(const void *left, const void *right, void *profile)
 void profile_finish(Profile *profile)
 {
     VEC_FOR_EACH (kernel, &profile->kernels)
-        if ((*kernel)->lines.count)
-            qsort_r((void *)(*kernel)->lines.items, (*kernel)->lines.count, sizeof(Line *),
-                    compare_lines, profile);
+        sort_with_context((void *)(*kernel)->lines.items, (*kernel)->lines.count, sizeof(Line *),
+                          compare_lines, profile);
 }
 
 void profile_free(Profile *profile)
