@@ -36,7 +36,8 @@ install(DIRECTORY ${root}/bin ${root}/lib ${root}/libexec ${root}/share DESTINAT
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/ DESTINATION include/heddle MESSAGE_NEVER)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/examples DESTINATION share/heddle MESSAGE_NEVER)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION share/doc/heddle MESSAGE_NEVER)
-install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/LICENSE
+install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md
+              ${PROJECT_SOURCE_DIR}/LICENSE
         DESTINATION share/doc/heddle)
 if(HEDDLE_CCCL)
   install(DIRECTORY ${HEDDLE_CCCL}/ DESTINATION share/heddle/cccl MESSAGE_NEVER)
