@@ -20,7 +20,7 @@ set(layers
     driver/cpu/launch driver/cpu/graph driver/cpu
     runtime
     libs/common libs
-    tools/check/model tools/check/layer tools/check/report
+    tools/check/model tools/check/heap tools/check/layer tools/check/report
     tools/prof/model tools/prof/layer tools/prof/trace tools/prof/report tools/prof/page
     tools/prof/command
     tools/smi tools/cli)

@@ -59,6 +59,20 @@ place = result["locations"][0]["physicalLocation"]
 assert place == {"artifactLocation": {"uri": "mistakes.cu"}, "region": {"startLine": 7}}, place
 END
 
+# A run that did not end well never looks clean, even where an earlier run left a clean file.
+check 0 --format json -o out.json ./app
+expect_contains out.json '"completed":true'
+check 134 --format json -o out.json ./app crash
+expect_contains out.json '"completed":false,"status":134,"failure":"the program was ended by signal 6'
+check 134 --format sarif -o out.sarif ./app crash
+expect_contains out.sarif '"executionSuccessful":false'
+check 66 --timeout 1 --format sarif -o out.sarif sleep 60
+python3 - <<'END'
+import json
+(invocation,) = json.load(open("out.sarif"))["runs"][0]["invocations"]
+assert "time ran out" in invocation["toolExecutionNotifications"][0]["message"]["text"], invocation
+END
+
 # Descendants are checked and merged, whatever their parent makes of them; ranks are kept apart.
 check 66 sh -c './app overrun; ./app; ./app overrun collide; true'
 expect_equal "$(kinds)" "out-of-bounds race"
@@ -79,6 +93,8 @@ check 2 --timeout soon ./app
 check 2 --format
 check 2 --tool racecheck ./app
 
+expect_status 66 cuda-memcheck ./app overrun
+expect_contains stdout "========= ERROR SUMMARY: 1 error"
 expect_status 0 compute-sanitizer ./app leak
 expect_contains stdout "========= ERROR SUMMARY: 0 errors"
 expect_status 1 compute-sanitizer --tool memcheck --leak-check full --error-exitcode 1 --padding 32 \

@@ -21,6 +21,7 @@ int main(int argc, char **argv) {
         if (!strcmp(argv[i], "agree")) agree<<<1, 2>>>(cells);
         if (!strcmp(argv[i], "wander")) wander<<<1, 1>>>(cells);
         if (!strcmp(argv[i], "leak")) cudaMalloc(&lost, 8);
+        if (!strcmp(argv[i], "crash")) abort();
         status += atoi(argv[i]);
     }
     cudaFree(cells);

@@ -131,6 +131,15 @@ void expand_trap(Translator *t)
     fault(t, CUBIN_FAULT_TRAP);
 }
 
+static void expand(Translator *t)
+{
+    if (t->hooks == CUBIN_HOOKS_CHECK)
+        mark_async_before(t);
+    expansions[t->inst->opcode->op](t);
+    if (t->hooks == CUBIN_HOOKS_CHECK)
+        mark_async_after(t);
+}
+
 static bool only_computes(const IrBlock *block)
 {
     for (const IrInst *inst = block->first; inst; inst = inst->next) {
@@ -151,7 +160,7 @@ static void translate_guarded(Translator *t)
     }
     IrBuilder before = t->builder;
     IrBlock *body = t->builder.block = new_block(t);
-    expansions[t->inst->opcode->op](t);
+    expand(t);
     if (only_computes(body)) {
         ir_jump(&before, body);
         commit_writes(t, condition);
@@ -179,7 +188,7 @@ static void translate_instruction(Translator *t)
     } else if (t->inst->guard) {
         translate_guarded(t);
     } else {
-        expansions[t->inst->opcode->op](t);
+        expand(t);
         commit_writes(t, NULL);
     }
 }

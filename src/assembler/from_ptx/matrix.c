@@ -229,7 +229,9 @@ void expand_wmma_store(Translator *t)
             store_one(t, (IrAccess){0}, run_address(t, &tile, reg, run),
                       piece(t, registers[reg], run_type(&tile), run));
     }
-    sync_lanes(t, whole_warp(t));
+    /* Programs get away with reading the tile at once, but PTX does not order that. */
+    if (t->hooks != CUBIN_HOOKS_CHECK)
+        sync_lanes(t, whole_warp(t));
 }
 
 /* Whether the layout of A (0) or B (1) is .col. */

@@ -77,6 +77,10 @@ uint32_t site_at(Translator *t, uint32_t line, uint32_t column);
 /* count.c */
 void mark_instruction(Translator *t);
 
+/* mark_async.c: for the checker, round each expansion. */
+void mark_async_before(Translator *t);
+void mark_async_after(Translator *t);
+
 /* operand.c */
 Value cell_read(Translator *t, Cell *cell, IrType type);
 void cell_write(Translator *t, Cell *cell, Value value);

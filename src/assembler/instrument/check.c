@@ -1,5 +1,6 @@
 #include "assembler/instrument/check.h"
 
+#include "assembler/instrument/accumulators.h"
 #include "assembler/instrument/bypasses.h"
 #include "assembler/instrument/definedness.h"
 #include "assembler/instrument/roles.h"
@@ -10,14 +11,28 @@ typedef struct Pass {
     Roles roles;
     Bypasses bypasses;
     Definedness definedness;
+    Accumulators accumulators;
     IrInst **roots; /* these two by the IrInst.id of an access */
     IrInst **hooks;
     uint32_t spot_count;
 } Pass;
 
+static bool is_service(const IrInst *inst, CubinServiceId service)
+{
+    return inst->op == IR_SERVICE && inst->service == service;
+}
+
+static bool reaches_image(const IrInst *inst)
+{
+    return is_service(inst, CUBIN_SERVICE_TEXTURE) ||
+           is_service(inst, CUBIN_SERVICE_SURFACE_LOAD) ||
+           is_service(inst, CUBIN_SERVICE_SURFACE_STORE);
+}
+
 static bool brings_shadow(const IrInst *inst)
 {
-    return roles_is_checked(inst) || inst->op == IR_SHUFFLE;
+    return roles_is_checked(inst) || is_service(inst, CUBIN_SERVICE_TEXTURE) ||
+           inst->op == IR_SHUFFLE;
 }
 
 static void check_use(const Pass *pass, IrBuilder *b, const IrInst *value, HookUse use)
@@ -49,6 +64,12 @@ static HookAccess describe(Pass *pass, const IrInst *inst)
     how.strength = role->strength;
     how.is_ordered = inst->access.order != IR_PLAIN;
     how.releases = roles_releases(inst);
+    how.acquires = inst->access.order == IR_ACQUIRE || inst->access.order >= IR_ACQ_REL;
+    how.is_pretest = role->is_pretest;
+    if (pass->accumulators.stores_sums) {
+        how.stores_sums = pass->accumulators.stores_sums[inst->id];
+        how.is_consumed = inst->op == IR_LOAD && pass->accumulators.is_consumed[inst->id];
+    }
     how.may_signal = role->may_signal;
     how.steers = role->steers;
     how.has_no_rival = role->has_no_rival;
@@ -129,6 +150,29 @@ static void hook_warp_operation(Pass *pass, IrInst *inst)
     }
 }
 
+static void hook_image(Pass *pass, IrInst *inst)
+{
+    HookImage hook = {inst->imm};
+    hook.is_checked = true;
+    hook.spot = min_u32(pass->spot_count++, HOOK_LAST_SPOT);
+    inst->imm = hook.imm;
+    pass->roles.writes_anywhere |= is_service(inst, CUBIN_SERVICE_SURFACE_STORE);
+}
+
+static void receive_texel(const Pass *pass, IrInst *component)
+{
+    IrBuilder b = ir_after(pass->fn, component);
+    pass->definedness.shadows[component->id] =
+        ir_result(&b, component->args[0], HOOK_TEXEL_SHADOWS + (uint32_t)component->imm, IR_I32);
+}
+
+static void hook_fence(IrBuilder *b, const IrInst *fence)
+{
+    unsigned bits = fence->access.scope == IR_SCOPE_BLOCK ? 0 : HOOK_FENCE_LEAVES_BLOCK;
+    bits |= roles_releases(fence) ? 0 : HOOK_FENCE_ONLY_ACQUIRES;
+    ir_service(b, CUBIN_SERVICE_CHECK_FENCE, bits, 0, NULL);
+}
+
 static void visit(Pass *pass, IrInst *inst)
 {
     IrBuilder b = ir_before(pass->fn, inst);
@@ -139,14 +183,18 @@ static void visit(Pass *pass, IrInst *inst)
         hook_access(pass, inst);
     else if (whole && roles_is_checked(whole))
         receive(pass, inst, whole, (uint32_t)inst->imm);
+    else if (reaches_image(inst))
+        hook_image(pass, inst);
+    else if (whole && is_service(whole, CUBIN_SERVICE_TEXTURE))
+        receive_texel(pass, inst);
     else if (ir_op_info[inst->op].effects & FX_SYNC)
         hook_warp_operation(pass, inst);
     else if (inst->op == IR_BRANCH)
         check_use(pass, &b, inst->args[0], HOOK_USE_BRANCH);
     else if (inst->op == IR_ATOMIC && inst->access.space == IR_SPACE_VOTES)
         check_use(pass, &b, inst->args[1], HOOK_USE_VOTE);
-    else if (inst->op == IR_FENCE && roles_releases(inst))
-        ir_service(&b, CUBIN_SERVICE_CHECK_FENCE, inst->access.scope != IR_SCOPE_BLOCK, 0, NULL);
+    else if (inst->op == IR_FENCE)
+        hook_fence(&b, inst);
     else if (inst->op == IR_BARRIER || inst->op == IR_ARRIVE)
         hook_barrier(pass, &b, inst);
     else if (ir_is_pure(inst) || is_from_pure_service)
@@ -197,7 +245,7 @@ static void mark_loops(IrFunc *fn)
 static bool is_announced(const IrFunc *fn)
 {
     IR_FOR_EACH_INST (inst, fn->blocks.items[0])
-        if (inst->op == IR_SERVICE && inst->service == CUBIN_SERVICE_CHECK_BEGIN)
+        if (is_service(inst, CUBIN_SERVICE_CHECK_BEGIN))
             return true;
     return false;
 }
@@ -208,12 +256,16 @@ bool instrument_for_check(IrFunc *fn)
         return false;
     ir_require_cfg(fn);
     Arena scratch = {0};
+    uint32_t spot_count = 0;
+    Accumulators accumulators = accumulators_hook(&scratch, fn, &spot_count);
     IrInsts own = {0}, phis = {0};
     IR_FOR_EACH_BLOCK (block, fn)
         IR_FOR_EACH_INST (inst, block)
             VEC_PUSH(&scratch, inst->op == IR_PHI ? &phis : &own, inst);
     Provenance provenance = provenance_begin(&scratch, fn);
     Pass pass = {.fn = fn,
+                 .accumulators = accumulators,
+                 .spot_count = spot_count,
                  .roles = roles_find(&provenance),
                  .bypasses = bypasses_find(&scratch, fn),
                  .roots = ARENA_ARRAY(&scratch, IrInst *, fn->inst_count),

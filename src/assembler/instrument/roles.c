@@ -159,6 +159,8 @@ static void find_strengths(Arena *arena, const IrFunc *fn, const SharedSet *reac
                 is_tested && (!is_plain || (block->loop && changes_nothing(fn, block->loop)));
             if (is_weak_load && acts_as_atomic(&uses, inst, reached[inst->id], roles->has_fences))
                 role->strength = HOOK_ATOMIC;
+            role->is_pretest =
+                is_plain && role->strength == HOOK_ATOMIC && !uses.is_expected[inst->id];
         }
     }
 }
@@ -291,6 +293,8 @@ Roles roles_find(Provenance *provenance)
             roles.has_fences |= roles_releases(inst);
             if (roles_is_checked(inst))
                 reached[inst->id] = survey_access(provenance, &roles, inst);
+            /* An asynchronous access can outlast a barrier. */
+            has_phases &= inst->op != IR_SERVICE || inst->service != CUBIN_SERVICE_CHECK_ASYNC;
             if (inst->op == IR_BARRIER || inst->op == IR_ARRIVE)
                 has_phases &= inst->op == IR_BARRIER && inst->imm != IR_MAY_DIVERGE &&
                               ir_is_const(inst->args[1], 0);

@@ -8,7 +8,7 @@
 typedef struct AccessRole {
     HookStrength strength;
     bool polls; /* a loop on its result may be waiting for another thread */
-    bool steers, has_no_rival, may_signal; /* see HookAccess */
+    bool steers, has_no_rival, may_signal, is_pretest; /* see HookAccess */
 } AccessRole;
 
 typedef struct Roles {

@@ -5,7 +5,8 @@
 #include <llvm-c/Target.h>
 #include <string.h>
 
-#include "compiler/ptxgen/ptxgen.h"
+#include "base/file.h"
+#include "compiler/ptxgen/unset.h"
 #include "format/cubin/debug_names.h"
 
 enum { LARGEST_VALUE_IN_REGISTERS = 64, LARGEST_PADDED = 256, PADDING_BYTES = 64 };
@@ -208,12 +209,36 @@ static void declare_in_ptx(Unit *unit, LLVMValueRef slot)
     instruction_replace(slot, address);
 }
 
+static bool is_users_own(Unit *unit, LLVMValueRef function)
+{
+    unsigned length = 0;
+    const char *path = LLVMGetDebugLocFilename(function, &length);
+    return path && !path_is_system_header(arena_strndup(unit->arena, path, length));
+}
+
+/* Takes back the zero that locals_define_uninitialised gave, if the program may read it. */
+static bool leave_unset(Unit *unit, LLVMValueRef slot)
+{
+    Values starts = calls_on(unit, slot, "llvm.lifetime.start");
+    LLVMValueRef zeroing = starts.count == 1 ? LLVMGetNextInstruction(starts.items[0]) : NULL;
+    bool is_zeroed = zeroing && is_like_scalar(unit, slot) && LLVMIsAStoreInst(zeroing) &&
+                     LLVMGetOperand(zeroing, 1) == slot && LLVMIsNull(LLVMGetOperand(zeroing, 0));
+    if (!is_zeroed || !may_read_unset(slot, zeroing))
+        return false;
+    LLVMInstructionEraseFromParent(zeroing);
+    return true;
+}
+
 void locals_name(Unit *unit, LocalsToName which)
 {
     FOR_EACH_FUNCTION (function, unit->module) {
         Values slots = fixed_slots(unit, function);
+        bool follows_scalars =
+            which == LOCALS_ARRAYS && slots.count && is_users_own(unit, function);
         VEC_FOR_EACH (slot, &slots) {
             bool wanted = which == LOCALS_ALL || holds_array(LLVMGetAllocatedType(*slot));
+            if (!wanted && follows_scalars)
+                wanted = leave_unset(unit, *slot);
             if (wanted && slot_size(unit, *slot) > 0)
                 declare_in_ptx(unit, *slot);
         }

@@ -42,6 +42,9 @@ typedef union HookAccess {
         uint64_t spot
             : HOOK_SPOT_BITS;    /* numbers the kernel's accesses; the last is for the rest */
         uint64_t may_signal : 1; /* to other work, or the host, while the kernel runs */
+        uint64_t acquires : 1;   /* it needs no fence after it */
+        uint64_t is_pretest : 1; /* a plain read that decides whether to make an atomic */
+        uint64_t stores_sums : 1, is_consumed : 1; /* see instrument/accumulators.h */
     };
 } HookAccess;
 
@@ -69,6 +72,21 @@ typedef union HookKernel {
     };
 } HookKernel;
 
+/* The imm of TEXTURE, SURFACE_LOAD and SURFACE_STORE. A checked TEXTURE has four more results,
+ * which are the shadows of the first four. */
+typedef union HookImage {
+    uint64_t imm;
+    struct {
+        uint64_t own : 32; /* as in images.h */
+        uint64_t is_checked : 1, spot : HOOK_SPOT_BITS;
+    };
+} HookImage;
+
+enum { HOOK_TEXEL_SHADOWS = 4 };
+
+/* The bits of CHECK_FENCE's imm. */
+typedef enum HookFence { HOOK_FENCE_LEAVES_BLOCK = 1, HOOK_FENCE_ONLY_ACQUIRES = 2 } HookFence;
+
 /* The imm of CHECK_USE. */
 typedef enum HookUse { HOOK_USE_BRANCH, HOOK_USE_ADDRESS, HOOK_USE_ATOMIC, HOOK_USE_VOTE } HookUse;
 
@@ -90,3 +108,36 @@ typedef union HookSyncPoint {
         uint64_t operation : HOOK_OPERATION_BITS; /* lanes may meet only in calls of one kind */
     };
 } HookSyncPoint;
+
+typedef enum HookOperation {
+    HOOK_NO_OPERATION,
+    HOOK_CP_ASYNC,
+    HOOK_BULK_LOAD,  /* whatever completes on an mbarrier: bulk and tensor copies, st.async */
+    HOOK_BULK_STORE, /* whatever completes in a bulk group */
+    HOOK_WGMMA,
+    HOOK_MBARRIER, /* an arrival or a wait, which takes no time */
+} HookOperation;
+
+/* Beside each are its arguments. An mbarrier is given by its generic address. */
+typedef enum HookEvent {
+    HOOK_BEGIN, /* the accesses until HOOK_END are the operation's; [mbarrier] */
+    HOOK_END,
+    HOOK_COMMIT,
+    HOOK_WAIT_GROUP,
+    HOOK_PROXY_FENCE,
+    HOOK_MBARRIER_INIT,  /* mbarrier */
+    HOOK_MBARRIER_TRACK, /* mbarrier, whose phase is to include the thread's cp.async copies */
+    HOOK_MBARRIER_WAIT,  /* mbarrier, whether its parity lets the wait pass -> whether it does */
+    HOOK_MULTIPLY,       /* just before a wgmma -> a ticket for its sums */
+    HOOK_USE_SUMS,       /* ticket, or 0 */
+} HookEvent;
+
+/* The imm of CHECK_ASYNC. */
+typedef union HookAsync {
+    uint64_t imm;
+    struct {
+        uint64_t event : 4, operation : 4;
+        uint64_t left_pending : 16, only_reads : 1; /* of a wait for groups */
+        uint64_t spot : HOOK_SPOT_BITS;             /* of a wgmma's reads */
+    };
+} HookAsync;

@@ -36,7 +36,7 @@ enum {
     X(CHECK_RUNS, "check.runs", 0)                                                                \
     X(CHECK_POLL, "check.poll", SERVICE_OBSERVES)                                                 \
     X(CHECK_USE, "check.use", SERVICE_HOOK)           /* a shadow */                              \
-    X(CHECK_FENCE, "check.fence", SERVICE_HOOK)       /* imm: whether other blocks see it */      \
+    X(CHECK_FENCE, "check.fence", SERVICE_HOOK)       /* imm: a HookFence */                      \
     X(CHECK_MEMBERS, "check.members", SERVICE_HOOK)   /* mask, [shadow] */                        \
     X(CHECK_SHUFFLED, "check.shuffled", SERVICE_HOOK) /* source lane -> shadow */                 \
     X(CHECK_BARRIER, "check.barrier", SERVICE_HOOK)   /* [its number] */                          \
@@ -45,7 +45,8 @@ enum {
     X(CHECK_LOOP, "check.loop", SERVICE_HOOK)                                                     \
     X(CLOCK, "clock", SERVICE_OBSERVES) /* imm: 0 for cycles, 1 for nanoseconds -> time */        \
     X(ALIGNED_ROWS, "aligned.rows", 0)  /* these two: see routines/routines.h */                  \
-    X(MULTIPLY_SHARED, "multiply.shared", 0)
+    X(MULTIPLY_SHARED, "multiply.shared", 0)                                                      \
+    X(CHECK_ASYNC, "check.async", SERVICE_HOOK)
 
 #define AS_SERVICE_ID(id, text, flags) CUBIN_SERVICE_##id,
 typedef enum CubinServiceId { CUBIN_SERVICES(AS_SERVICE_ID) CUBIN_SERVICE_COUNT } CubinServiceId;

@@ -322,20 +322,33 @@ static void sample_levels(const Lookup *lookup, uint64_t imm, const CubinLanes *
 }
 
 /* With integer coordinates nothing is filtered, and all that is outside is zero. */
-static void fetch(const Image *image, const CubinLanes *values, unsigned lane, uint32_t *result)
+static const char *fetched_texel(const Image *image, const CubinLanes *values, unsigned lane)
 {
     const ImageLevel *level = &image->levels[0];
     int64_t x = (uint32_t)values[CUBIN_IMAGE_X][lane], y = (uint32_t)values[CUBIN_IMAGE_Y][lane];
     int64_t slice = (uint32_t)(values[CUBIN_IMAGE_Z][lane] | values[CUBIN_IMAGE_LAYER][lane]);
-    if (x < level->width && y < level->height && slice < level->slices)
-        read_one(image, texel_at(image, level, x, y, slice), result);
+    bool is_inside = x < level->width && y < level->height && slice < level->slices;
+    return is_inside ? texel_at(image, level, x, y, slice) : NULL;
+}
+
+const char *texture_nearest_texel(const Image *image, uint64_t imm, const CubinLanes *values,
+                                  unsigned lane)
+{
+    if (imm & CUBIN_TEXTURE_INTEGER_COORDINATES)
+        return fetched_texel(image, values, lane);
+    if (image->levels[0].width == 0)
+        return NULL;
+    Lookup lookup = make_lookup(image, imm & CUBIN_IMAGE_GEOMETRY_MASK, values, lane);
+    return nearest_texel(&lookup, &image->levels[0]);
 }
 
 static void read_lane(const Image *image, uint64_t imm, const CubinLanes *values, unsigned lane,
                       uint32_t *result)
 {
     if (imm & CUBIN_TEXTURE_INTEGER_COORDINATES) {
-        fetch(image, values, lane, result);
+        const char *texel = fetched_texel(image, values, lane);
+        if (texel)
+            read_one(image, texel, result);
         return;
     }
     if (image->levels[0].width == 0)

@@ -11,8 +11,7 @@ static size_t element_bytes(uint64_t imm)
     return min_u64(imm >> CUBIN_SURFACE_BYTES_SHIFT, MAX_ELEMENT_BYTES);
 }
 
-/* NULL for an access outside the surface that is to be dropped. */
-static char *locate(CubinContext *context, uint64_t imm, const CubinLanes *values, unsigned lane)
+char *surface_element(CubinContext *context, uint64_t imm, const CubinLanes *values, unsigned lane)
 {
     const Image *image = image_of_lane(context, values, lane, true);
     const ImageLevel *level = &image->levels[0];
@@ -38,7 +37,7 @@ void surface_load_service(CubinContext *context, uint32_t mask, uint64_t imm, Cu
 {
     FOR_EACH_LANE (lane, mask) {
         uint64_t words[2] = {0};
-        const char *element = locate(context, imm, values, lane);
+        const char *element = surface_element(context, imm, values, lane);
         if (element)
             memcpy(words, element, element_bytes(imm));
         values[0][lane] = words[0];
@@ -51,7 +50,7 @@ void surface_store_service(CubinContext *context, uint32_t mask, uint64_t imm, C
     FOR_EACH_LANE (lane, mask) {
         uint64_t words[2] = {values[CUBIN_SURFACE_DATA][lane],
                              values[CUBIN_SURFACE_DATA + 1][lane]};
-        char *element = locate(context, imm, values, lane);
+        char *element = surface_element(context, imm, values, lane);
         if (element)
             memcpy(element, words, element_bytes(imm));
     }

@@ -43,6 +43,12 @@ enum {
  * The imm is a TileProduct. */
 CubinService routine_multiply_shared;
 
+/* Lists where in shared memory that call reads an operand, WARPGROUP_A or WARPGROUP_B, in chunks
+ * of 16 bytes. Returns how many there are. */
+enum { WARPGROUP_MOST_CHUNKS = 512 };
+uint32_t warpgroup_chunks(CubinContext *context, uint64_t imm, CubinLanes *values, unsigned operand,
+                          uint32_t offsets[WARPGROUP_MOST_CHUNKS]);
+
 typedef union RowRule {
     uint64_t imm;
     struct {

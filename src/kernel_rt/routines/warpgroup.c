@@ -117,3 +117,24 @@ void routine_multiply_shared(CubinContext *context, uint32_t mask, uint64_t imm,
         tile_scatter(&f[3], p, sums, d);
     }
 }
+
+uint32_t warpgroup_chunks(CubinContext *context, uint64_t imm, CubinLanes *values, unsigned operand,
+                          uint32_t offsets[WARPGROUP_MOST_CHUNKS])
+{
+    enum { CHUNKS_PER_ROW = 2 };
+    TileProduct p = {imm};
+    bool is_a = operand == WARPGROUP_A;
+    if (is_a && !p.a_is_shared)
+        return 0;
+    SharedMatrix matrix = read_descriptor(context, values, operand);
+    matrix.is_transposed = is_a ? p.a_is_transposed : p.b_is_transposed;
+    uint32_t first_row = is_a ? context->warp % WARPS * p.m : 0;
+    uint32_t count = (uint32_t)(is_a ? p.m : p.strips * p.n) * CHUNKS_PER_ROW;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t row = first_row + i / CHUNKS_PER_ROW;
+        const uint8_t *chunk = matrix.is_transposed ? find_chunk(&matrix, i % p.k, row / CORE_ROWS)
+                                                    : find_chunk(&matrix, row, i % CHUNKS_PER_ROW);
+        offsets[i] = (uint32_t)(chunk - (const uint8_t *)context->shared);
+    }
+    return count;
+}

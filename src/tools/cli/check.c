@@ -14,6 +14,7 @@ int cmd_check(int argc, char **argv)
     CheckTools tools = {
         {addr2line ? addr2line : path_find_program(&arena, "addr2line"), toolchain.include},
         toolchain.self,
+        toolchain.library,
     };
     return check_main(argv + 1, strcmp(argv[0], "check") != 0, &tools);
 }

@@ -44,6 +44,29 @@ template <typename T> struct Buffer {
     }
 };
 
+// Over linear memory.
+static cudaTextureObject_t texture_of(float *data, size_t count)
+{
+    cudaResourceDesc resource = {cudaResourceTypeLinear};
+    resource.res.linear = {data, cudaCreateChannelDesc<float>(), count * sizeof(float)};
+    cudaTextureDesc sampling = {};
+    cudaTextureObject_t texture;
+    CHECK(cudaCreateTextureObject(&texture, &resource, &sampling, nullptr));
+    return texture;
+}
+
+// Of floats, over an array of its own.
+static cudaSurfaceObject_t new_surface(size_t width, size_t height)
+{
+    cudaChannelFormatDesc format = cudaCreateChannelDesc<float>();
+    cudaResourceDesc resource = {cudaResourceTypeArray};
+    CHECK(cudaMallocArray(&resource.res.array.array, &format, width, height,
+                          cudaArraySurfaceLoadStore));
+    cudaSurfaceObject_t surface;
+    CHECK(cudaCreateSurfaceObject(&surface, &resource));
+    return surface;
+}
+
 static void finish()
 {
     CHECK(cudaGetLastError());

@@ -1,7 +1,9 @@
 #include "tools/check/layer/access.h"
 
+#include "tools/check/layer/async.h"
 #include "tools/check/layer/bounds.h"
 #include "tools/check/layer/definedness.h"
+#include "tools/check/layer/flags.h"
 #include "tools/check/layer/move.h"
 #include "tools/check/layer/ordering.h"
 #include "tools/check/layer/race.h"
@@ -86,22 +88,13 @@ static void update(const Access *access)
         note_change(access);
 }
 
-static void for_each_flag(const Access *access, void (*act)(Block *, uint64_t))
-{
-    uint64_t last = 0;
-    FOR_EACH_LANE (lane, access->lanes) {
-        if (access_address(access, lane) != last)
-            act(access->block, last = access_address(access, lane));
-    }
-}
-
 static void make_access(const Access *access, bool hands_over)
 {
     CubinAccessKind kind = access->how.kind;
     if (kind == CUBIN_STORE) {
         store(access);
         if (hands_over)
-            for_each_flag(access, ordering_publish);
+            flags_publish(access);
     } else {
         if (kind == CUBIN_LOAD)
             load(access);
@@ -109,9 +102,9 @@ static void make_access(const Access *access, bool hands_over)
             update(access);
         /* Publishing first lets the lanes of one atomic hand over to each other. */
         if (hands_over && kind == CUBIN_ATOMIC)
-            for_each_flag(access, ordering_publish);
+            flags_publish(access);
         if (hands_over)
-            for_each_flag(access, ordering_acquire);
+            flags_acquire(access);
         if (race_is_possible(access))
             race_check(access);
     }
@@ -129,7 +122,11 @@ static void perform(const Access *access)
         if (access->is_tested && use->object->memory != MEMORY_DEVICE)
             launch->polls_host = true;
     }
-    bool hands_over = access->how.is_ordered && launch->traits.has_fences;
+    if (launch->traits.has_fences)
+        flags_note_access(access);
+    /* An mbarrier hands over by its own rules. */
+    bool hands_over =
+        access->how.is_ordered && launch->traits.has_fences && !async_operation_of(access);
     if (hands_over)
         lock_acquire(&launch->flag_lock);
     make_access(access, hands_over);
@@ -194,7 +191,7 @@ static VECTORISED void serve(CubinContext *context, uint32_t mask, HookAccess ho
     if (is_tested)
         block_warp(block)->poll_site = context->site;
     if (how.releases)
-        ordering_fence(block, mask, how.strength != HOOK_BLOCK_ATOMIC);
+        flags_fence(block, mask, how.strength == HOOK_BLOCK_ATOMIC ? 0 : HOOK_FENCE_LEAVES_BLOCK);
     for (size_t i = 0; how.kind == CUBIN_LOAD && i < how.count; i++)
         for (size_t lane = 0; lane < WARP_SIZE; lane++)
             values[HOOK_DATA + how.count + i][lane] = 0;
@@ -204,6 +201,7 @@ static VECTORISED void serve(CubinContext *context, uint32_t mask, HookAccess ho
         if (!access.lanes && bounds_aim(&access, lane))
             access.lanes = lanes_that_fit(&access, mask) | 1U << lane;
         if (access.lanes) {
+            access.is_reported = block->async && async_check(&access);
             perform(&access);
             mask &= ~access.lanes;
             continue;

@@ -14,9 +14,10 @@ typedef struct Access {
     Target *target;
     HookAccess how;
     uint32_t lanes;
-    uint32_t bytes; /* of each lane */
-    bool is_run;    /* all the lanes, one straight after another */
-    bool is_tested; /* its result steers the thread */
+    uint32_t bytes;   /* of each lane */
+    bool is_run;      /* all the lanes, one straight after another */
+    bool is_tested;   /* its result steers the thread */
+    bool is_reported; /* as a race with an asynchronous operation */
     CubinLanes *values;
 } Access;
 

@@ -44,6 +44,11 @@ static Target in_variables(const Block *block, Area area, uint64_t offset, bool 
     return target;
 }
 
+Target bounds_in_shared(const Block *block, uint64_t address)
+{
+    return in_variables(block, AREA_SHARED, address - block->shared_start, false);
+}
+
 static Target in_global(const Block *block, uint64_t pointer)
 {
     Launch *launch = block->launch;

@@ -11,3 +11,5 @@ bool bounds_aim(const Access *access, uint32_t lane);
 const char *bounds_describe(Draft *draft, const Target *target);
 /* Of an address of that thread's, within the target. */
 int64_t bounds_offset(const Target *target, uint32_t thread, uint64_t address);
+/* The variable that holds an address of the block's shared memory. */
+Target bounds_in_shared(const Block *block, uint64_t address);

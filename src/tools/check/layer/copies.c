@@ -7,6 +7,7 @@
 
 #include "base/os/host_room.h"
 #include "tools/check/layer/api_call.h"
+#include "tools/check/layer/host_heap.h"
 
 static DriverTable inner;
 
@@ -73,8 +74,25 @@ static bool is_mapped(uint64_t start, uint64_t size)
            msync((void *)(uintptr_t)(start - skipped), size + skipped, MS_ASYNC) == 0;
 }
 
+static bool check_in_heap(Box box, const char *side, HeapBlock block)
+{
+    uint64_t offset = box.start - block.start, span = box_span(box);
+    if (span <= block.size - offset)
+        return true;
+    char problem[160];
+    snprintf(problem, sizeof problem,
+             "covers %" PRIu64 " bytes from byte %" PRIu64 " of a block from malloc or new "
+             "(%" PRIu64 " bytes)",
+             span, offset, block.size);
+    report(CHECK_BAD_COPY, side, NULL, problem, size_help);
+    return false;
+}
+
 static bool check_host_array(Box box, const char *side)
 {
+    HeapBlock block;
+    if (host_heap_find(box.start, &block))
+        return check_in_heap(box, side, block);
     uint64_t span = box_span(box), in_block = host_room_in_block(box.start, span);
     uint64_t room = in_block ? in_block : host_room_in_frame(box.start, span);
     if (!room)
@@ -138,22 +156,41 @@ static bool check_copy(Box to, Box from)
     return true;
 }
 
-#define CHECKED_COPY(name, to_type, To, from_type, From)                                  \
-    static bool allow_##name(To to, From from, size_t size)                               \
-    {                                                                                     \
-        return check_copy(row(CU_MEMORYTYPE_##to_type, (uintptr_t)to, size),              \
-                          row(CU_MEMORYTYPE_##from_type, (uintptr_t)from, size));         \
-    }                                                                                     \
-    static CUresult checked_##name(To to, From from, size_t size)                         \
-    {                                                                                     \
-        return allow_##name(to, from, size) ? inner.name(to, from, size)                  \
-                                            : CUDA_ERROR_INVALID_VALUE;                   \
-    }                                                                                     \
-    static CUresult checked_##name##Async(To to, From from, size_t size, CUstream stream) \
-    {                                                                                     \
-        return api_call_is_captured(stream) || allow_##name(to, from, size)               \
-                   ? inner.name##Async(to, from, size, stream)                            \
-                   : CUDA_ERROR_INVALID_VALUE;                                            \
+/* A copy that goes into a graph. The graph's own allocations do not exist yet, so only the host's
+ * side can be checked. */
+static bool check_captured(Box to, Box from)
+{
+    HeapBlock block;
+    host_heap_lend(to);
+    host_heap_lend(from);
+    bool fits = to.type == CU_MEMORYTYPE_ARRAY || !host_heap_find(to.start, &block) ||
+                check_in_heap(to, "destination", block);
+    fits &= from.type == CU_MEMORYTYPE_ARRAY || !host_heap_find(from.start, &block) ||
+            check_in_heap(from, "source", block);
+    return fits || !check_wants(CHECK_BAD_COPY);
+}
+
+static bool allow(Box to, Box from, bool is_for_graph)
+{
+    return is_for_graph ? check_captured(to, from) : check_copy(to, from);
+}
+
+#define CHECKED_COPY(name, to_type, To, from_type, From)                                   \
+    static bool allow_##name(To to, From from, size_t size, bool is_for_graph)             \
+    {                                                                                      \
+        return allow(row(CU_MEMORYTYPE_##to_type, (uintptr_t)to, size),                    \
+                     row(CU_MEMORYTYPE_##from_type, (uintptr_t)from, size), is_for_graph); \
+    }                                                                                      \
+    static CUresult checked_##name(To to, From from, size_t size)                          \
+    {                                                                                      \
+        return allow_##name(to, from, size, false) ? inner.name(to, from, size)            \
+                                                   : CUDA_ERROR_INVALID_VALUE;             \
+    }                                                                                      \
+    static CUresult checked_##name##Async(To to, From from, size_t size, CUstream stream)  \
+    {                                                                                      \
+        return allow_##name(to, from, size, api_call_is_captured(stream))                  \
+                   ? inner.name##Async(to, from, size, stream)                             \
+                   : CUDA_ERROR_INVALID_VALUE;                                             \
     }
 CHECKED_COPY(cuMemcpy, UNIFIED, CUdeviceptr, UNIFIED, CUdeviceptr)
 CHECKED_COPY(cuMemcpyHtoD, DEVICE, CUdeviceptr, HOST, const void *)
@@ -177,9 +214,9 @@ CHECKED_FILL(cuMemsetD8, unsigned char)
 CHECKED_FILL(cuMemsetD16, unsigned short)
 CHECKED_FILL(cuMemsetD32, unsigned)
 
-static bool allow_cuMemcpy3D(const CUDA_MEMCPY3D *params)
+static bool allow_cuMemcpy3D(const CUDA_MEMCPY3D *params, bool is_for_graph)
 {
-    return !params || check_copy(BOX_OF(params, dst), BOX_OF(params, src));
+    return !params || allow(BOX_OF(params, dst), BOX_OF(params, src), is_for_graph);
 }
 
 #define RECTANGLE_OF(params, side)                                                     \
@@ -187,29 +224,46 @@ static bool allow_cuMemcpy3D(const CUDA_MEMCPY3D *params)
              (size_t[]){(params)->side##XInBytes, (params)->side##Y, 0},               \
              (size_t[]){(params)->WidthInBytes, (params)->Height, 1}, (params)->side##Pitch, 0)
 
-static bool allow_cuMemcpy2D(const CUDA_MEMCPY2D *params)
+static bool allow_cuMemcpy2D(const CUDA_MEMCPY2D *params, bool is_for_graph)
 {
-    return !params || check_copy(RECTANGLE_OF(params, dst), RECTANGLE_OF(params, src));
+    return !params || allow(RECTANGLE_OF(params, dst), RECTANGLE_OF(params, src), is_for_graph);
 }
 
 static CUresult checked_cuMemcpy2DUnaligned(const CUDA_MEMCPY2D *params)
 {
-    return allow_cuMemcpy2D(params) ? inner.cuMemcpy2DUnaligned(params) : CUDA_ERROR_INVALID_VALUE;
+    return allow_cuMemcpy2D(params, false) ? inner.cuMemcpy2DUnaligned(params)
+                                           : CUDA_ERROR_INVALID_VALUE;
 }
 
-#define CHECKED_BOX_COPY(name, Params)                                               \
-    static CUresult checked_##name(const Params *params)                             \
-    {                                                                                \
-        return allow_##name(params) ? inner.name(params) : CUDA_ERROR_INVALID_VALUE; \
-    }                                                                                \
-    static CUresult checked_##name##Async(const Params *params, CUstream stream)     \
-    {                                                                                \
-        return api_call_is_captured(stream) || allow_##name(params)                  \
-                   ? inner.name##Async(params, stream)                               \
-                   : CUDA_ERROR_INVALID_VALUE;                                       \
+#define CHECKED_BOX_COPY(name, Params)                                                      \
+    static CUresult checked_##name(const Params *params)                                    \
+    {                                                                                       \
+        return allow_##name(params, false) ? inner.name(params) : CUDA_ERROR_INVALID_VALUE; \
+    }                                                                                       \
+    static CUresult checked_##name##Async(const Params *params, CUstream stream)            \
+    {                                                                                       \
+        return allow_##name(params, api_call_is_captured(stream))                           \
+                   ? inner.name##Async(params, stream)                                      \
+                   : CUDA_ERROR_INVALID_VALUE;                                              \
     }
 CHECKED_BOX_COPY(cuMemcpy2D, CUDA_MEMCPY2D)
 CHECKED_BOX_COPY(cuMemcpy3D, CUDA_MEMCPY3D)
+
+/* name, which of its arguments describes the copy, parameters */
+#define NODE_CALLS(X)                                                                      \
+    X(cuGraphAddMemcpyNode, a5, CUgraphNode *, CUgraph, const CUgraphNode *, size_t,       \
+      const CUDA_MEMCPY3D *, CUcontext)                                                    \
+    X(cuGraphMemcpyNodeSetParams, a2, CUgraphNode, const CUDA_MEMCPY3D *)                  \
+    X(cuGraphExecMemcpyNodeSetParams, a3, CUgraphExec, CUgraphNode, const CUDA_MEMCPY3D *, \
+      CUcontext)
+
+#define AS_NODE_WRAPPER(name, params, ...)                                           \
+    static CUresult checked_##name(DRIVER_PARAMS(__VA_ARGS__))                       \
+    {                                                                                \
+        return allow_cuMemcpy3D(params, true) ? inner.name(DRIVER_ARGS(__VA_ARGS__)) \
+                                              : CUDA_ERROR_INVALID_VALUE;            \
+    }
+NODE_CALLS(AS_NODE_WRAPPER)
 
 void copies_wrap(DriverTable *table)
 {
@@ -226,5 +280,7 @@ void copies_wrap(DriverTable *table)
     WRAP_BOTH(cuMemsetD8);
     WRAP_BOTH(cuMemsetD16);
     WRAP_BOTH(cuMemsetD32);
+#define AS_ASSIGNMENT(name, ...) table->name = checked_##name;
+    NODE_CALLS(AS_ASSIGNMENT)
     table->cuMemcpy2DUnaligned = checked_cuMemcpy2DUnaligned;
 }

@@ -51,6 +51,18 @@ static uint64_t element_bits(const Access *access)
     return low_bits(8 * access->how.element_bytes);
 }
 
+static const char *advise(const Target *target)
+{
+    if (target->use)
+        return "new memory is not cleared; fill it with cudaMemset or cudaMemcpy, and check that "
+               "the kernel which should write it covers every element";
+    if (target->area == AREA_LOCAL)
+        return "a local variable starts with rubbish; give it a value where it is declared, as in "
+               "'float sum = 0' or 'int parts[8] = {}'";
+    return "shared memory starts with rubbish in every block; write each element that is read, "
+           "including those of threads beyond the end of the data";
+}
+
 static uint8_t origin_here(const Access *access, uint32_t lane)
 {
     const Block *block = access->block;
@@ -63,21 +75,18 @@ static uint8_t origin_here(const Access *access, uint32_t lane)
     Draft scratch = {0};
     uint32_t thread = block_thread(block, lane);
     int64_t offset = bounds_offset(target, thread, access_address(access, lane));
-    Origin origin = {
-        CHECK_UNINITIALIZED,
-        place,
-        task->order,
-        task->stack,
-        block_culprit(block, thread),
-        arena_printf(&scratch.arena, "a thread %s %s %s %s, which nothing has written",
-                     access_verb(access->how), draft_amount(&scratch, access->bytes, "byte"),
-                     describe_position(&scratch, offset, access->bytes, target->size),
-                     bounds_describe(&scratch, target)),
-        target->use ? "new memory is not cleared; fill it with cudaMemset or cudaMemcpy, and check "
-                      "that the kernel which should write it covers every element"
-                    : "shared memory starts with rubbish in every block; write each element that "
-                      "is read, including those of threads beyond the end of the data",
-        target->use ? target->use->object : NULL};
+    Origin origin = {CHECK_UNINITIALIZED,
+                     place,
+                     task->order,
+                     task->stack,
+                     block_culprit(block, thread),
+                     arena_printf(&scratch.arena, "a thread %s %s %s %s, which nothing has written",
+                                  access_verb(access->how),
+                                  draft_amount(&scratch, access->bytes, "byte"),
+                                  describe_position(&scratch, offset, access->bytes, target->size),
+                                  bounds_describe(&scratch, target)),
+                     advise(target),
+                     target->use ? target->use->object : NULL};
     number = origin_add(&origin);
     arena_free(&scratch.arena);
     return number;
@@ -163,18 +172,12 @@ static bool taint(const Access *access)
 {
     Block *block = access->block;
     const Target *target = access->target;
-    size_t local_bytes = (size_t)block->warp_count * WARP_SIZE * block->launch->local_bytes;
     if (target->area == AREA_GLOBAL && target->use->object->contents.shadow) {
         contents_taint(target->use->object);
     } else if (target->area == AREA_SHARED) {
         block->shared_era++;
     } else if (target->area != AREA_LOCAL) {
         return false;
-    } else if (!block->local_is_tainted) {
-        if (!block->local_shadow)
-            block->local_shadow = check_alloc(local_bytes, 1);
-        memset(block->local_shadow, STORED_DEFINED, local_bytes);
-        block->local_is_tainted = true;
     }
     return true;
 }

@@ -16,7 +16,7 @@ static inline bool definedness_is_whole(const Access *access)
     case AREA_SHARED:
         return (target->era == block->shared_era && target->is_defined) ||
                definedness_review_shared(block, target);
-    case AREA_LOCAL: return !block->local_is_tainted;
+    case AREA_LOCAL: return false;
     default: return true;
     }
 }

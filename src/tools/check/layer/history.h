@@ -22,6 +22,11 @@ enum {
     HISTORY_PAGE_WORDS = 1024,
 };
 
+static inline uint32_t stamp_thread(Stamp stamp)
+{
+    return (stamp & STAMP_THREAD) >> STAMP_THREAD_SHIFT;
+}
+
 /* The stamps of consecutive words: writes[i], then writes[i + stride] and writes[i + 2 * stride].
  */
 typedef struct Cells {

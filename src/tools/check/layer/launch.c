@@ -5,6 +5,8 @@
 #include <string.h>
 
 #include "driver/report.h"
+#include "tools/check/layer/async.h"
+#include "tools/check/layer/flags.h"
 #include "tools/check/layer/host_access.h"
 #include "tools/check/layer/ordering.h"
 #include "tools/check/layer/shadow.h"
@@ -110,7 +112,7 @@ void launch_end(Task *task)
         task->has_footprints |= object_is_host_visible(use->object);
     }
     task->signals = launch->polls || launch->traits.has_fences;
-    ordering_end_launch(launch);
+    flags_end_launch(launch);
     free(launch->spots);
     free(launch);
     task->launch = NULL;
@@ -141,6 +143,7 @@ static Block *new_block(Launch *launch, const CubinContext *context)
     block->warp_count = warp_count;
     block->shared_words = div_round_up(launch->shared_bytes, WORD_BYTES);
     block->shared_shadow = check_alloc(launch->shared_bytes, 1);
+    block->local_shadow = check_alloc((size_t)warp_count * WARP_SIZE, launch->local_bytes);
     block->shared_stamps = check_alloc(3 * block->shared_words, sizeof(Stamp));
     return block;
 }
@@ -170,10 +173,9 @@ static void start_afresh(Block *block, CubinContext *context)
     block->shared_start = shared;
     block->local_start = local;
     block->first_era = ++block->shared_era;
-    block->local_is_tainted = false;
-    memset(block->shared_shadow,
-           check_wants(CHECK_UNINITIALIZED) ? STORED_UNWRITTEN : STORED_DEFINED,
-           launch->shared_bytes);
+    uint8_t fresh = check_wants(CHECK_UNINITIALIZED) ? STORED_UNWRITTEN : STORED_DEFINED;
+    memset(block->shared_shadow, fresh, launch->shared_bytes);
+    memset(block->local_shadow, fresh, (size_t)block->warp_count * WARP_SIZE * launch->local_bytes);
     memset(block->shared_stamps, 0, 2 * block->shared_words * sizeof(Stamp));
 
     /* Knowledge was cleared as the last block ended. */
@@ -208,6 +210,7 @@ void launch_end_block(CubinContext *context)
 {
     Block *block = block_of(context);
     Launch *launch = block->launch;
+    async_end_block(block);
     ordering_end_block(block);
     lock_acquire(&launch->lock);
     Block **link = &launch->running;

@@ -6,12 +6,14 @@
 
 enum { MOST_WARPS = CUBIN_MAX_BLOCK_THREADS / WARP_SIZE };
 
+typedef struct Async Async;
 typedef struct Block Block;
 
 /* One of the accesses in a kernel's code. */
 typedef struct Spot {
     uint32_t site;
-    bool steers;
+    bool steers, is_pretest;
+    bool has_warned; /* of being a pretest */
 } Spot;
 
 struct Launch {
@@ -33,7 +35,8 @@ struct Launch {
     Lock flag_lock;
     Arena flag_arena;
     Map flags;
-    atomic_bool polls_host; /* it tests a flag that the host can write */
+    _Atomic uint32_t unfenced_lock_site; /* where a lock was taken with no fence to suit; or 0 */
+    atomic_bool polls_host;              /* it tests a flag that the host can write */
 };
 
 typedef enum Area { AREA_NONE, AREA_GLOBAL, AREA_SHARED, AREA_LOCAL, AREA_PARAM } Area;
@@ -54,7 +57,17 @@ typedef struct Target {
 typedef struct Knowledge {
     Clock *acquired;
     Clock *released[2]; /* what a flag would now carry: within the block, and beyond it */
+    Clock *awaiting[2]; /* what a lock has brought, for the next fence of that scope to acquire */
 } Knowledge;
+
+/* A zero that a lane has replaced by compare-and-swap or exchange. It is a lock if the lane later
+ * puts zero back. The arrays are by scope, as in Knowledge. */
+typedef struct Claim {
+    uint64_t address;
+    uint32_t lane, site;
+    uint32_t fences[2];
+    bool has_early_access[2]; /* before the first fence */
+} Claim;
 
 /* Lanes that met from two places in the code. Those at the later may just have skipped the earlier.
  */
@@ -78,6 +91,7 @@ typedef struct Warp {
     uint32_t bypassing_lanes, bypass_site;
     uint64_t bypassed;
     Shortcut shortcut;
+    Claim claim;
     uint32_t callers[1 << HOOK_OPERATION_BITS]; /* the lanes that wait, by their operation */
     uint32_t last_offering;                     /* as of each lane's last synchronisation point */
     uint32_t offered[WARP_SIZE];                /* shadows of values to be shuffled */
@@ -95,7 +109,7 @@ struct Block {
     Stamp *shared_stamps;
     size_t shared_words;
     uint64_t shared_era, first_era; /* a new one begins whenever shared memory loses definedness */
-    bool local_is_tainted;
+    Async *async;                   /* or NULL */
 
     /* The rest starts afresh for each block. */
     Stamp base; /* its number, where a stamp has it */
@@ -113,6 +127,11 @@ struct Block {
     uint32_t warp_count;
     Warp warps[];
 };
+
+static inline Spot *launch_spot(const Launch *launch, Stamp stamp)
+{
+    return &launch->spots[stamp >> STAMP_SPOT_SHIFT & HOOK_LAST_SPOT];
+}
 
 static inline Block *block_of(const CubinContext *context)
 {

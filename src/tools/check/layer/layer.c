@@ -10,13 +10,16 @@
 #include "tools/check/layer/collectives.h"
 #include "tools/check/layer/copies.h"
 #include "tools/check/layer/host_access.h"
+#include "tools/check/layer/images.h"
 #include "tools/check/layer/lifetimes.h"
+#include "tools/check/layer/mbarrier.h"
 #include "tools/check/layer/movement.h"
 #include "tools/check/layer/runs.h"
 #include "tools/check/layer/sync_points.h"
 #include "tools/check/layer/timeline.h"
 #include "tools/check/layer/waits.h"
 #include "tools/check/layer/watchdog.h"
+#include "tools/check/layer/wgmma.h"
 
 enum { EXIT_POLL_NS = 1000000, EXIT_POLLS = 10000 };
 
@@ -27,6 +30,26 @@ static CubinService *plain_clock;
 static void host_follows(const Task *task)
 {
     timeline_host_waited(task->clock);
+}
+
+static void host_follows_stream(const ToolStream *stream)
+{
+    Clock *earlier = timeline_of_stream(stream);
+    timeline_host_waited(earlier);
+    clock_release(earlier);
+}
+
+/* cudaMemcpy returns once pageable memory has been read, which may be before the bytes land. */
+static bool is_staged_upload(const Work *work)
+{
+    if (!work->will_wait || work->kind != WORK_COPY || ends_with(api_call_entry(), "Async"))
+        return false;
+    ToolAllocation allocation;
+    Box to = BOX_OF(&work->copy.params, dst), from = BOX_OF(&work->copy.params, src);
+    bool is_from_pageable =
+        from.type != CU_MEMORYTYPE_ARRAY && !tool_find_allocation(from.start, &allocation);
+    return is_from_pageable && to.type != CU_MEMORYTYPE_ARRAY &&
+           tool_find_allocation(to.start, &allocation) && allocation.kind == MEMORY_DEVICE;
 }
 
 /* An asynchronous copy from pageable to device memory may wait, but no program can count on it. */
@@ -59,9 +82,13 @@ static void *submitted(const ToolStream *stream, const Work *work)
     Task *task = task_new(work->kind, name ? name : "a graph", place_of_call());
     if (work->kind == WORK_KERNEL)
         launch_prepare(task, work);
+    task->is_staged = is_staged_upload(work) && !task->stack->is_library;
+    if (task->is_staged)
+        host_follows_stream(stream);
     timeline_submit(stream, task);
-    task->has_footprints |= timeline_has_streams() && check_wants(CHECK_STREAM_RACE);
-    bool awaited = is_awaited(work);
+    task->has_footprints |=
+        (timeline_has_streams() || task->is_staged) && check_wants(CHECK_STREAM_RACE);
+    bool awaited = is_awaited(work) && !task->is_staged;
     if (work->kind == WORK_KERNEL)
         launch_guard_arguments(task, work);
     else
@@ -98,21 +125,21 @@ static bool faulted(void *note, CubinDim block, bool is_deadlock)
 {
     Launch *launch = ((Task *)note)->launch;
     bool is_reported = launch->has_reported_fault;
-    if (is_deadlock && check_wants(CHECK_DEADLOCK)) {
-        watchdog_report_deadlock(launch, block);
-        is_reported = true;
-    }
+    if (check_wants(CHECK_DEADLOCK))
+        is_reported |= watchdog_report_deadlock(launch, block, is_deadlock);
     if (is_reported)
         api_call_note_fault();
     findings_flush();
     return is_reported;
 }
 
-/* A loop that reads the clock ends by itself. */
+/* A loop that reads the clock ends by itself, unless it is cuda::barrier's, which only backs off.
+ */
 static void service_watched_clock(CubinContext *context, uint32_t mask, uint64_t imm,
                                   CubinLanes *values)
 {
-    block_of(context)->has_changed_memory = true;
+    Block *block = block_of(context);
+    block->has_changed_memory |= !mbarrier_awaited(block, context->warp);
     plain_clock(context, mask, imm, values);
 }
 
@@ -121,6 +148,10 @@ static void install_services(CubinService *services[CUBIN_SERVICE_COUNT])
     plain_clock = services[CUBIN_SERVICE_CLOCK];
     services[CUBIN_SERVICE_CLOCK] = service_watched_clock;
     lifetimes_install_services(services);
+    mbarrier_install_services(services);
+    images_install_services(services);
+    wgmma_install_services(services);
+    services[CUBIN_SERVICE_CHECK_ASYNC] = service_check_async;
     services[CUBIN_SERVICE_CHECK_BEGIN] = launch_announce;
     services[CUBIN_SERVICE_CHECK_ACCESS] = service_check_access;
     services[CUBIN_SERVICE_CHECK_POLL] = service_check_poll;

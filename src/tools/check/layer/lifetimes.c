@@ -27,9 +27,12 @@ void lifetimes_allocated(const ToolAllocation *allocation)
     Deed made = api_call_deed();
     bool is_the_programs = allocation->owner == OWNER_PROGRAM && asks_for_memory(made.call) &&
                            !made.place.stack->is_library;
+    bool is_array = allocation->owner == OWNER_DRIVER && strstr(made.call, "Array");
+    ObjectKind kind = is_the_programs ? OBJECT_ALLOCATED
+                      : is_array      ? OBJECT_ARRAY
+                                      : OBJECT_INTERNAL;
     Object *object =
-        object_add(allocation->address, allocation->size,
-                   is_the_programs ? OBJECT_ALLOCATED : OBJECT_INTERNAL, allocation->kind, made);
+        object_add(allocation->address, allocation->size, kind, allocation->kind, made);
     /* The rest is memory that was there already, or a graph's. */
     object->is_fresh = is_the_programs && allocation->must_be_freed &&
                        (strstr(made.call, "Malloc") || strstr(made.call, "Alloc"));

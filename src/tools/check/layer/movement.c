@@ -4,6 +4,7 @@
 
 #include "tools/check/layer/copies.h"
 #include "tools/check/layer/host_access.h"
+#include "tools/check/layer/host_heap.h"
 #include "tools/check/layer/shadow.h"
 
 /* Padding is shorter than this. */
@@ -68,6 +69,7 @@ static void prepare_copy(Task *task, const CUDA_MEMCPY3D *params, bool is_awaite
 {
     Stretch to = stretch_of(task, BOX_OF(params, dst)),
             from = stretch_of(task, BOX_OF(params, src));
+    host_heap_check_replay(task, params);
     Movement *movement = add_movement(task, to);
     movement->from = from;
     movement->leaves_device =

@@ -147,6 +147,8 @@ const char *object_describe(Draft *draft, const Object *object)
                                            [MEMORY_REGISTERED] = "a registered",
                                            [MEMORY_MAPPED] = "a mapped"};
     const char *size = draft_amount(draft, object->range.size, "byte");
+    if (object->kind == OBJECT_ARRAY)
+        return arena_printf(&draft->arena, "a CUDA array of %s", size);
     if (!object->name)
         return arena_printf(&draft->arena, "%s allocation of %s",
                             object->kind == OBJECT_HEAP_BLOCK ? "a heap" : memories[object->memory],
@@ -159,7 +161,7 @@ const char *object_describe(Draft *draft, const Object *object)
 
 void object_add_notes(Draft *draft, const Object *object)
 {
-    if (object->kind == OBJECT_ALLOCATED || object->kind == OBJECT_HEAP_BLOCK)
+    if (!object->name && object->kind != OBJECT_INTERNAL)
         finding_note(draft, object->made.place, "%s made the allocation here", object->made.call);
     if (object->freed.order)
         finding_note(draft, object->freed.place, "%s freed it here", object->freed.call);

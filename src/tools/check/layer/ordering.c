@@ -2,20 +2,12 @@
 
 #include <string.h>
 
-/* A clock's agents are a block's threads, then its warps, then the block as a whole. */
-enum { FIRST_WARP_AGENT = CUBIN_MAX_BLOCK_THREADS, BLOCK_AGENT = FIRST_WARP_AGENT + MOST_WARPS };
-
-typedef struct Flag {
-    Clock *carried[2]; /* as Knowledge.released */
-    Stamp block;       /* to which the first is confined */
-} Flag;
-
 static uint64_t time_limit(const Launch *launch)
 {
     return low_bits(launch->block_shift - STAMP_TIME_SHIFT);
 }
 
-static uint64_t tick(Block *block)
+uint64_t ordering_tick(Block *block)
 {
     if (block->now == time_limit(block->launch))
         block->is_exhausted = true;
@@ -24,12 +16,22 @@ static uint64_t tick(Block *block)
     return block->now;
 }
 
+bool ordering_clock_has(const Block *block, const Clock *clock, Stamp stamp)
+{
+    Stamp base = stamp & ~low_bits(block->launch->block_shift);
+    uint64_t time = (stamp - base) >> STAMP_TIME_SHIFT;
+    uint32_t thread = stamp_thread(stamp);
+    return time < clock_time(clock, base + BLOCK_AGENT) ||
+           time < clock_time(clock, base + FIRST_WARP_AGENT + thread / WARP_SIZE) ||
+           time < clock_time(clock, base + thread);
+}
+
 bool ordering_precedes(const Block *block, uint32_t thread, Stamp stamp)
 {
     const Warp *warp = &block->warps[thread / WARP_SIZE];
     Stamp base = stamp & ~low_bits(block->launch->block_shift);
     uint64_t time = (stamp - base) >> STAMP_TIME_SHIFT;
-    uint32_t other = (stamp & STAMP_THREAD) >> STAMP_THREAD_SHIFT;
+    uint32_t other = stamp_thread(stamp);
     if (base == block->base) {
         if (other == thread || time < block->barrier_at)
             return true;
@@ -39,24 +41,25 @@ bool ordering_precedes(const Block *block, uint32_t thread, Stamp stamp)
              (warp->has_pairs && time < warp->pairs[thread % WARP_SIZE][other % WARP_SIZE])))
             return true;
     }
-    const Clock *known = warp->knowledge.acquired;
-    return known && (time < clock_time(known, base + BLOCK_AGENT) ||
-                     time < clock_time(known, base + FIRST_WARP_AGENT + other / WARP_SIZE) ||
-                     time < clock_time(known, base + other));
+    return warp->knowledge.acquired && ordering_clock_has(block, warp->knowledge.acquired, stamp);
 }
 
 static void join_knowledge(Knowledge *to, const Knowledge *from)
 {
     clock_join(&to->acquired, from->acquired);
-    clock_join(&to->released[0], from->released[0]);
-    clock_join(&to->released[1], from->released[1]);
+    for (size_t scope = 0; scope < ARRAY_LEN(to->released); scope++) {
+        clock_join(&to->released[scope], from->released[scope]);
+        clock_join(&to->awaiting[scope], from->awaiting[scope]);
+    }
 }
 
 static void clear_knowledge(Knowledge *knowledge)
 {
     clock_clear(&knowledge->acquired);
-    clock_clear(&knowledge->released[0]);
-    clock_clear(&knowledge->released[1]);
+    for (size_t scope = 0; scope < ARRAY_LEN(knowledge->released); scope++) {
+        clock_clear(&knowledge->released[scope]);
+        clock_clear(&knowledge->awaiting[scope]);
+    }
 }
 
 static uint64_t warp_agent(const Block *block, const Warp *warp)
@@ -79,7 +82,7 @@ void ordering_fence(Block *block, uint32_t lanes, bool leaves_block)
 {
     Warp *warp = block_warp(block);
     Clock *known = clock_retain(warp->knowledge.acquired);
-    tick(block);
+    ordering_tick(block);
     clock_advance(&known, block->base + BLOCK_AGENT, block->barrier_at);
     if (lanes == UINT32_MAX)
         clock_advance(&known, warp_agent(block, warp), block->now);
@@ -90,37 +93,17 @@ void ordering_fence(Block *block, uint32_t lanes, bool leaves_block)
     block->has_knowledge = true;
 }
 
-void ordering_acquire(Block *block, uint64_t address)
+void ordering_release_to(Block *block, Clock **clock)
 {
-    const Flag *flag = map_get(&block->launch->flags, &address, sizeof address);
-    if (!flag)
-        return;
-    Clock **known = &block_warp(block)->knowledge.acquired;
-    clock_join(known, flag->carried[1]);
-    if (flag->block == block->base)
-        clock_join(known, flag->carried[0]);
-    block->has_knowledge = true;
+    Clock *const *released = block_warp(block)->knowledge.released;
+    clock_join(clock, released[0]);
+    clock_join(clock, released[1]);
 }
 
-void ordering_publish(Block *block, uint64_t address)
+void ordering_acquire_from(Block *block, Clock *clock)
 {
-    Launch *launch = block->launch;
-    Clock *const *released = block_warp(block)->knowledge.released;
-    if (!released[0] && !released[1])
-        return;
-    Flag *flag = map_get(&launch->flags, &address, sizeof address);
-    if (!flag) {
-        flag = ARENA_NEW(&launch->flag_arena, Flag);
-        map_put(&launch->flags, &address, sizeof address, flag);
-    }
-    /* A flag in shared memory is a new one for each block. */
-    if (flag->block != block->base && tool_range_has(tool_space.scratch, address))
-        clock_clear(&flag->carried[1]);
-    if (flag->block != block->base)
-        clock_clear(&flag->carried[0]);
-    flag->block = block->base;
-    clock_join(&flag->carried[0], released[0]);
-    clock_join(&flag->carried[1], released[1]);
+    clock_join(&block_warp(block)->knowledge.acquired, clock);
+    block->has_knowledge = true;
 }
 
 static void bring_to_barrier(Block *block, const Warp *warp, Knowledge *arrivals)
@@ -132,14 +115,14 @@ static void bring_to_barrier(Block *block, const Warp *warp, Knowledge *arrivals
 
 void ordering_arrive(Block *block, uint32_t barrier)
 {
-    tick(block);
+    ordering_tick(block);
     bring_to_barrier(block, block_warp(block), &block->arrivals[barrier]);
 }
 
 void ordering_barrier(Block *block, uint32_t barrier, uint32_t waiting, bool is_whole)
 {
     block->warps_at_barrier = 0;
-    tick(block);
+    ordering_tick(block);
     if (is_whole)
         block->barrier_at = block->now;
     if (is_whole && !block->has_knowledge)
@@ -176,7 +159,7 @@ static void synchronise_lanes(Warp *warp, uint32_t present, uint64_t now)
 void ordering_warp_meets(Block *block, Warp *warp, uint32_t present, bool is_whole,
                          bool orders_memory)
 {
-    warp->met_at = tick(block);
+    warp->met_at = ordering_tick(block);
     if (orders_memory && is_whole) {
         warp->synced_at = block->now;
         warp->has_pairs = false;
@@ -191,16 +174,4 @@ void ordering_end_block(Block *block)
         clear_knowledge(&block->warps[i].knowledge);
     for (uint32_t i = 0; block->has_knowledge && i < CUBIN_ALL_BARRIERS; i++)
         clear_knowledge(&block->arrivals[i]);
-}
-
-void ordering_end_launch(Launch *launch)
-{
-    for (size_t i = 0; i < launch->flags.capacity; i++) {
-        Flag *flag = launch->flags.entries[i].key ? launch->flags.entries[i].value : NULL;
-        if (flag) {
-            clock_release(flag->carried[0]);
-            clock_release(flag->carried[1]);
-        }
-    }
-    arena_free(&launch->flag_arena);
 }

@@ -2,7 +2,9 @@
 
 #include <inttypes.h>
 
+#include "tools/check/layer/async.h"
 #include "tools/check/layer/bounds.h"
+#include "tools/check/layer/mbarrier.h"
 #include "tools/check/layer/move.h"
 #include "tools/check/layer/ordering.h"
 
@@ -31,16 +33,11 @@ static HookStrength strength_of(Stamp stamp)
     return (HookStrength)(stamp >> STAMP_STRENGTH_SHIFT & 3);
 }
 
-static uint32_t thread_of(Stamp stamp)
-{
-    return (stamp & STAMP_THREAD) >> STAMP_THREAD_SHIFT;
-}
-
 typedef enum Distance { SAME_THREAD, SAME_WARP, SAME_BLOCK, OTHER_BLOCK } Distance;
 
 static Distance distance(const Launch *launch, Stamp a, Stamp b)
 {
-    uint32_t threads = thread_of(a ^ b);
+    uint32_t threads = stamp_thread(a ^ b);
     if ((a ^ b) >> launch->block_shift)
         return OTHER_BLOCK;
     return threads >= WARP_SIZE ? SAME_BLOCK : threads ? SAME_WARP : SAME_THREAD;
@@ -55,10 +52,31 @@ static const char *verb_of(Stamp stamp)
                                                 : "writes";
 }
 
+/* Where a lock was taken with no fence to suit, if that may be the cause; else 0. */
+static uint32_t lock_site_of(Block *block)
+{
+    const Warp *warp = block_warp(block);
+    bool awaits_fence = warp->knowledge.awaiting[0] || warp->knowledge.awaiting[1];
+    return awaits_fence && warp->claim.address ? warp->claim.site
+                                               : block->launch->unfenced_lock_site;
+}
+
 static const char *advise(const Racer *racer, Stamp rival, bool is_on_one_line)
 {
     Distance apart = distance(racer->access->block->launch, racer->stamp, rival);
     HookStrength weaker = min_u32(strength_of(racer->stamp), strength_of(rival));
+    HookStrength stronger = max_u32(strength_of(racer->stamp), strength_of(rival));
+    if (async_operation_of(racer->access) == HOOK_MBARRIER)
+        return "put __syncthreads() between mbarrier.init and other threads' use of the mbarrier";
+    if (async_operation_of(racer->access))
+        return "an asynchronous operation may begin as soon as it is issued; first wait until the "
+               "other threads are done with the stage, at a barrier or on its 'empty' mbarrier";
+    if (lock_site_of(racer->access->block))
+        return "put __threadfence() after taking a lock, as well as before giving it back; "
+               "__threadfence_block() serves only a lock that one block uses";
+    if (weaker == HOOK_VOLATILE && stronger > HOOK_VOLATILE)
+        return "volatile does not make an access atomic; use atomics on both sides, or put a "
+               "barrier between them";
     if (weaker == HOOK_BLOCK_ATOMIC)
         return "an atomic whose name ends in _block is atomic only within its block; use the one "
                "without that ending";
@@ -99,21 +117,31 @@ static void report(const Racer *racer, Stamp rival)
                        strength_of(rival) <= HOOK_VOLATILE && writes_same_value(racer, rival);
     Topic topic = block_topic(block, CHECK_RACE);
     topic.certainty = is_harmless ? DOUBTFUL : CERTAIN;
-    const Spot *spot = &launch->spots[rival >> STAMP_SPOT_SHIFT & HOOK_LAST_SPOT];
+    const Spot *spot = launch_spot(launch, rival);
     topic.rival = block_place(block, spot->site);
     topic.rank = access->how.steers || spot->steers ? RANK_CONTROL : RANK_USUAL;
     Draft draft;
     if (!finding_begin(&draft, topic, 1))
         return;
     int64_t offset = bounds_offset(access->target, 0, access_address(access, racer->lane));
-    finding_say(&draft, "a thread %s byte %" PRId64 " of %s, which another %s%s, in no fixed order",
-                verb_of(racer->stamp), offset, bounds_describe(&draft, access->target),
+    HookOperation operation = async_operation_of(access);
+    bool is_async = operation && operation != HOOK_MBARRIER;
+    finding_say(&draft, "%s %s byte %" PRId64 " of %s, which %s %s%s, in no fixed order",
+                is_async ? async_name(operation) : "a thread", verb_of(racer->stamp), offset,
+                bounds_describe(&draft, access->target), is_async ? "a thread" : "another",
                 verb_of(rival), is_harmless ? " with the same value" : "");
     finding_blame(&draft, block_culprit(block, racer->thread));
     finding_rival(&draft, "thread %s of block %s %s it here",
-                  draft_dim(&draft, dim_at(launch->shape, thread_of(rival))),
+                  draft_dim(&draft, dim_at(launch->shape, stamp_thread(rival))),
                   draft_dim(&draft, dim_at(launch->extent, rival >> launch->block_shift)),
                   verb_of(rival));
+    if (is_async && distance(launch, racer->stamp, rival) != OTHER_BLOCK) {
+        mbarrier_explain_idle_wait(block, &draft, racer->thread);
+        mbarrier_explain_idle_wait(block, &draft, stamp_thread(rival));
+    }
+    if (lock_site_of(access->block))
+        finding_note(&draft, block_place(block, lock_site_of(access->block)),
+                     "a lock is taken here, and no fence of a wide enough scope follows");
     if (access->target->use)
         object_add_notes(&draft, access->target->use->object);
     block_end_finding(
@@ -122,14 +150,49 @@ static void report(const Racer *racer, Stamp rival)
                     : advise(racer, rival, place_same_line(topic.place, topic.rival)));
 }
 
+/* Once is enough, since a kernel does it at every step. */
+static void warn_of_pretest(const Racer *racer, Stamp read, Stamp update)
+{
+    const Block *block = racer->access->block;
+    Spot *spot = launch_spot(block->launch, read);
+    Topic topic = block_topic(block, CHECK_RACE);
+    topic.certainty = DOUBTFUL;
+    topic.place = block_place(block, spot->site);
+    topic.rival = block_place(block, launch_spot(block->launch, update)->site);
+    spot->has_warned = true;
+    Draft draft;
+    if (!finding_begin(&draft, topic, 1))
+        return;
+    finding_say(&draft, "a thread tests %s with a plain read, while another atomically updates it",
+                bounds_describe(&draft, racer->access->target));
+    finding_blame(&draft, block_culprit(block, racer->thread));
+    finding_rival(&draft, "it is updated here");
+    block_end_finding(block, &draft,
+                      "this is harmless if the value moves only one way, as a maximum does: an "
+                      "old value then costs just a needless atomic");
+}
+
 /* ---- The general case ---- */
 
-/* A volatile access may meet an atomic one, as a flag's writer meets the loop that tests it. */
+/* Whether an access's result decides something, as that of a flag's or a lock's reader does. */
+static bool tests_flag(const Launch *launch, Stamp stamp)
+{
+    return launch_spot(launch, stamp)->steers;
+}
+
+/* A volatile access may meet an atomic one only as a flag's writer meets the loop that tests it. */
 static bool may_overlap(const Launch *launch, Stamp a, Stamp b)
 {
     HookStrength x = strength_of(a), y = strength_of(b);
     if (x == HOOK_PLAIN || y == HOOK_PLAIN || (x == HOOK_VOLATILE && y == HOOK_VOLATILE))
         return false;
+    if (x == HOOK_VOLATILE || y == HOOK_VOLATILE) {
+        Stamp weak = x == HOOK_VOLATILE ? a : b, atomic = x == HOOK_VOLATILE ? b : a;
+        bool is_flag = weak & STAMP_WRITES ? !(atomic & STAMP_WRITES) || tests_flag(launch, atomic)
+                                           : tests_flag(launch, weak);
+        if (!is_flag)
+            return false;
+    }
     return (x != HOOK_BLOCK_ATOMIC && y != HOOK_BLOCK_ATOMIC) ||
            distance(launch, a, b) != OTHER_BLOCK;
 }
@@ -141,9 +204,18 @@ static bool is_before(const Racer *racer, Stamp stamp)
 
 static void compare(const Racer *racer, Stamp other)
 {
-    if ((other & racer->stamp & STAMP_BYTES) && ((other | racer->stamp) & STAMP_WRITES) &&
-        !may_overlap(racer->access->block->launch, racer->stamp, other) && !is_before(racer, other))
-        report(racer, other);
+    const Launch *launch = racer->access->block->launch;
+    if (!(other & racer->stamp & STAMP_BYTES) || !((other | racer->stamp) & STAMP_WRITES))
+        return;
+    if (!may_overlap(launch, racer->stamp, other)) {
+        if (!is_before(racer, other))
+            report(racer, other);
+        return;
+    }
+    Stamp read = other & STAMP_WRITES ? racer->stamp : other;
+    const Spot *spot = launch_spot(launch, read);
+    if (spot->is_pretest && !spot->has_warned && !is_before(racer, other))
+        warn_of_pretest(racer, read, read == other ? racer->stamp : other);
 }
 
 static void compare_word(const Racer *racer, Cells cells)
@@ -225,7 +297,7 @@ static void record_word(const Racer *racer, Cells cells)
 static __attribute__((noinline)) void check_lane(const Access *access, uint32_t lane, Stamp stamp,
                                                  Cells cells)
 {
-    Racer racer = {access, lane, thread_of(stamp), stamp};
+    Racer racer = {access, lane, stamp_thread(stamp), stamp};
     size_t words = div_round_up(access->bytes, WORD_BYTES);
     for (size_t i = 0; i < words; i++)
         compare_word(&racer, (Cells){cells.writes + i, cells.stride});
@@ -282,7 +354,7 @@ ALWAYS_INLINE Stamp stamp_of(const Access *access)
     HookAccess how = access->how;
     Spot *spot = &block->launch->spots[how.spot];
     if (!spot->site && how.spot != HOOK_LAST_SPOT)
-        *spot = (Spot){block->context->site, how.steers};
+        *spot = (Spot){block->context->site, how.steers, .is_pretest = how.is_pretest};
     return block->base | block->now << STAMP_TIME_SHIFT |
            (Stamp)block_thread(block, 0) << STAMP_THREAD_SHIFT |
            (Stamp)how.spot << STAMP_SPOT_SHIFT | (Stamp)how.strength << STAMP_STRENGTH_SHIFT |

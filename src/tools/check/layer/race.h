@@ -7,7 +7,7 @@
 static inline bool race_is_possible(const Access *access)
 {
     const Target *target = access->target;
-    if (access->block->is_exhausted)
+    if (access->block->is_exhausted || access->is_reported)
         return false;
     return target->area == AREA_SHARED ? !access->how.has_no_rival
                                        : target->use && target->use->has_history;

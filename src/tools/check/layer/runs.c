@@ -1,6 +1,7 @@
 /* Whatever this refuses is tried again lane by lane, so it need not undo what it has recorded. */
 #include "tools/check/layer/runs.h"
 
+#include "tools/check/layer/async.h"
 #include "tools/check/layer/definedness.h"
 #include "tools/check/layer/ordering.h"
 #include "tools/check/layer/race.h"
@@ -94,6 +95,8 @@ static __attribute__((noinline)) void check_runs(CubinContext *context, uint32_t
     runs->is_allowed = false;
     if (!target->area || target->thread_stride || runs->root - target->root > target->root_span ||
         !runs_fit(target, runs, mask, access.bytes))
+        return;
+    if (async_watches(block, target))
         return;
     if (use &&
         (use->object->is_freed || use->object->memory == MEMORY_MANAGED ||

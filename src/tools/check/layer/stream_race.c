@@ -46,6 +46,19 @@ static void add_kernel_notes(Draft *draft, Side side)
     finding_note(draft, place_on_host(task->stack), "%s was launched here", task->name);
 }
 
+static const char *advise(const Task *late, const Task *early)
+{
+    if (early->is_staged)
+        return "cudaMemcpy from pageable memory may return before the bytes land, and a "
+               "non-blocking stream does not wait for it; use cudaMemcpyAsync in that stream, or "
+               "call cudaDeviceSynchronize after the copy";
+    if (is_host(late))
+        return "launches and asynchronous copies return before they have run; call "
+               "cudaStreamSynchronize or cudaDeviceSynchronize before the host uses the memory";
+    return "streams run in any order; put both in one stream, or use cudaEventRecord after the "
+           "first and cudaStreamWaitEvent before the second";
+}
+
 static void report(Side late, Side early, uint64_t offset)
 {
     const Object *object = late.use->object;
@@ -62,13 +75,7 @@ static void report(Side late, Side early, uint64_t offset)
     add_kernel_notes(&draft, late);
     add_kernel_notes(&draft, early);
     object_add_notes(&draft, object);
-    finding_end(
-        &draft,
-        is_host(late.task)
-            ? "launches and asynchronous copies return before they have run; call "
-              "cudaStreamSynchronize or cudaDeviceSynchronize before the host uses the memory"
-            : "streams run in any order; put both in one stream, or use cudaEventRecord "
-              "after the first and cudaStreamWaitEvent before the second");
+    finding_end(&draft, advise(late.task, early.task));
 }
 
 /* Work that runs side by side can hand data over through flags, with fences. */

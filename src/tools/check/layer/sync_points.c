@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "tools/check/layer/access.h"
+#include "tools/check/layer/flags.h"
 #include "tools/check/layer/ordering.h"
 #include "tools/check/layer/shadow.h"
 
@@ -341,5 +341,5 @@ void service_check_bypass(CubinContext *context, uint32_t mask, uint64_t imm, Cu
 void service_check_fence(CubinContext *context, uint32_t mask, uint64_t imm, CubinLanes *values)
 {
     (void)values;
-    ordering_fence(ordering_enter(context), mask, imm);
+    flags_fence(ordering_enter(context), mask, (HookFence)imm);
 }

@@ -25,7 +25,8 @@ typedef struct Task {
     const LineMap *lines; /* a kernel's */
     uint64_t order;
     bool has_footprints;
-    bool signals; /* a kernel that may hand data over while it runs */
+    bool is_staged; /* a cudaMemcpy that may return before its bytes land */
+    bool signals;   /* a kernel that may hand data over while it runs */
     Launch *launch;
     Movement *movement;
     struct Task *next_running; /* watchdog.c's */

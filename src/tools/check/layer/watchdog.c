@@ -3,6 +3,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "tools/check/layer/mbarrier.h"
+
 /* How long nothing may change, with the host waiting. Another host thread could still write a
  * flag in its own memory, so that gets longer. */
 #define PATIENCE_NS UINT64_C(2000000000)
@@ -97,6 +99,7 @@ bool watchdog_block_polled(CubinContext *context)
 typedef struct Crowd {
     const char *doing;
     uint32_t site, threads, first_thread;
+    const Mbarrier *mbarrier; /* that the first waits on; or NULL */
 } Crowd;
 
 typedef struct Crowds {
@@ -114,7 +117,7 @@ static void add_crowd(Crowds *crowds, const char *doing, uint32_t site, uint32_t
         return;
     if (crowd == crowds->items + crowds->count)
         crowds->items[crowds->count++] =
-            (Crowd){doing, site, 0, warp * WARP_SIZE + trailing_zeros(lanes)};
+            (Crowd){doing, site, .first_thread = warp * WARP_SIZE + trailing_zeros(lanes)};
     crowd->threads += (uint32_t)__builtin_popcount(lanes);
 }
 
@@ -125,23 +128,39 @@ static void add_waiting(Crowds *crowds, const ExecBlock *exec, uint32_t warp,
         add_crowd(crowds, doing, exec->kernel->regions[path->region].site, warp, path->mask);
 }
 
+static uint32_t lanes_of(const ExecPaths *paths)
+{
+    uint32_t lanes = 0;
+    for (uint32_t i = 0; i < paths->count; i++)
+        lanes |= paths->items[i].mask;
+    return lanes;
+}
+
 static Crowds find_crowds(const Block *block)
 {
     const ExecBlock *exec = tool_block(block->context)->scheduler;
     Crowds crowds = {0};
     for (uint32_t i = 0; i < exec->warp_count; i++) {
         const Warp *warp = &block->warps[i];
-        for (uint32_t j = 0; j < exec->warps[i].ready.count; j++)
+        uint32_t polling = exec->warps[i].alive & ~lanes_of(&exec->warps[i].at_barrier) &
+                           ~lanes_of(&exec->warps[i].at_warp_sync);
+        if (polling)
             add_crowd(&crowds, "for a value that nothing will write",
-                      warp->poll_site ? warp->poll_site : warp->site, i,
-                      exec->warps[i].ready.items[j].mask);
+                      warp->poll_site ? warp->poll_site : warp->site, i, polling);
     }
+    for (Crowd *crowd = crowds.items; crowd < crowds.items + crowds.count; crowd++)
+        crowd->mbarrier = mbarrier_awaited(block, crowd->first_thread / WARP_SIZE);
     for (uint32_t i = 0; i < exec->warp_count; i++) {
         add_waiting(&crowds, exec, i, &exec->warps[i].at_barrier,
                     "at a barrier that others never reach");
         add_waiting(&crowds, exec, i, &exec->warps[i].at_warp_sync, "for lanes that never come");
     }
     return crowds;
+}
+
+static const char *describe_wait(const Block *block, Draft *draft, const Crowd *crowd)
+{
+    return crowd->mbarrier ? mbarrier_describe_wait(block, draft, crowd->mbarrier) : crowd->doing;
 }
 
 static void report_deadlock(const Block *block)
@@ -155,13 +174,20 @@ static void report_deadlock(const Block *block)
         return;
     finding_say(&draft, "the kernel cannot finish: here %s of a block %s %s",
                 draft_amount(&draft, first->threads, "thread"),
-                first->threads == 1 ? "waits" : "wait", first->doing);
+                first->threads == 1 ? "waits" : "wait", describe_wait(block, &draft, first));
     finding_blame(&draft, block_culprit(block, first->first_thread));
-    for (const Crowd *crowd = first + 1; crowd < first + crowds.count; crowd++)
+    const char *help = "see that each flag is raised, each lock released and each barrier reached "
+                       "on every path; blocks may wait for each other only in a cooperative launch";
+    if (first->mbarrier)
+        help = mbarrier_explain_stall(block, &draft, first->mbarrier);
+    for (const Crowd *crowd = first + 1; crowd < first + crowds.count; crowd++) {
         finding_note(&draft, block_place(block, crowd->site), "and here %s, from thread %s on, %s",
                      draft_amount(&draft, crowd->threads, "thread"),
                      draft_dim(&draft, dim_at(block->launch->shape, crowd->first_thread)),
-                     crowd->doing);
+                     describe_wait(block, &draft, crowd));
+        if (crowd->mbarrier && crowd->mbarrier != first->mbarrier)
+            mbarrier_explain_stall(block, &draft, crowd->mbarrier);
+    }
 
     Crowds others = {0};
     for (const Block *other = block->launch->running; other; other = other->next)
@@ -170,18 +196,20 @@ static void report_deadlock(const Block *block)
                 add_crowd(&others, NULL, other->warps[i].poll_site, i, 1);
     for (size_t i = 0; i < others.count; i++)
         finding_note(&draft, block_place(block, others.items[i].site), "other blocks wait here");
-    block_end_finding(block, &draft,
-                      "see that each flag is raised, each lock released and each barrier reached "
-                      "on every path; blocks may wait for each other only in a cooperative launch");
+    block_end_finding(block, &draft, help);
 }
 
-void watchdog_report_deadlock(Launch *launch, CubinDim index)
+bool watchdog_report_deadlock(Launch *launch, CubinDim index, bool is_stuck)
 {
     lock_acquire(&launch->lock);
-    for (const Block *block = launch->running; block; block = block->next)
-        if (memcmp(&block->context->block_index, &index, sizeof index) == 0)
-            report_deadlock(block);
+    const Block *block = launch->running;
+    while (block && memcmp(&block->context->block_index, &index, sizeof index) != 0)
+        block = block->next;
+    is_stuck |= block && mbarrier_has_stalled(block);
+    if (block && is_stuck)
+        report_deadlock(block);
     lock_release(&launch->lock);
+    return is_stuck;
 }
 
 /* ---- The time limit ---- */

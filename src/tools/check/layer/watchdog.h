@@ -15,4 +15,6 @@ void watchdog_host_leaves(bool was_waiting);
 
 /* For CpuTool. */
 bool watchdog_block_polled(CubinContext *context);
-void watchdog_report_deadlock(Launch *launch, CubinDim index);
+/* For a block that has ended its launch: because it `is_stuck`, or by a fault, which may be the
+ * program's own limit on a wait. Returns whether it was a deadlock. */
+bool watchdog_report_deadlock(Launch *launch, CubinDim index, bool is_stuck);

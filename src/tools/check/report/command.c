@@ -11,6 +11,7 @@
 #include "base/output_name.h"
 #include "base/supervise.h"
 #include "base/sync.h"
+#include "tools/check/heap/heap.h"
 #include "tools/check/report/request.h"
 
 /* Checked processes get this long to say what was running when time ran out. */
@@ -32,6 +33,23 @@ static char **in_debugger(Arena *arena, char **program, const CheckTools *tools)
     return (char **)words.items;
 }
 
+static void append_to_variable(Arena *arena, const char *name, const char *item)
+{
+    const char *old = getenv(name);
+    setenv(name, old && *old ? arena_printf(arena, "%s:%s", old, item) : item, true);
+}
+
+static void preload_heap_library(Arena *arena, const CheckTools *tools)
+{
+    const char *path = arena_printf(arena, "%s/" HEAP_LIBRARY, tools->library);
+    /* The loader splits its list at spaces and colons. */
+    if (strpbrk(path, " :") || access(path, R_OK) != 0)
+        return;
+    append_to_variable(arena, "LD_PRELOAD", path);
+    /* GCC's AddressSanitizer would refuse to start. */
+    append_to_variable(arena, "ASAN_OPTIONS", "verify_asan_link_order=0");
+}
+
 static Ending run(const CheckRequest *request, const CheckTools *tools, const char *folder,
                   Diag *diag)
 {
@@ -42,6 +60,8 @@ static Ending run(const CheckRequest *request, const CheckTools *tools, const ch
            arena_printf(arena, "%u %" PRIu64 " %d %s", request->checks, deadline,
                         request->in_debugger, folder),
            true);
+    if (request->checks & (CHECK_BIT(CHECK_BAD_COPY) | CHECK_BIT(CHECK_USE_AFTER_FREE)))
+        preload_heap_library(arena, tools);
     char **words =
         request->in_debugger ? in_debugger(arena, request->program, tools) : request->program;
     Ending ending = supervise(words, timeout ? timeout + TIMEOUT_GRACE_SECONDS : 0, diag);
@@ -128,7 +148,7 @@ static void deliver(const CheckRequest *request, Report *report, int32_t rank, D
     bool is_written = file && (ferror(file) | fclose(file)) == 0;
     if (!is_written)
         diag_error(diag, NOWHERE, "cannot write '%s': %s", path, strerror(errno));
-    if (!is_written || request->format != FORMAT_TEXT)
+    if (report->processes.count && (!is_written || request->format != FORMAT_TEXT))
         write_report(request, report, FORMAT_TEXT, stderr);
 }
 
@@ -136,7 +156,7 @@ static void deliver(const CheckRequest *request, Report *report, int32_t rank, D
 static Report part_of(const Report *all, int32_t rank)
 {
     Arena *arena = all->arena;
-    Report part = {arena, .sources.arena = arena};
+    Report part = {arena, .ending = all->ending, .sources.arena = arena};
     uint32_t *numbers = ARENA_ARRAY(arena, uint32_t, all->processes.count);
     for (uint32_t i = 0; i < all->processes.count; i++) {
         numbers[i] = part.processes.count;
@@ -182,7 +202,7 @@ static int check_program(const CheckRequest *request, const CheckTools *tools, D
         return 1;
     Ending ending = run(request, tools, folder, diag);
     signal(SIGPIPE, SIG_IGN);
-    Report report = {arena, .sources.arena = arena};
+    Report report = {arena, .ending = ending, .sources.arena = arena};
     report_read(&report, folder, diag);
     folder_remove(folder);
     int error_status = request->error_status ? (int)request->error_status : ending.status;
@@ -195,6 +215,9 @@ static int check_program(const CheckRequest *request, const CheckTools *tools, D
                        "nothing was checked: no process made a CUDA call through Heddle");
             diag_help(diag, NOWHERE, "build the program with 'heddle cc', or under 'heddle exec'");
         }
+        /* A file from an earlier run must not pass for this one's. */
+        if (request->output && request->format != FORMAT_TEXT)
+            deliver(request, &report, -1, diag);
         return ending.status && !ending.has_timed_out ? ending.status : error_status;
     }
     if (ending.has_timed_out)

@@ -5,6 +5,7 @@
 typedef struct CheckTools {
     FrameTools frames;
     const char *self;
+    const char *library; /* the folder of libheddle.so.1 */
 } CheckTools;
 
 /* `heddle check`, or with `is_sanitizer` compute-sanitizer. Returns a status. */

@@ -62,6 +62,29 @@ static void write_properties(const Report *report, const Entry *entry, FILE *out
             entry->block[2], entry->thread[0], entry->thread[1], entry->thread[2]);
 }
 
+/* Why the findings may not be all that there are; NULL if the program ran to a good end. */
+static const char *describe_failure(const Report *report)
+{
+    Ending ending = report->ending;
+    if (ending.has_timed_out)
+        return "time ran out before the program ended";
+    if (ending.signal)
+        return arena_printf(report->arena, "the program was ended by signal %d (%s)", ending.signal,
+                            strsignal(ending.signal));
+    if (ending.status)
+        return arena_printf(report->arena, "the program failed with status %d", ending.status);
+    return report->processes.count ? NULL : "no process made a CUDA call through Heddle";
+}
+
+static void write_ending(const Report *report, FILE *out)
+{
+    const char *failure = describe_failure(report);
+    fprintf(out, ",\"completed\":%s,\"status\":%d", failure ? "false" : "true",
+            report->ending.status);
+    if (failure)
+        put(out, ",\"failure\":", failure);
+}
+
 void report_write_json(const Report *report, FILE *out)
 {
     uint32_t errors = report_count_errors(report);
@@ -85,7 +108,9 @@ void report_write_json(const Report *report, FILE *out)
         }
         fputs("]}", out);
     }
-    fputs("]}\n", out);
+    fputc(']', out);
+    write_ending(report, out);
+    fputs("}\n", out);
 }
 
 static void write_uri(const char *path, FILE *out)
@@ -128,6 +153,19 @@ static void write_result(const Report *report, const Entry *entry, FILE *out)
     fputs("}}", out);
 }
 
+static void write_invocation(const Report *report, FILE *out)
+{
+    const char *failure = describe_failure(report);
+    fprintf(out, "{\"executionSuccessful\":%s,\"exitCode\":%d", failure ? "false" : "true",
+            report->ending.status);
+    if (failure) {
+        put(out, ",\"toolExecutionNotifications\":[{\"level\":\"error\",\"message\":{\"text\":",
+            failure);
+        fputs("}}]", out);
+    }
+    fputc('}', out);
+}
+
 void report_write_sarif(const Report *report, FILE *out)
 {
     fputs("{\"version\":\"2.1.0\",\"runs\":[{\"tool\":{\"driver\":{\"name\":\"heddle check\","
@@ -138,7 +176,9 @@ void report_write_sarif(const Report *report, FILE *out)
         put(out, ",\"shortDescription\":{\"text\":", check_kind_info[kind].summary);
         fputs("}}", out);
     }
-    fputs("]}},\"results\":[", out);
+    fputs("]}},\"invocations\":[", out);
+    write_invocation(report, out);
+    fputs("],\"results\":[", out);
     for (uint32_t i = 0; i < report->entries.count; i++) {
         fprintf(out, "%s\n", comma(i));
         write_result(report, report->entries.items[i], out);

@@ -5,6 +5,7 @@
 
 #include "base/diag.h"
 #include "base/map.h"
+#include "base/supervise.h"
 #include "base/vec.h"
 #include "tools/check/model/kinds.h"
 #include "tools/check/model/log.h"
@@ -51,7 +52,8 @@ typedef struct Report {
     VEC(Process) processes;
     Entries entries;
     uint32_t suppressed;
-    Map sources; /* see source.h */
+    Ending ending; /* of the command that was checked */
+    Map sources;   /* see source.h */
 } Report;
 
 /* Reads every log in the folder. */

@@ -63,10 +63,13 @@ static Map find_races(const Report *report)
 static bool is_library_habit(const Entry *entry)
 {
     const Note *rival = rival_of(entry);
-    bool is_in_shared_memory = strstr(entry->head.message, "shared");
-    return entry->kernel && starts_with(entry->kernel, "void cub::") && entry->head.is_in_library &&
-           (entry->kind == CHECK_RACE ? rival && rival->is_in_library
-                                      : entry->kind == CHECK_UNINITIALIZED && is_in_shared_memory);
+    const char *message = entry->head.message;
+    if (!entry->kernel || !starts_with(entry->kernel, "void cub::") || !entry->head.is_in_library)
+        return false;
+    if (entry->kind == CHECK_RACE)
+        return rival && rival->is_in_library;
+    return entry->kind == CHECK_UNINITIALIZED &&
+           (strstr(message, "shared") || strstr(message, "local"));
 }
 
 /* Settles its certainty. False if it should not be reported. */

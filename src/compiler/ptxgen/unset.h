@@ -1,0 +1,8 @@
+/* Finds the variables that may be read before they are set, which the checker has to follow. */
+#pragma once
+
+#include "compiler/ptxgen/ptxgen.h"
+
+/* Whether a path from just after `start` reads the slot, or a member of it, before any write. To
+ * take an address counts as a write. Needs the function as Clang made it. */
+bool may_read_unset(LLVMValueRef slot, LLVMValueRef start);

@@ -1,0 +1,145 @@
+#include "tools/check/heap/heap.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <stdatomic.h>
+#include <sys/mman.h>
+
+#include "base/os/memory.h"
+
+#define EXPORTED __attribute__((visibility("default")))
+
+/* No two blocks of the GNU C library's start in one granule, and each starts at a half. */
+enum { HALF = 16, GRANULE = 2 * HALF, PAGE = 4096, REGION_SHIFT = 30, ADDRESS_BITS = 48 };
+enum { REGION_BYTES = 1 << REGION_SHIFT };
+
+/* A cell is 0, or describes the block that starts in its granule. */
+enum { IS_LIVE = 1, IN_SECOND_HALF = 2, IS_MARKED = 4, SIZE_SHIFT = 3 };
+#define LARGEST_BLOCK (UINT32_MAX >> SIZE_SHIFT)
+
+typedef struct Region {
+    _Atomic uint32_t cells[REGION_BYTES / GRANULE];
+    /* The start of the last block that reached into each page from before it. */
+    _Atomic uint64_t entrants[REGION_BYTES / PAGE];
+} Region;
+
+static _Atomic(Region *) regions[1 << (ADDRESS_BITS - REGION_SHIFT)];
+
+static struct {
+    void *(*malloc)(size_t);
+    void *(*calloc)(size_t, size_t);
+    void *(*realloc)(void *, size_t);
+    void (*free)(void *);
+    bool is_gnu, is_being_found;
+} next;
+
+/* False within dlsym itself, which can do without memory. */
+static bool find_allocator(void)
+{
+    if (next.free || next.is_being_found)
+        return next.free;
+    next.is_being_found = true;
+    next.malloc = (void *(*)(size_t))dlsym(RTLD_NEXT, "malloc");
+    next.calloc = (void *(*)(size_t, size_t))dlsym(RTLD_NEXT, "calloc");
+    next.realloc = (void *(*)(void *, size_t))dlsym(RTLD_NEXT, "realloc");
+    next.is_gnu =
+        (void *)next.malloc == dlsym(RTLD_NEXT, "__libc_malloc") && !dlsym(RTLD_NEXT, "tc_malloc");
+    next.free = (void (*)(void *))dlsym(RTLD_NEXT, "free");
+    return true;
+}
+
+static Region *region_of(uint64_t address, bool creates)
+{
+    if (address >> ADDRESS_BITS)
+        return NULL;
+    _Atomic(Region *) *place = &regions[address >> REGION_SHIFT];
+    Region *known = *place;
+    if (known || !creates)
+        return known;
+    int error = errno;
+    Region *made = memory_reserve(sizeof *made);
+    errno = error;
+    if (!made || atomic_compare_exchange_strong(place, &known, made))
+        return made;
+    munmap(made, sizeof *made);
+    return known;
+}
+
+static _Atomic uint32_t *cell_of(uint64_t address, bool creates)
+{
+    Region *region = region_of(address, creates);
+    return region ? &region->cells[address % REGION_BYTES / GRANULE] : NULL;
+}
+
+static void *record(void *block, size_t size)
+{
+    uint64_t start = (uintptr_t)block;
+    bool is_wanted = block && next.is_gnu && size <= LARGEST_BLOCK;
+    _Atomic uint32_t *cell = is_wanted ? cell_of(start, true) : NULL;
+    if (!cell)
+        return block;
+    uint32_t bits = (uint32_t)size << SIZE_SHIFT | (start & HALF ? IN_SECOND_HALF : 0) | IS_LIVE;
+    atomic_store_explicit(cell, bits, memory_order_relaxed);
+    for (uint64_t page = align_up(start + 1, PAGE); page < start + size; page += PAGE) {
+        Region *region = region_of(page, true);
+        if (region)
+            atomic_store_explicit(&region->entrants[page % REGION_BYTES / PAGE], start,
+                                  memory_order_relaxed);
+    }
+    return block;
+}
+
+static void forget(const void *block)
+{
+    _Atomic uint32_t *cell = block ? cell_of((uintptr_t)block, false) : NULL;
+    if (cell)
+        atomic_store_explicit(cell, 0, memory_order_relaxed);
+}
+
+EXPORTED void *malloc(size_t size)
+{
+    return find_allocator() ? record(next.malloc(size), size) : NULL;
+}
+
+EXPORTED void *calloc(size_t count, size_t size)
+{
+    return find_allocator() ? record(next.calloc(count, size), count * size) : NULL;
+}
+
+EXPORTED void *realloc(void *block, size_t size)
+{
+    forget(block);
+    return find_allocator() ? record(next.realloc(block, size), size) : NULL;
+}
+
+EXPORTED void free(void *block)
+{
+    forget(block);
+    if (find_allocator())
+        next.free(block);
+}
+
+/* Whether a block starts in the granule, and holds `address`. */
+static bool holds(uint64_t granule, uint64_t address, HeapBlock *block)
+{
+    const _Atomic uint32_t *cell = cell_of(granule, false);
+    uint32_t bits = cell ? *cell : 0;
+    *block = (HeapBlock){granule / GRANULE * GRANULE + (bits & IN_SECOND_HALF ? HALF : 0),
+                         bits >> SIZE_SHIFT, bits & IS_MARKED};
+    return address - block->start < block->size;
+}
+
+EXPORTED HeapFinder heddle_heap_find;
+
+bool heddle_heap_find(uint64_t address, bool marks, HeapBlock *block)
+{
+    const Region *region = region_of(address, false);
+    if (!region)
+        return false;
+    bool is_found = holds(region->entrants[address % REGION_BYTES / PAGE], address, block);
+    for (uint64_t at = address / PAGE * PAGE; !is_found && at <= address; at += GRANULE)
+        is_found = holds(at, address, block);
+    if (is_found && marks)
+        *cell_of(block->start, false) |= IS_MARKED;
+    return is_found;
+}

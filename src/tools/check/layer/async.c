@@ -1,0 +1,333 @@
+#include "tools/check/layer/async.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "tools/check/layer/bounds.h"
+#include "tools/check/layer/mbarrier.h"
+#include "tools/check/layer/move.h"
+#include "tools/check/layer/ordering.h"
+#include "tools/check/layer/proxy.h"
+#include "tools/check/layer/wgmma.h"
+
+enum { CHUNK_BYTES = 16, CHUNK_WORDS = CHUNK_BYTES / WORD_BYTES, WARPGROUP_THREADS = 128 };
+enum { WGMMA_READERS = 3, BULK_READER = WGMMA_READERS, READERS };
+
+/* Operations of one queue complete in order, so a reader may take the place of the one before. */
+struct Chunk {
+    Operation writers[CHUNK_WORDS];
+    Operation readers[READERS];
+};
+
+static const struct {
+    const char *name, *help;
+} kinds[] = {
+    [HOOK_CP_ASYNC] = {"a cp.async",
+                       "the thread that started the copy must commit it and wait for its group "
+                       "(cp.async.wait_group N, or __pipeline_wait_prior(N), leaves the newest N "
+                       "groups in flight); other threads need a barrier after that wait"},
+    [HOOK_BULK_LOAD] = {"a bulk copy",
+                        "every thread that uses the data must first wait on the copy's mbarrier, "
+                        "with the parity of this phase, or follow a thread that did; the phase "
+                        "must expect all the bytes that are copied"},
+    [HOOK_BULK_STORE] = {"a bulk store",
+                         "the thread that started it must use cp.async.bulk.commit_group and then "
+                         "cp.async.bulk.wait_group, whose .read form waits only until the source "
+                         "has been read; other threads need a barrier after that wait"},
+    [HOOK_WGMMA] = {"a wgmma",
+                    "use wgmma.commit_group and then wgmma.wait_group before the operands are "
+                    "refilled or released; wait_group N leaves the newest N groups in flight"},
+};
+
+const char *async_name(HookOperation kind)
+{
+    return kinds[kind].name;
+}
+
+static AsyncThread *thread_state(const Block *block, uint32_t thread)
+{
+    return &block->async->warps[thread / WARP_SIZE].lanes[thread % WARP_SIZE];
+}
+
+/* ---- Groups ---- */
+
+static Queue queue_of(HookOperation kind, bool for_writes)
+{
+    if (kind == HOOK_BULK_STORE)
+        return for_writes ? QUEUE_BULK_WRITES : QUEUE_BULK_READS;
+    return kind == HOOK_WGMMA ? QUEUE_WGMMA : QUEUE_CP_ASYNC;
+}
+
+static void wait_for_groups(const Block *block, Groups *groups, uint32_t left_pending)
+{
+    uint32_t completed = groups->committed - min_u32(left_pending, groups->committed);
+    groups->wait_site = block->context->site;
+    if (completed <= groups->waits[0].completed)
+        return;
+    memmove(groups->waits + 1, groups->waits, sizeof groups->waits - sizeof groups->waits[0]);
+    groups->waits[0].completed = completed;
+    groups->waits[0].time = block->now;
+}
+
+static void serve_groups(const Block *block, uint32_t lanes, HookAsync hook)
+{
+    bool is_commit = hook.event == HOOK_COMMIT;
+    Queue last = queue_of(hook.operation, is_commit || !hook.only_reads);
+    FOR_EACH_LANE (lane, lanes) {
+        for (Queue queue = queue_of(hook.operation, false); queue <= last; queue++) {
+            Groups *groups = &async_warp(block)->lanes[lane].groups[queue];
+            if (is_commit)
+                groups->committed++;
+            else
+                wait_for_groups(block, groups, hook.left_pending);
+        }
+    }
+}
+
+static const Groups *groups_of(const Block *block, const Operation *operation, bool for_writes)
+{
+    return &thread_state(block, operation->thread)->groups[queue_of(operation->kind, for_writes)];
+}
+
+/* A wait that is too old to be remembered is taken to be known to all. */
+static bool follows_group_wait(const Block *block, uint32_t thread, const Operation *operation,
+                               bool for_writes)
+{
+    const Groups *groups = groups_of(block, operation, for_writes);
+    size_t covering = 0;
+    while (covering < REMEMBERED_WAITS && groups->waits[covering].completed >= operation->group)
+        covering++;
+    if (covering == 0 || covering == REMEMBERED_WAITS)
+        return covering != 0;
+    Stamp wait = ordering_stamp(block, operation->thread, groups->waits[covering - 1].time);
+    return ordering_precedes(block, thread, wait);
+}
+
+static bool is_in_flight(const Block *block, uint32_t thread, const Operation *operation,
+                         bool for_writes)
+{
+    if (!operation->kind)
+        return false;
+    if (operation->group && follows_group_wait(block, thread, operation, for_writes))
+        return false;
+    const Clock *known = block->warps[thread / WARP_SIZE].knowledge.acquired;
+    return !operation->time || clock_time(known, operation->agent) < operation->time;
+}
+
+/* ---- Reporting ---- */
+
+static void explain_groups(const Block *block, Draft *draft, const Operation *operation,
+                           bool for_writes)
+{
+    const Groups *groups = groups_of(block, operation, for_writes);
+    Place wait = block_place(block, groups->wait_site);
+    if (!groups->wait_site)
+        return;
+    if (groups->waits[0].completed >= operation->group)
+        finding_note(draft, wait, "that thread waits for it here, but no barrier follows in time");
+    else if (groups->committed < operation->group)
+        finding_note(draft, wait, "this wait does not cover it, since it has not been committed");
+    else
+        finding_note(draft, wait, "that thread's latest wait leaves it in flight");
+}
+
+static void report(const Access *access, uint32_t lane, const Operation *operation, bool it_writes)
+{
+    const Block *block = access->block;
+    uint32_t thread = block_thread(block, lane);
+    Topic topic = block_topic(block, CHECK_RACE);
+    topic.rival = block_place(block, operation->site);
+    Draft draft;
+    if (!finding_begin(&draft, topic, 1))
+        return;
+    HookOperation own = async_operation_of(access);
+    finding_say(&draft, "%s %s byte %" PRId64 " of %s while %s may still be %s it",
+                own ? async_name(own) : "a thread", access_verb(access->how),
+                bounds_offset(access->target, thread, access_address(access, lane)),
+                bounds_describe(&draft, access->target), async_name(operation->kind),
+                it_writes ? "writing" : "reading");
+    finding_blame(&draft, block_culprit(block, thread));
+    finding_rival(&draft, "thread %s starts it here",
+                  draft_dim(&draft, dim_at(block->launch->shape, operation->thread)));
+    if (operation->kind == HOOK_BULK_LOAD)
+        mbarrier_explain_early_use(block, &draft, operation);
+    else
+        explain_groups(block, &draft, operation, it_writes);
+    block_end_finding(block, &draft, kinds[operation->kind].help);
+}
+
+/* ---- Accesses ---- */
+
+/* One lane's access. */
+typedef struct Probe {
+    const Access *access;
+    uint32_t lane;
+    Operation own; /* of no kind for an ordinary access */
+    bool writes;
+} Probe;
+
+/* An operation may write a place twice, and clamped indices make copies repeat each other. */
+static bool is_harmless_overlap(const Probe *probe, const Operation *writer)
+{
+    const Operation *own = &probe->own;
+    if (probe->access->how.kind == CUBIN_ATOMIC)
+        return writer->reduces;
+    if (!own->kind || !probe->writes)
+        return false;
+    bool is_same = own->site == writer->site && own->thread == writer->thread &&
+                   own->group == writer->group && own->time == writer->time;
+    return is_same || move_changes_nothing(probe->access, probe->lane);
+}
+
+static bool collides(const Probe *probe, const Operation *other, bool it_writes)
+{
+    const Block *block = probe->access->block;
+    if (!is_in_flight(block, block_thread(block, probe->lane), other, it_writes) ||
+        (it_writes && is_harmless_overlap(probe, other)))
+        return false;
+    report(probe->access, probe->lane, other, it_writes);
+    return true;
+}
+
+static bool probe_shared_word(const Probe *probe, size_t word)
+{
+    const Block *block = probe->access->block;
+    Chunk *chunk = &block->async->shared[word / CHUNK_WORDS];
+    Operation *writer = &chunk->writers[word % CHUNK_WORDS];
+    bool is_reported = collides(probe, writer, true);
+    if (probe->writes) {
+        for (size_t i = 0; i < READERS && !is_reported; i++)
+            is_reported = collides(probe, &chunk->readers[i], false);
+        *writer = probe->own;
+    } else if (probe->own.kind) {
+        size_t warpgroup = probe->own.thread / WARPGROUP_THREADS;
+        chunk->readers[probe->own.kind == HOOK_WGMMA ? warpgroup % WGMMA_READERS : BULK_READER] =
+            probe->own;
+        if (!writer->kind)
+            is_reported |= proxy_check_read(probe->access, probe->lane, word);
+    }
+    return is_reported;
+}
+
+static bool probe_global(const Probe *probe, uint64_t address)
+{
+    Async *async = probe->access->block->async;
+    uint64_t chunk = address / CHUNK_BYTES;
+    Operation *writer = map_get(&async->global_writes, &chunk, sizeof chunk);
+    bool is_reported = writer && collides(probe, writer, true);
+    if (!probe->writes || !probe->own.kind)
+        return is_reported;
+    if (!writer) {
+        writer = ARENA_NEW(&async->arena, Operation);
+        map_put(&async->global_writes, &chunk, sizeof chunk, writer);
+    }
+    *writer = probe->own;
+    /* The rest of a chunk at a tensor's edge is not the store's. */
+    if (probe->access->bytes < CHUNK_BYTES && !probe->own.reduces)
+        writer->kind = HOOK_NO_OPERATION;
+    return is_reported;
+}
+
+HookOperation async_operation_of(const Access *access)
+{
+    if (!access->block->async)
+        return HOOK_NO_OPERATION;
+    const AsyncWarp *warp = async_warp(access->block);
+    uint32_t lanes = warp->busy_lanes & access->lanes;
+    if (!lanes)
+        return HOOK_NO_OPERATION;
+    /* A copy ends by counting its bytes. */
+    return access->how.releases ? HOOK_MBARRIER : warp->lanes[__builtin_ctz(lanes)].current.kind;
+}
+
+bool async_check(const Access *access)
+{
+    const Block *block = access->block;
+    const Target *target = access->target;
+    if (target->area == AREA_LOCAL)
+        wgmma_check_local(access);
+    HookOperation kind = async_operation_of(access);
+    bool is_shared = target->area == AREA_SHARED, is_reported = false;
+    if (block->is_exhausted || kind == HOOK_MBARRIER || !(is_shared || target->use) ||
+        !async_watches(block, target))
+        return false;
+    FOR_EACH_LANE (lane, access->lanes) {
+        Probe probe = {access, lane, .writes = access->how.kind != CUBIN_LOAD};
+        if (kind)
+            probe.own = async_warp(block)->lanes[lane].current;
+        probe.own.reduces = kind && access->how.kind == CUBIN_ATOMIC;
+        uint64_t address = access_address(access, lane), offset = address - block->shared_start;
+        for (size_t i = 0; is_shared && i < div_round_up(access->bytes, WORD_BYTES); i++)
+            is_reported |= probe_shared_word(&probe, offset / WORD_BYTES + i);
+        is_reported |= !is_shared && probe_global(&probe, address);
+    }
+    return is_reported;
+}
+
+/* ---- Hooks ---- */
+
+void async_begin(Block *block, uint32_t lanes, HookOperation kind, const uint64_t *mbarriers)
+{
+    AsyncWarp *warp = async_warp(block);
+    warp->busy_lanes |= lanes;
+    FOR_EACH_LANE (lane, lanes) {
+        AsyncThread *thread = &warp->lanes[lane];
+        Operation *operation = &thread->current;
+        *operation =
+            (Operation){block->context->site, (uint16_t)block_thread(block, lane), .kind = kind};
+        if (kind == HOOK_BULK_LOAD)
+            mbarrier_adopt(block, mbarriers[lane], operation);
+        else
+            operation->group = thread->groups[queue_of(kind, true)].committed + 1;
+        if (kind == HOOK_CP_ASYNC) {
+            operation->agent = block->base + FIRST_COPY_AGENT + operation->thread;
+            operation->time = thread->tracked + 1;
+        }
+    }
+}
+
+void async_end(Block *block, uint32_t lanes)
+{
+    async_warp(block)->busy_lanes &= ~lanes;
+}
+
+static void start_block(Block *block)
+{
+    Async *async = check_alloc(1, sizeof *async + block->warp_count * sizeof(AsyncWarp));
+    async->shared = check_alloc(block->launch->shared_bytes / CHUNK_BYTES + 1, sizeof(Chunk));
+    async->global_writes.arena = async->mbarriers.arena = &async->arena;
+    block->async = async;
+}
+
+void async_end_block(Block *block)
+{
+    Async *async = block->async;
+    if (!async)
+        return;
+    mbarrier_end_block(block);
+    clock_release(async->proxy_fenced);
+    arena_free(&async->arena);
+    free(async->shared);
+    free(async);
+    block->async = NULL;
+}
+
+void service_check_async(CubinContext *context, uint32_t mask, uint64_t imm, CubinLanes *values)
+{
+    Block *block = ordering_enter(context);
+    HookAsync hook = {imm};
+    if (!block->async)
+        start_block(block);
+    switch ((HookEvent)hook.event) {
+    case HOOK_BEGIN: async_begin(block, mask, hook.operation, values[0]); break;
+    case HOOK_END: async_end(block, mask); break;
+    case HOOK_COMMIT:
+    case HOOK_WAIT_GROUP: serve_groups(block, mask, hook); break;
+    case HOOK_PROXY_FENCE: proxy_fence(block, mask); break;
+    case HOOK_MBARRIER_INIT: mbarrier_init(block, mask, values[0]); break;
+    case HOOK_MBARRIER_TRACK: mbarrier_track_copies(block, mask, values[0]); break;
+    case HOOK_MBARRIER_WAIT: mbarrier_wait(block, mask, values); break;
+    case HOOK_MULTIPLY: wgmma_issue(block, mask, hook.spot, values[0]); break;
+    case HOOK_USE_SUMS: wgmma_check_use(block, mask, values[0]); break;
+    }
+}
