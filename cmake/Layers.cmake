@@ -5,7 +5,8 @@
 cmake_minimum_required(VERSION 3.22)
 
 # A file may include from its own folder and from those listed before it. A folder that is not
-# listed counts as part of the one that holds it.
+# listed counts as part of the one that holds it. Calls run the same way, except that driver/load.c
+# calls the CPU driver and the tools' layers to have them fill the table.
 set(layers
     base
     format/fatbin format/cubin format/cache
