@@ -132,6 +132,7 @@ const DriverTable *driver_load(void)
 
 void driver_announce_image(const void *image)
 {
+    cpu_suit_card(image);
     cpu_show_to_debugger(image);
     if (driver_loaded)
         return;

@@ -52,6 +52,9 @@ typedef struct ToolBlock {
     const CubinModule *cubin;
     const CubinKernel *kernel;  /* the code that is running */
     const ExecBlock *scheduler; /* in use if that code has regions */
+    /* The contexts of its cluster's blocks, by rank; NULL unless there are several. They take turns
+     * on one worker, and each begins in its first turn. */
+    CubinContext *const *cluster;
 } ToolBlock;
 
 static inline ToolBlock *tool_block(const CubinContext *context)

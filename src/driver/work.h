@@ -29,6 +29,7 @@ typedef struct Work {
         struct {
             CUDA_KERNEL_NODE_PARAMS params;
             bool cooperative;
+            unsigned cluster[3]; /* in blocks; zeros if the launch names none */
         } kernel;
         struct {
             CUDA_MEMCPY3D params;

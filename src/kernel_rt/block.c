@@ -274,7 +274,7 @@ void exec_begin(ExecBlock *block, CubinDim index)
         ExecWarp *warp = &block->warps[i];
         warp->alive = (uint32_t)low_bits(min_u32(block->threads_alive - i * WARP_SIZE, WARP_SIZE));
         warp->polled_mask = warp->polls = warp->reprieves = warp->signed_in = 0;
-        warp->held_state = warp->holds = 0;
+        warp->held_state = warp->holds = warp->at_cluster_barrier = 0;
         warp->is_spinning = false;
         warp->ready.count = warp->resting.count = warp->at_warp_sync.count =
             warp->at_barrier.count = 0;

@@ -30,6 +30,7 @@ typedef struct ExecPaths {
 typedef struct ExecWarp {
     uint32_t alive;
     uint32_t signed_in;                     /* a bit for the barrier that has counted this warp */
+    uint32_t at_cluster_barrier;            /* lanes that have arrived in its current phase */
     uint32_t polled_mask, polls, reprieves; /* who last went round a polling loop, and how often */
     uint32_t holds;                         /* times that pollers have kept the rest waiting */
     uint64_t held_state;                    /* a hash of its frame, at one of those times */

@@ -46,10 +46,14 @@ static bool accept_advice(Parser *p)
 
 static bool accept_cluster_shape(Parser *p)
 {
-    if (!parse_accept_text(p, ".reqnctapercluster"))
-        return parse_accept_text(p, ".explicitcluster") ||
-               parse_accept_text(p, ".blocksareclusters");
-    parse_extents(p, p->function->required_cluster);
+    if (parse_accept_text(p, ".reqnctapercluster"))
+        parse_extents(p, p->function->required_cluster);
+    else if (parse_accept_text(p, ".explicitcluster"))
+        p->function->needs_clusters = true;
+    else if (parse_accept_text(p, ".blocksareclusters"))
+        p->function->grid_counts_clusters = true;
+    else
+        return false;
     return true;
 }
 

@@ -214,16 +214,61 @@ PtxDecoding ptx_decode(const char *spelling, PtxOpcode *opcode)
     return outcome;
 }
 
+static bool is_among(const char *choices, PtxPiece word)
+{
+    for (PtxPiece rest = ptx_piece(choices), choice; ptx_split(&rest, '|', &choice);)
+        if (choice.length == word.length && memcmp(choice.text, word.text, word.length) == 0)
+            return true;
+    return false;
+}
+
+/* Whether PTX for Hopper has each word after the first, though the table may not. */
+static bool has_only_hopper_words(const char *spelling)
+{
+    static const char more[] =
+        "async|bulk|tensor|reduce|prefetch|im2col|im2col_no_offs|sp|sp::ordered_metadata|mma_async|"
+        "unified|L2::evict_unchanged|proxy|arrive|arrive_drop|test_wait|try_wait|init|inval";
+    PtxPiece rest = ptx_piece(spelling), word;
+    ptx_split(&rest, '.', &word);
+    while (ptx_split(&rest, '.', &word)) {
+        bool is_shape = strncmp(word.text, "m64n", strlen("m64n")) == 0;
+        if (!is_shape && !ptx_find_word(word.text, word.length) && !is_among(more, word))
+            return false;
+    }
+    return true;
+}
+
+/* Whether it has a word such as u31 or f46, which is like a type and is none. */
+static bool has_mistyped_type(const char *spelling)
+{
+    static const char more[] = "b2|b4|b6|b256|b512|b1024|s2|u2";
+    for (PtxPiece rest = ptx_piece(spelling), word; ptx_split(&rest, '.', &word);) {
+        bool is_like_type = word.length > 1 && strchr("bsuf", *word.text) &&
+                            strspn(word.text + 1, "0123456789") == word.length - 1;
+        if (is_like_type && !ptx_find_word(word.text, word.length) && !is_among(more, word))
+            return true;
+    }
+    return false;
+}
+
 bool ptx_may_run_on_gpu(const char *spelling, PtxDecoding outcome, unsigned target_sm)
 {
-    /* The table has every form up to this target, but for those of `old_names`. */
-    enum { COMPLETE_SM = 80 };
+    /* Up to AMPERE_SM the table has every form but those of `old_names`. Up to HOPPER_SM it may
+     * lack forms of `open_names` too. Later targets may add a form to any instruction. */
+    enum { AMPERE_SM = 80, HOPPER_SM = 90 };
     static const char old_names[] = "tex|tld4|txq|suld|sust|sured|suq|istypep";
-    static const char new_names[] = "tcgen05|clusterlaunchcontrol|multimem|wgmma|tensormap|cp";
+    static const char open_names[] = "ld|st|atom|red|cvt|mma|wgmma|cp|fence|mbarrier|prefetch";
+    static const char hopper_names[] = "multimem|tensormap";
+    static const char new_names[] = "tcgen05|clusterlaunchcontrol|wgmma|cp";
     if (match_name(old_names, spelling))
         return true;
-    return target_sm > COMPLETE_SM &&
-           (outcome == PTX_UNKNOWN_FORM || match_name(new_names, spelling));
+    if (target_sm <= AMPERE_SM || has_mistyped_type(spelling))
+        return false;
+    if (match_name(hopper_names, spelling))
+        return true;
+    if (target_sm <= HOPPER_SM)
+        return match_name(open_names, spelling) && has_only_hopper_words(spelling);
+    return outcome == PTX_UNKNOWN_FORM || match_name(new_names, spelling);
 }
 
 bool ptx_needs_specific_target(const char *spelling)

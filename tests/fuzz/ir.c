@@ -7,7 +7,7 @@
 
 static Program *read_program(Diag *diag, const Text *text)
 {
-    Program *program = program_read(diag, "f.ir", text, CUBIN_HOOKS_NONE);
+    Program *program = program_read(diag, "f.ir", text, (IrOptions){0});
     if (!program)
         return NULL;
     VectOptions options = {

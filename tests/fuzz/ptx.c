@@ -12,7 +12,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     Diag diag = {.text.arena = &arena};
     const PtxModule *ptx = ptx_parse(&arena, &diag, "f.ptx", (const char *)data, size);
     CubinHooks hooks = size % 2 ? CUBIN_HOOKS_PROFILE : CUBIN_HOOKS_NONE;
-    const IrModule *module = ptx ? translate_module(&arena, &diag, ptx, hooks) : NULL;
+    const IrModule *module =
+        ptx ? translate_module(&arena, &diag, ptx, (IrOptions){.hooks = hooks}) : NULL;
     assert(!module == (diag.errors > 0));
     if (module) {
         PtxLinkInput input = {"f.ptx", (const char *)data, size, false};

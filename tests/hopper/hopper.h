@@ -1,5 +1,6 @@
 /* What the tests of tensor copies share. */
 #include <cstdint>
+#include <cstdio>
 #include <cuda.h>
 
 static __device__ unsigned shared(const void *pointer)

@@ -3,6 +3,7 @@
 // flags: -arch=sm_90a
 // once
 #include <cstdint>
+#include <cstdio>
 #include <cuda_fp16.h>
 
 constexpr int M = 64, N = 32, K = 16, T = 8, IMAGE = 8192; // T halves make 16 bytes

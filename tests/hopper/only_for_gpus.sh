@@ -16,7 +16,7 @@ template <int BLOCKS> __global__ void __cluster_dims__(BLOCKS) clustered()
 {
     auto cluster = cooperative_groups::this_cluster();
     auto token = cluster.barrier_arrive();
-    printf("%u block %u\n", cluster.num_blocks(), __clusterDimIsSpecified());
+    printf("%u blocks %u\n", cluster.num_blocks(), __clusterDimIsSpecified());
     cluster.barrier_wait(std::move(token));
 }
 void report() { puts(cudaGetErrorName(cudaGetLastError())); }
@@ -24,28 +24,25 @@ int main()
 {
     blackwell<<<1, 32>>>(), report();
     blackwell<<<1, 32>>>(), report();
-    clustered<4><<<4, 1>>>(), report();
-    clustered<1><<<1, 1>>>();
+    clustered<2><<<2, 1>>>();
     return cudaDeviceSynchronize();
 }
 END
 expect_status 0 nvcc -arch=sm_100a mixed.cu -o mixed --keep
 expect_contains stderr "warning: the kernel 'blackwell()' will run only on a GPU"
-expect_contains stderr "warning: the kernel 'void clustered<4>()' will run only on a GPU"
-expect_lacks stderr "clustered<1>"
+expect_lacks stderr clustered
 
 expect_status 0 ./mixed
 refused=cudaErrorNoKernelImageForDevice
-expect_equal "$(paste -sd, stdout)" "$refused,$refused,$refused,1 block 1"
+expect_equal "$(paste -sd, stdout)" "$refused,$refused,2 blocks 1,2 blocks 1"
 expect_equal "$(grep -c "error: the kernel 'blackwell()' cannot run on the CPU" stderr)" 1
 expect_equal "$(grep -c "mixed.cu:5:.* lacks the instruction 'tcgen05.wait::ld" stderr)" 1
 expect_equal "$(grep -c "tcgen05" stderr)" 2
 expect_contains stderr "lacks the instruction 'tcgen05.wait::st.sync.aligned'"
-expect_contains stderr "lacks clusters of several blocks"
 
 # A GPU gets what nvcc 13.0 gives it: the cluster's shape, and a barrier in two halves.
 nvcc -arch=sm_100a -ptx mixed.cu
-expect_contains mixed.ptx ".reqnctapercluster 4, 1, 1"
+expect_contains mixed.ptx ".reqnctapercluster 2, 1, 1"
 expect_equal "$(grep -oE -m 4 'barrier.cluster.[a-z]+|vprintf,' mixed.ptx | head -n 3 | paste -sd' ')" \
     "barrier.cluster.arrive vprintf, barrier.cluster.wait"
 
@@ -67,6 +64,10 @@ while IFS='|' read -r arch instruction message; do
     expect_contains stderr "$message"
 done <<'END'
 sm_90a|frobnicate;|'frobnicate' is not an instruction
+sm_86|mul.u32 %%r1, %%r1, %%r1;|'mul.u32' is not a form
+sm_90|ld.globl.u32 %%r1, [0];|'ld.globl.u32' is not a form
+sm_90a|wgmma.comit_group.sync.aligned;|'wgmma.comit_group.sync.aligned' is not an instruction
+sm_100a|add.u31 %%r1, %%r1, %%r1;|'add.u31' is not a form
 sm_90|setmaxnreg.inc.sync.aligned.u32 40;|compile with -arch=sm_90a
 sm_90a|setmaxnreg.inc.sync.aligned.u32 41;|a multiple of 8
 END

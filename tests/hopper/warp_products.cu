@@ -3,6 +3,7 @@
 // flags: -arch=sm_90a
 // once
 #include <cstdint>
+#include <cstdio>
 #include <cuda_fp16.h>
 #include <cuda_fp8.h>
 

@@ -15,7 +15,7 @@ static Program *read_text(Fixture *f, const char *string)
     Text text = {.arena = &f->arena};
     text_puts(&text, string);
     f->diag = (Diag){.text.arena = &f->arena};
-    Program *program = program_read(&f->diag, "t.ir", &text, CUBIN_HOOKS_NONE);
+    Program *program = program_read(&f->diag, "t.ir", &text, (IrOptions){0});
     VectOptions options = {.vector_lanes = 8, .vector_registers = 16};
     return program && program_configure(&f->diag, program, options) ? program : NULL;
 }

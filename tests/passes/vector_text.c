@@ -17,7 +17,7 @@ static bool is_accepted(Diag *diag, const char *string)
 {
     Text text = {.arena = diag->text.arena};
     text_puts(&text, string);
-    Program *program = program_read(diag, "t.ir", &text, CUBIN_HOOKS_NONE);
+    Program *program = program_read(diag, "t.ir", &text, (IrOptions){0});
     VectOptions options = {.block = {32, 1, 1}, .vector_lanes = 8, .vector_registers = 16};
     return program && program_configure(diag, program, options);
 }

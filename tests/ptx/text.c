@@ -9,7 +9,7 @@ Reading read_ptx(Arena *arena, const char *text)
 {
     Diag diag = {.text.arena = arena};
     const PtxModule *module = ptx_parse(arena, &diag, "t.ptx", text, strlen(text));
-    if (module && !translate_module(arena, &diag, module, CUBIN_HOOKS_NONE))
+    if (module && !translate_module(arena, &diag, module, (IrOptions){0}))
         module = NULL;
     return (Reading){module, text_string(&diag.text)};
 }

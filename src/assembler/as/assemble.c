@@ -102,7 +102,7 @@ static bool generate_code(Diag *diag, const Program *program, const CodegenOptio
 bool as_assemble(Diag *diag, const AsOptions *options, const char *name, const Text *input,
                  Text *out)
 {
-    Program *program = program_read(diag, name, input, options->target.hooks);
+    Program *program = program_read(diag, name, input, options->target);
     if (!program || !settle_options(diag, program, options->target) ||
         !choose_kernels(diag, options, name, program))
         return false;

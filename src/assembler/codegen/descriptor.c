@@ -53,6 +53,16 @@ static Ref describe_local_objects(const Emitter *e, const IrFunc *fn, uint32_t c
     return constant_end(e, &table);
 }
 
+/* An extent that does not fit becomes one that no launch can have either. */
+static void describe_cluster(const IrFunc *fn, CubinClusterRule *rule)
+{
+    uint32_t most = (uint32_t)low_bits(CUBIN_CLUSTER_EXTENT_BITS);
+    rule->x = (uint16_t)min_u32(fn->required_cluster.x, most);
+    rule->y = (uint16_t)min_u32(fn->required_cluster.y, most);
+    rule->z = (uint16_t)min_u32(fn->required_cluster.z, most);
+    rule->needs_clusters = fn->needs_clusters;
+}
+
 static void describe_kernel(const Emitter *e, Constant *table, const VectKernel *kernel,
                             const KernelCode *code)
 {
@@ -90,6 +100,7 @@ static void describe_kernel(const Emitter *e, Constant *table, const VectKernel 
     description.coarsening = kernel->geometry.coarsening;
     description.max_threads = fn->max_threads;
     description.required_block = fn->required_block;
+    describe_cluster(fn, &description.cluster);
     description.max_grid_x = kernel->geometry.max_grid_x;
     description.flags = (kernel->vir ? kernel->vir->traits : 0) |
                         (fn->uses_stack ? CUBIN_KERNEL_USES_STACK : 0) |

@@ -61,6 +61,10 @@ static Ref special(const Emitter *e, IrSpecial which)
     case IR_GRID_ID: return load_constant(e, e->i64, e->fn.launch, offsetof(CubinLaunch, grid_id));
     case IR_ENV_1: return launch_word(e, offsetof(CubinLaunch, env[0]));
     case IR_ENV_2: return launch_word(e, offsetof(CubinLaunch, env[1]));
+    case IR_CLUSTER_X: return launch_word(e, offsetof(CubinLaunch, cluster.x));
+    case IR_CLUSTER_Y: return launch_word(e, offsetof(CubinLaunch, cluster.y));
+    case IR_CLUSTER_Z: return launch_word(e, offsetof(CubinLaunch, cluster.z));
+    case IR_HAS_CLUSTERS: return launch_word(e, offsetof(CubinLaunch, has_clusters));
     case IR_DYNAMIC_SHARED_BYTES:
         return launch_word(e, offsetof(CubinLaunch, dynamic_shared_bytes));
     default:

@@ -1,5 +1,8 @@
 /* Addresses: of symbols, of accesses, and their conversion between state spaces. */
+#include "assembler/from_ptx/cluster.h"
 #include "assembler/from_ptx/emit.h"
+
+enum { CLUSTERS_SM = 90 };
 
 IrSpace space_of(PtxWord word)
 {
@@ -76,7 +79,7 @@ static Address address_in_variable(Translator *t, const PtxSymbol *symbol, uint6
     return (Address){actual, symbol_address(t, symbol), (int64_t)offset};
 }
 
-Address get_address(Translator *t, unsigned index, IrSpace space)
+static Address read_address(Translator *t, unsigned index, IrSpace space)
 {
     const PtxOperand *address = operand(t, index), *base = &address->items[0];
     if (base->kind == PTX_SYMBOL)
@@ -87,6 +90,14 @@ Address get_address(Translator *t, unsigned index, IrSpace space)
     Value narrow = read_operand(t, base, PTX_B32);
     return (Address){space,
                      as(t, IR_I64, address->value ? add_k(t, narrow, address->value) : narrow), 0};
+}
+
+Address get_address(Translator *t, unsigned index, IrSpace space)
+{
+    Address address = read_address(t, index, space);
+    if (space == IR_SPACE_SHARED && has(t, PTX_SHARED_CLUSTER) && address.base->op != IR_SYMBOL)
+        address.base = widen_cluster_address(t, address.base);
+    return address;
 }
 
 static bool has_window(IrSpace space)
@@ -111,6 +122,8 @@ void expand_cvta(Translator *t)
     Value address = get(t, 1);
     if (address->type != IR_I64)
         refuse(t, "generic addresses have 64 bits");
+    else if (!has(t, PTX_TO) && has(t, PTX_SHARED_CLUSTER))
+        put(t, generic_address(t, (Address){space, widen_cluster_address(t, address), 0}));
     else if (!has(t, PTX_TO))
         put(t, generic_address(t, (Address){space, address, 0}));
     else
@@ -142,28 +155,26 @@ static Value lies_in_constant(Translator *t, Value address)
     return found;
 }
 
+static Value lies_in_any_shared(Translator *t, Value address)
+{
+    if (t->ptx->target_sm < CLUSTERS_SM)
+        return lies_in_window(t, address, IR_SPACE_SHARED);
+    return lies_in_cluster(t, sub(t, address, window(t, IR_SPACE_SHARED)));
+}
+
 void expand_isspacep(Translator *t)
 {
     IrSpace space = named_space(t);
     Value address = get(t, 1);
-    if (has_window(space))
+    if (has(t, PTX_SHARED_CLUSTER))
+        put(t, lies_in_any_shared(t, address));
+    else if (has_window(space))
         put(t, lies_in_window(t, address, space));
     else if (space == IR_SPACE_CONST)
         put(t, lies_in_constant(t, address));
     else
         put(t, bnot(t, bor(t,
-                           bor(t, lies_in_window(t, address, IR_SPACE_SHARED),
+                           bor(t, lies_in_any_shared(t, address),
                                lies_in_window(t, address, IR_SPACE_LOCAL)),
                            lies_in_constant(t, address))));
-}
-
-/* Every block is a cluster of its own, in which it has rank 0. */
-void expand_mapa(Translator *t)
-{
-    put(t, get(t, 1));
-}
-
-void expand_getctarank(Translator *t)
-{
-    put(t, k32(t, 0));
 }

@@ -1,5 +1,5 @@
 /* Barriers of a block, and mbarriers. */
-#include "assembler/from_ptx/emit.h"
+#include "assembler/from_ptx/defer.h"
 #include "kernel_rt/routines/routines.h"
 
 typedef struct Barrier {
@@ -27,12 +27,6 @@ static void meet(Translator *t, IrOp how, Barrier barrier)
 void expand_barrier(Translator *t)
 {
     meet(t, has(t, PTX_ARRIVE) ? IR_ARRIVE : IR_BARRIER, get_barrier(t, 0));
-}
-
-/* Every block is a cluster of its own, so its threads need meet only when they wait. */
-void expand_cluster_wait(Translator *t)
-{
-    meet(t, IR_BARRIER, (Barrier){{k32(t, 0), k32(t, 0)}});
 }
 
 /* Each thread takes back what it added once all have read the sum, so the count needs no reset. */
@@ -98,11 +92,22 @@ void expand_mbarrier_bytes(Translator *t)
         mbarrier_deliver(t, address, get(t, 1));
 }
 
-/* The copies are complete. Without .noinc the count would rise and at once fall again. */
+static void arrive_after_copies(Translator *t, Address mbarrier)
+{
+    if (has(t, PTX_NOINC))
+        release_to(t, mbarrier);
+    else
+        update(t, mbarrier, k32(t, UINT32_MAX), k32(t, 0));
+    defer_signal(t, DEFER_CP_ASYNC, mbarrier, k32(t, 1), k32(t, 0));
+}
+
+/* Without .noinc the count rises, and falls again when the copies are complete. */
 void expand_cp_async_arrive(Translator *t)
 {
     Address address = get_address(t, 0, named_space(t));
-    if (has(t, PTX_NOINC))
+    if (t->defers_copies)
+        arrive_after_copies(t, address);
+    else if (has(t, PTX_NOINC))
         update(t, address, k32(t, 1), k32(t, 0));
     else
         release_to(t, address);
@@ -111,11 +116,16 @@ void expand_cp_async_arrive(Translator *t)
 void expand_mbarrier_wait(Translator *t)
 {
     IrAccess access = {.element = IR_I64, .order = (uint8_t)named_order(t, IR_ACQUIRE)};
-    Value state = load_one(t, access, get_address(t, 1, named_space(t)));
+    Address address = get_address(t, 1, named_space(t));
+    Value state = load_one(t, access, address);
     Value awaited = get(t, 2);
     if (has(t, PTX_PARITY))
         awaited = shl_k(t, as(t, IR_I64, awaited), MBARRIER_PHASE_SHIFT);
-    put(t, ne_k(t, lshr_k(t, bxor(t, state, awaited), MBARRIER_PHASE_SHIFT), 0));
+    Value is_complete = ne_k(t, lshr_k(t, bxor(t, state, awaited), MBARRIER_PHASE_SHIFT), 0);
+    if (t->defers_copies)
+        defer(t, DEFER_AWAIT, DEFER_BULK_LOADS, 2,
+              (Value[]){generic_address(t, address), as(t, IR_I32, is_complete)});
+    put(t, is_complete);
 }
 
 void expand_mbarrier_pending(Translator *t)

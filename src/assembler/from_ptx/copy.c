@@ -1,6 +1,8 @@
-/* Asynchronous copies. Each is made at once, which is one of the moments that PTX allows. */
+/* Asynchronous copies. Each is made at once, which is one of the moments that PTX allows, unless
+ * the code is for a shuffled schedule. */
 #include "assembler/from_ptx/copy.h"
 
+#include "assembler/from_ptx/cluster.h"
 #include "assembler/from_ptx/formats.h"
 
 void copy_unit(Translator *t, Address to, Address from, IrAccess unit)
@@ -82,6 +84,12 @@ void expand_cp_async(Translator *t)
     Address to = get_address(t, 0, IR_SPACE_SHARED), from = get_address(t, 1, IR_SPACE_GLOBAL);
     IrAccess unit = {.space = IR_SPACE_SHARED, .element = IR_I32, .count = (uint8_t)(size / 4)};
     Value count = source_bytes(t, size);
+    if (t->defers_copies) {
+        Value bytes = k32(t, size);
+        defer_copy(t, DEFER_CP_ASYNC, to, from, count ? op2(t, IR_UMIN, count, bytes) : bytes,
+                   bytes, k64(t, 0));
+        return;
+    }
     IrBlock *done = NULL;
     if (count) {
         IrBlock *partial = new_block(t), *whole = new_block(t);
@@ -100,27 +108,88 @@ void expand_cp_async(Translator *t)
     }
 }
 
-static void copy_in_bulk(Translator *t, IrSpace to_space, IrSpace from_space)
+void expand_copy_group(Translator *t)
 {
-    Address to = get_address(t, 0, to_space), from = get_address(t, 1, from_space);
+    if (!t->defers_copies)
+        return;
+    bool is_bulk = starts_with(t->inst->opcode->spelling, "cp.async.bulk");
+    DeferQueue queue = is_bulk ? DEFER_BULK_STORES : DEFER_CP_ASYNC;
+    bool has_count = is_given(t, 0);
+    if (!has_count)
+        defer(t, DEFER_COMMIT, queue, 0, NULL);
+    if (has_count || named(t, "cp.async.wait_all"))
+        defer(t, DEFER_WAIT_GROUP, queue, 1,
+              (Value[]){k32(t, has_count ? operand(t, 0)->value : 0)});
+}
+
+static Address in_block(Translator *t, Address address, Value rank)
+{
+    Value place = add_k(t, address.base, (uint64_t)address.offset);
+    return (Address){IR_SPACE_SHARED, map_to_rank(t, place, rank), 0};
+}
+
+Receiver begin_receivers(Translator *t, unsigned mbarrier_index)
+{
+    Receiver receiver = {.to = get_address(t, 0, IR_SPACE_SHARED)};
+    receiver.mbarrier = get_address(t, mbarrier_index, IR_SPACE_SHARED);
+    if (!has(t, PTX_MULTICAST))
+        return receiver;
+    Value mask = as(t, IR_I32, read_operand(t, operand(t, mbarrier_index + 1), PTX_B16));
+    receiver.ranks = begin_loop(t, k_sub(t, 32, op1(t, IR_CLZ, mask)));
+    Value rank = as(t, IR_I32, receiver.ranks.index);
+    receiver.next_rank = begin_if(t, ne_k(t, band_k(t, lshr(t, mask, rank), 1), 0));
+    receiver.to = in_block(t, receiver.to, rank);
+    receiver.mbarrier = in_block(t, receiver.mbarrier, rank);
+    return receiver;
+}
+
+void end_receivers(Translator *t, const Receiver *receiver, Value bytes)
+{
+    if (t->defers_copies) {
+        mbarrier_deliver(t, receiver->mbarrier, k32(t, 0)); /* checks its address */
+        defer_signal(t, DEFER_BULK_LOADS, receiver->mbarrier, k32(t, 0), bytes);
+    } else {
+        mbarrier_deliver(t, receiver->mbarrier, bytes);
+    }
+    if (!receiver->next_rank)
+        return;
+    end_if(t, receiver->next_rank);
+    end_loop(t, &receiver->ranks, 1);
+}
+
+static void defer_bytes(Translator *t, DeferQueue queue, Address to, Address from, Value count)
+{
+    Loop loop = begin_loop(t, count);
+    Value unit = k32(t, BULK_UNIT_BYTES);
+    defer_copy(t, queue, advanced(t, to, loop.index), advanced(t, from, loop.index), unit, unit,
+               k64(t, 0));
+    end_loop(t, &loop, BULK_UNIT_BYTES);
+}
+
+static void copy_in_bulk(Translator *t, DeferQueue queue, Address to, IrSpace from_space)
+{
+    Address from = get_address(t, 1, from_space);
     if (named(t, "cp.reduce.async.bulk"))
         reduce_bytes(t, to, from, get(t, 2), type_at(t, 0), true);
+    else if (t->defers_copies)
+        defer_bytes(t, queue, to, from, get(t, 2));
     else
         copy_bytes(t, to, from, get(t, 2), bulk_unit);
 }
 
 void expand_cp_bulk_in(Translator *t)
 {
-    copy_in_bulk(t, IR_SPACE_SHARED, has(t, PTX_GLOBAL) ? IR_SPACE_GLOBAL : IR_SPACE_SHARED);
-    mbarrier_deliver(t, get_address(t, 3, IR_SPACE_SHARED), get(t, 2));
+    Receiver receiver = begin_receivers(t, 3);
+    copy_in_bulk(t, DEFER_BULK_LOADS, receiver.to,
+                 has(t, PTX_GLOBAL) ? IR_SPACE_GLOBAL : IR_SPACE_SHARED);
+    end_receivers(t, &receiver, get(t, 2));
 }
 
 void expand_cp_bulk_out(Translator *t)
 {
-    copy_in_bulk(t, IR_SPACE_GLOBAL, IR_SPACE_SHARED);
+    copy_in_bulk(t, DEFER_BULK_STORES, get_address(t, 0, IR_SPACE_GLOBAL), IR_SPACE_SHARED);
 }
 
-/* Every block is a cluster of its own, so these reach the block's own shared memory. */
 void expand_update_async(Translator *t)
 {
     if (named(t, "st.async"))

@@ -80,11 +80,15 @@ static void declare_function(Translator *t, const PtxSymbol *symbol)
     fn->max_threads = (uint32_t)threads;
     fn->required_block =
         (CubinDim){from->required_threads[0], from->required_threads[1], from->required_threads[2]};
+    fn->required_cluster =
+        (CubinDim){from->required_cluster[0], from->required_cluster[1], from->required_cluster[2]};
+    fn->needs_clusters = from->needs_clusters;
 }
 
-IrModule *translate_module(Arena *arena, Diag *diag, const PtxModule *ptx, CubinHooks hooks)
+IrModule *translate_module(Arena *arena, Diag *diag, const PtxModule *ptx, IrOptions options)
 {
-    Translator t = {.arena = arena, .diag = diag, .ptx = ptx, .hooks = hooks};
+    Translator t = {.arena = arena, .diag = diag, .ptx = ptx, .hooks = options.hooks};
+    t.defers_copies = options.unordered && !options.hooks;
     t.module = ir_new_module(arena, ptx->name);
     t.module->target_sm = ptx->target_sm;
     translate_sources(&t);

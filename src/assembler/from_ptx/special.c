@@ -1,4 +1,5 @@
 /* Special registers, and instructions that only advise the hardware. */
+#include "assembler/from_ptx/cluster.h"
 #include "assembler/from_ptx/emit.h"
 
 static Value special(Translator *t, IrSpecial which)
@@ -21,6 +22,12 @@ static Value component(Translator *t, IrSpecial x, unsigned part)
     return part < 3 ? special(t, (IrSpecial)(x + part)) : k32(t, 0);
 }
 
+static Value in_clusters(Translator *t, IrSpecial x, unsigned part)
+{
+    Value blocks = component(t, x, part);
+    return part < 3 ? op2(t, IR_UDIV, blocks, cluster_extent(t, part)) : blocks;
+}
+
 static Value at_lane(Translator *t, uint64_t bits)
 {
     return shl(t, k32(t, bits), lane_id(t));
@@ -38,13 +45,15 @@ Value read_special(Translator *t, const PtxOperand *reg)
     switch ((PtxSpecial)reg->value) {
     case PTX_SPECIAL_TID: return component(t, IR_TID_X, part);
     case PTX_SPECIAL_NTID: return component(t, IR_NTID_X, part);
-    case PTX_SPECIAL_CLUSTERID: /* every block is a cluster of its own */
     case PTX_SPECIAL_CTAID: return component(t, IR_CTAID_X, part);
-    case PTX_SPECIAL_NCLUSTERID:
     case PTX_SPECIAL_NCTAID: return component(t, IR_NCTAID_X, part);
-    case PTX_SPECIAL_CLUSTER_NCTAID: return k32(t, part < 3);
-    case PTX_SPECIAL_CLUSTER_NCTARANK: return k32(t, 1);
-    case PTX_SPECIAL_IS_EXPLICIT_CLUSTER: return k32(t, t->function->required_cluster[0] != 0);
+    case PTX_SPECIAL_CLUSTERID: return in_clusters(t, IR_CTAID_X, part);
+    case PTX_SPECIAL_NCLUSTERID: return in_clusters(t, IR_NCTAID_X, part);
+    case PTX_SPECIAL_CLUSTER_CTAID: return place_in_cluster(t, part);
+    case PTX_SPECIAL_CLUSTER_NCTAID: return cluster_extent(t, part);
+    case PTX_SPECIAL_CLUSTER_CTARANK: return cluster_rank(t);
+    case PTX_SPECIAL_CLUSTER_NCTARANK: return cluster_blocks(t);
+    case PTX_SPECIAL_IS_EXPLICIT_CLUSTER: return special(t, IR_HAS_CLUSTERS);
     case PTX_SPECIAL_LANEID: return lane_id(t);
     case PTX_SPECIAL_WARPID: return lshr_k(t, special(t, IR_THREAD), 5);
     case PTX_SPECIAL_NWARPID: return k32(t, WARPS_PER_SM);
@@ -77,8 +86,6 @@ Value read_special(Translator *t, const PtxOperand *reg)
         note_lack(t, "the register '%s'", ptx_specials[reg->value].text);
         break;
     case PTX_SPECIAL_PM:
-    case PTX_SPECIAL_CLUSTER_CTAID:
-    case PTX_SPECIAL_CLUSTER_CTARANK:
     case PTX_SPECIAL_COUNT: break;
     }
     return k32(t, 0);
@@ -90,7 +97,7 @@ void expand_nanosleep(Translator *t)
 }
 
 /* Prefetches, cache priorities and performance events change no result. Nor do the waits for work
- * that is never deferred here: asynchronous copies, other proxies, an overlapped earlier grid. */
+ * that is never deferred here: other proxies, an overlapped earlier grid. */
 void expand_advice(Translator *t)
 {
     (void)t;

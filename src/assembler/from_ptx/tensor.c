@@ -105,6 +105,11 @@ static Chunk find_chunk(Translator *t, const Box *box, Address shared, Value pos
 /* `fill`, if it is not NULL, stands for the bytes outside the tensor. */
 static void copy_chunk(Translator *t, Address to, Address from, Value bytes_inside, Value fill)
 {
+    if (t->defers_copies) {
+        defer_copy(t, fill ? DEFER_BULK_LOADS : DEFER_BULK_STORES, to, from, bytes_inside,
+                   fill ? k64(t, BULK_UNIT_BYTES) : bytes_inside, fill ? fill : k64(t, 0));
+        return;
+    }
     IrBlock *partial = begin_if(t, eq_k(t, bytes_inside, BULK_UNIT_BYTES));
     copy_unit(t, to, from, bulk_unit);
     IrBlock *rest = begin_else(t, partial);
@@ -122,11 +127,12 @@ void expand_tensor_load(Translator *t)
     Box box;
     if (!get_box(t, 1, shared, &box))
         return;
+    Receiver receiver = begin_receivers(t, 2);
     Loop loop = begin_loop(t, box.bytes);
-    Chunk chunk = find_chunk(t, &box, shared, loop.index);
+    Chunk chunk = find_chunk(t, &box, receiver.to, loop.index);
     copy_chunk(t, chunk.shared, chunk.global, chunk.bytes_inside, box.fill);
     end_loop(t, &loop, BULK_UNIT_BYTES);
-    mbarrier_deliver(t, get_address(t, 2, IR_SPACE_SHARED), as(t, IR_I32, box.bytes));
+    end_receivers(t, &receiver, as(t, IR_I32, box.bytes));
 }
 
 static bool can_reduce(PtxWord operation, PtxWord type)

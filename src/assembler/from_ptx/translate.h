@@ -5,4 +5,4 @@
 
 /* Expands every instruction into IR in register form. Functions and variables keep their indices.
  * Reports the first instruction that cannot be translated, and returns NULL. */
-IrModule *translate_module(Arena *arena, Diag *diag, const PtxModule *ptx, CubinHooks hooks);
+IrModule *translate_module(Arena *arena, Diag *diag, const PtxModule *ptx, IrOptions options);

@@ -39,6 +39,7 @@ typedef struct Translator {
     Diag *diag;
     const PtxModule *ptx;
     CubinHooks hooks;
+    bool defers_copies; /* see format/cubin/deferred.h */
     IrModule *module;
     uint32_t *source_sites; /* indexed as PtxInst.source is */
     bool failed;

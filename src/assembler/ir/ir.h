@@ -118,6 +118,8 @@ typedef struct IrFunc {
     uint32_t param_bytes;
     uint32_t max_threads;             /* .maxntid, multiplied out; 0 for none */
     CubinDim required_block;          /* .reqntid; zeros for none */
+    CubinDim required_cluster;        /* .reqnctapercluster; likewise */
+    bool needs_clusters;              /* .explicitcluster */
     uint32_t arg_words, result_words; /* a device function's */
 
     VEC(IrLack) lacks; /* from the translator, until pipeline/refusal.h has acted on them */

@@ -180,7 +180,11 @@ extern const IrOpInfo ir_op_info[IR_OP_COUNT];
     X(ENV_2, "env2")                                                                       \
     X(STATIC_SHARED_BYTES, "static_shared_bytes")                                          \
     X(DYNAMIC_SHARED_BYTES, "dynamic_shared_bytes")                                        \
-    X(LOCAL_BYTES, "local_bytes")
+    X(LOCAL_BYTES, "local_bytes")                                                          \
+    X(CLUSTER_X, "cluster.x") /* its extent, in blocks */                                  \
+    X(CLUSTER_Y, "cluster.y")                                                              \
+    X(CLUSTER_Z, "cluster.z")                                                              \
+    X(HAS_CLUSTERS, "has_clusters")
 
 #define AS_SPECIAL(id, text) IR_##id,
 typedef enum IrSpecial { IR_SPECIALS(AS_SPECIAL) IR_SPECIAL_COUNT } IrSpecial;

@@ -24,7 +24,7 @@ static bool read_plan_line(IrParser *parser, void *plans, IrFunc *fn)
     return vect_read_line(parser, plan) || vir_read(parser, plan);
 }
 
-static IrModule *read_module(Diag *diag, const char *name, const Text *text, CubinHooks hooks,
+static IrModule *read_module(Diag *diag, const char *name, const Text *text, IrOptions options,
                              Map *plans)
 {
     Arena *arena = text->arena;
@@ -32,14 +32,14 @@ static IrModule *read_module(Diag *diag, const char *name, const Text *text, Cub
         return ir_parse(arena, diag, name, text_string(text), text->length,
                         &(IrExtension){read_plan_line, plans});
     PtxModule *ptx = ptx_parse(arena, diag, name, text_string(text), text->length);
-    return ptx ? translate_module(arena, diag, ptx, hooks) : NULL;
+    return ptx ? translate_module(arena, diag, ptx, options) : NULL;
 }
 
-Program *program_read(Diag *diag, const char *name, const Text *text, CubinHooks hooks)
+Program *program_read(Diag *diag, const char *name, const Text *text, IrOptions options)
 {
     Map plans = {.arena = text->arena};
     Program *program = ARENA_NEW(text->arena, Program);
-    program->module = read_module(diag, name, text, hooks, &plans);
+    program->module = read_module(diag, name, text, options, &plans);
     if (!program->module)
         return NULL;
     VEC_FOR_EACH (each, &program->module->funcs) {

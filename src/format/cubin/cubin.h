@@ -21,6 +21,10 @@ enum { WARP_SIZE = 32, CUBIN_BARRIERS = 16, CUBIN_MAX_BLOCK_THREADS = 1024 };
 /* After the program's own barriers, each warpgroup has one. This is a power of two. */
 enum { CUBIN_ALL_BARRIERS = 32 };
 
+/* The shared memories of a cluster's blocks lie this far apart, in the order of their ranks. So an
+ * address in .shared::cluster is a signed distance from the running block's own. */
+enum { CUBIN_CLUSTER_STRIDE_BITS = 21, CUBIN_CLUSTER_STRIDE = 1 << CUBIN_CLUSTER_STRIDE_BITS };
+
 /* Visits the lanes of a mask in ascending order. */
 #define FOR_EACH_LANE(lane, mask)                                           \
     for (uint32_t lane##_rest = (mask), lane = 0;                           \
@@ -102,6 +106,8 @@ typedef struct CubinLaunch {
     CubinService *const *services; /* indexed by CubinServiceId */
     CubinAccessor *access;         /* exec_access */
     CubinResolver *resolve; /* or NULL. Only generic code shows it every access to global memory */
+    CubinDim cluster;       /* in blocks; ones if the launch has no clusters */
+    uint32_t has_clusters;  /* %is_explicit_cluster */
 } CubinLaunch;
 
 /* Lanes that left a region for another. */
@@ -196,6 +202,15 @@ enum {
     CUBIN_KERNEL_EXPOSES_POINTERS = 256,
 };
 
+/* What a kernel demands of its launches. The extents are zeros if any will do. */
+enum { CUBIN_CLUSTER_EXTENT_BITS = 5 };
+typedef struct CubinClusterRule {
+    uint16_t x : CUBIN_CLUSTER_EXTENT_BITS;
+    uint16_t y : CUBIN_CLUSTER_EXTENT_BITS;
+    uint16_t z : CUBIN_CLUSTER_EXTENT_BITS;
+    uint16_t needs_clusters : 1;
+} CubinClusterRule;
+
 /* A kernel has `run_blocks`, or `regions`, or (when its code was not asked for) neither; then
  * only its name, parameters, bounds, shared_bytes and local_bytes are filled in. */
 typedef struct CubinKernel {
@@ -222,7 +237,8 @@ typedef struct CubinKernel {
     uint32_t max_threads; /* launch bounds; 0 for none */
     CubinDim required_block; /* .reqntid; zeros for none */
     uint32_t max_grid_x;     /* specialised code needs generic code to run a wider grid */
-    uint32_t flags;
+    uint16_t flags;
+    CubinClusterRule cluster;
     uint32_t site;
     uint64_t address; /* what device code sees as this kernel's address */
 } CubinKernel;

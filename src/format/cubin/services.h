@@ -46,7 +46,10 @@ enum {
     X(CLOCK, "clock", SERVICE_OBSERVES) /* imm: 0 for cycles, 1 for nanoseconds -> time */        \
     X(ALIGNED_ROWS, "aligned.rows", 0)  /* these two: see routines/routines.h */                  \
     X(MULTIPLY_SHARED, "multiply.shared", 0)                                                      \
-    X(CHECK_ASYNC, "check.async", SERVICE_HOOK)
+    X(CHECK_ASYNC, "check.async", SERVICE_HOOK)                                                   \
+    X(CLUSTER_ARRIVE, "cluster.arrive", 0)                                                        \
+    X(CLUSTER_TEST, "cluster.test", SERVICE_OBSERVES) /* -> whether all have arrived */           \
+    X(DEFER, "defer", 0)                              /* see deferred.h */
 
 #define AS_SERVICE_ID(id, text, flags) CUBIN_SERVICE_##id,
 typedef enum CubinServiceId { CUBIN_SERVICES(AS_SERVICE_ID) CUBIN_SERVICE_COUNT } CubinServiceId;

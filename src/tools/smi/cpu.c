@@ -74,7 +74,7 @@ static Card describe(Arena *arena, int device, const Users *users)
     card.fields[FIELD_UUID] = uuid_text(arena, &uuid);
     card.fields[FIELD_BUS_ID] = arena_printf(arena, "0000%s", bus);
     card.fields[FIELD_CAPABILITY] =
-        arena_printf(arena, "%d.%d", DEVICE_ARCH / 10, DEVICE_ARCH % 10);
+        arena_printf(arena, "%u.%u", card_model()->arch / 10, card_model()->arch % 10);
     card.fields[FIELD_MEMORY_TOTAL] = mebibytes(arena, total);
     card.fields[FIELD_MEMORY_USED] = mebibytes(arena, used);
     card.fields[FIELD_MEMORY_FREE] = mebibytes(arena, available >> 20 << 20);

@@ -1,4 +1,5 @@
-/* What a device says of itself: the limits of compute capability 8.0, and this machine's figures.
+/* What a device says of itself: the limits of the card that it presents, and this machine's
+ * figures.
  */
 #include <unistd.h>
 
@@ -10,8 +11,6 @@
 
 /* Those that are left out are 0. */
 static const int constants[CU_DEVICE_ATTRIBUTE_MAX] = {
-    A(COMPUTE_CAPABILITY_MAJOR) = DEVICE_ARCH / 10,
-    A(COMPUTE_CAPABILITY_MINOR) = DEVICE_ARCH % 10,
     A(WARP_SIZE) = WARP_SIZE,
     A(MAX_THREADS_PER_BLOCK) = DEVICE_BLOCK_THREADS,
     A(MAX_BLOCK_DIM_X) = DEVICE_BLOCK_THREADS,
@@ -21,9 +20,7 @@ static const int constants[CU_DEVICE_ATTRIBUTE_MAX] = {
     A(MAX_GRID_DIM_Y) = DEVICE_GRID_YZ,
     A(MAX_GRID_DIM_Z) = DEVICE_GRID_YZ,
     A(MAX_SHARED_MEMORY_PER_BLOCK) = DEVICE_SHARED_BYTES,
-    A(MAX_SHARED_MEMORY_PER_BLOCK_OPTIN) = DEVICE_SHARED_OPT_IN_BYTES,
     A(RESERVED_SHARED_MEMORY_PER_BLOCK) = DEVICE_SHARED_RESERVED_BYTES,
-    A(MAX_SHARED_MEMORY_PER_MULTIPROCESSOR) = DEVICE_SM_SHARED_BYTES,
     A(MAX_THREADS_PER_MULTIPROCESSOR) = DEVICE_SM_THREADS,
     A(MAX_BLOCKS_PER_MULTIPROCESSOR) = DEVICE_SM_BLOCKS,
     A(MAX_REGISTERS_PER_BLOCK) = DEVICE_REGISTERS,
@@ -155,7 +152,16 @@ unsigned device_clock_khz(void)
 
 static int attribute_of(const Device *device, CUdevice_attribute attribute)
 {
+    const CardModel *card = card_model();
     switch (attribute) {
+    case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR: return (int)card->arch / 10;
+    case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR: return (int)card->arch % 10;
+    case CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN:
+        return (int)card->shared_opt_in_bytes;
+    case CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR:
+        return (int)card->sm_shared_bytes;
+    case CU_DEVICE_ATTRIBUTE_CLUSTER_LAUNCH: return card->has_clusters;
+    case CU_DEVICE_ATTRIBUTE_TENSOR_MAP_ACCESS_SUPPORTED: return card->has_tensor_maps;
     case CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT: return (int)device_tell_sm_count();
     case CU_DEVICE_ATTRIBUTE_CLOCK_RATE: return (int)device_clock_khz();
     case CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE: return last_level_cache_bytes();

@@ -1,20 +1,20 @@
 /* The CPU devices. They share the workers and divide the memory. */
 #pragma once
 
+#include "driver/cpu/core/card.h"
 #include "driver/cpu/core/handle.h"
 
-/* Compute capability 8.0. */
+/* What all the cards that we present have in common. card.h has the rest. */
 enum {
-    DEVICE_ARCH = 80,
     DEVICE_MAX_COUNT = 64,
     DEVICE_BLOCK_THREADS = 1024,
     DEVICE_BLOCK_Z = 64,
     DEVICE_GRID_YZ = 65535,
     DEVICE_PARAM_BYTES = 32764,
     DEVICE_SHARED_BYTES = 48 << 10,
-    DEVICE_SHARED_OPT_IN_BYTES = 163 << 10,
     DEVICE_SHARED_RESERVED_BYTES = 1 << 10,
-    DEVICE_SM_SHARED_BYTES = 164 << 10,
+    DEVICE_PORTABLE_CLUSTER_BLOCKS = 8,
+    DEVICE_CLUSTER_BLOCKS = 16,
     DEVICE_SM_THREADS = 2048,
     DEVICE_SM_BLOCKS = 32,
     DEVICE_REGISTERS = 65536,

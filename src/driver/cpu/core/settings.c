@@ -129,6 +129,12 @@ static bool read_schedule(void)
     return true;
 }
 
+static bool read_card(void)
+{
+    const char *name = variable("HEDDLE_EMULATE");
+    return !name || card_choose(name) || refuse("HEDDLE_EMULATE", "a100 or h100");
+}
+
 bool settings_read(void)
 {
     const char *blocking = variable("CUDA_LAUNCH_BLOCKING");
@@ -139,7 +145,7 @@ bool settings_read(void)
         !read_count("HEDDLE_CPU_DEVICES", DEVICE_MAX_COUNT, &settings.device_count))
         return false;
     read_visible_devices();
-    return read_memory() && read_specialize() && read_schedule();
+    return read_card() && read_memory() && read_specialize() && read_schedule();
 }
 
 uint64_t schedule_random(void)

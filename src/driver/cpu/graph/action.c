@@ -222,8 +222,11 @@ void action_replace(Action *action, Action *with)
 {
     with->priority = action->priority;
     with->access_policy = action->access_policy;
-    if (with->storage && action->storage)
+    if (with->storage && action->storage) {
         with->work.kernel.cooperative = action->work.kernel.cooperative;
+        memcpy(with->work.kernel.cluster, action->work.kernel.cluster,
+               sizeof with->work.kernel.cluster);
+    }
     action_free(action);
     *action = *with;
 }

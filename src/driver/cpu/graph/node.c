@@ -1,4 +1,6 @@
 /* Each kind of node: adding one, and reading or changing its parameters. */
+#include <string.h>
+
 #include "driver/cpu/graph/conditional.h"
 #include "driver/cpu/graph/executable.h"
 #include "driver/cpu/graph/word_batch.h"
@@ -395,8 +397,11 @@ CUresult cpu_cuGraphKernelNodeGetAttribute(CUgraphNode node, CUkernelNodeAttrID 
         value->cooperative = node->action.work.kernel.cooperative;
     else if (attribute == CU_KERNEL_NODE_ATTRIBUTE_PRIORITY)
         value->priority = node->action.priority;
+    else if (attribute == CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION)
+        memcpy(&value->clusterDim, node->action.work.kernel.cluster, sizeof value->clusterDim);
     else
-        return driver_unsupported("a kernel node's cluster, domain or carveout attribute");
+        return driver_unsupported(
+            "a kernel node's scheduling policy, domain or carveout attribute");
     return CUDA_SUCCESS;
 }
 
@@ -412,8 +417,11 @@ CUresult cpu_cuGraphKernelNodeSetAttribute(CUgraphNode node, CUkernelNodeAttrID 
         node->action.work.kernel.cooperative = value->cooperative;
     else if (attribute == CU_KERNEL_NODE_ATTRIBUTE_PRIORITY)
         node->action.priority = value->priority;
+    else if (attribute == CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION)
+        memcpy(node->action.work.kernel.cluster, &value->clusterDim, sizeof value->clusterDim);
     else
-        return driver_unsupported("a kernel node's cluster, domain or carveout attribute");
+        return driver_unsupported(
+            "a kernel node's scheduling policy, domain or carveout attribute");
     return CUDA_SUCCESS;
 }
 
@@ -425,5 +433,7 @@ CUresult cpu_cuGraphKernelNodeCopyAttributes(CUgraphNode to, CUgraphNode from)
     to->action.access_policy = from->action.access_policy;
     to->action.priority = from->action.priority;
     to->action.work.kernel.cooperative = from->action.work.kernel.cooperative;
+    memmove(to->action.work.kernel.cluster, from->action.work.kernel.cluster,
+            sizeof to->action.work.kernel.cluster);
     return CUDA_SUCCESS;
 }

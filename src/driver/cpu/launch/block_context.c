@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "base/random.h"
+#include "driver/cpu/launch/cluster.h"
+#include "driver/cpu/launch/deferred.h"
 #include "driver/cpu/launch/dry_run.h"
 #include "driver/cpu/launch/shared.h"
 #include "driver/report.h"
@@ -41,6 +43,7 @@ BlockContext *block_context_take(void)
 
 void block_context_give_back(BlockContext *block)
 {
+    cluster_destroy(block);
     lock_acquire(&lock);
     bool is_kept = spare_count < SPARE_LIMIT;
     if (is_kept) {
@@ -52,6 +55,7 @@ void block_context_give_back(BlockContext *block)
     if (is_kept)
         return;
     signals_remove_catcher(&block->catcher);
+    free(block->deferred.items);
     scratch_release(&block->shared);
     scratch_release(&block->local);
     scratch_release(&block->frames);
@@ -92,7 +96,8 @@ static void equip(BlockContext *block, const Task *task)
     block->context.local = block->local.bytes + LOCAL_MARGIN;
     block->context.frames = block->frames.bytes;
     block->tool =
-        (ToolBlock){NULL, grid->op.note, grid->function->module->cubin, kernel, &block->scheduler};
+        (ToolBlock){NULL,   grid->op.note,     grid->function->module->cubin,
+                    kernel, &block->scheduler, block->cluster ? block->cluster->members : NULL};
     if (cpu_tool.equipped)
         cpu_tool.equipped(&block->context);
 }
@@ -102,6 +107,7 @@ void block_context_abandon(BlockContext *block)
     if (block->is_watched && cpu_tool.block_ended)
         cpu_tool.block_ended(&block->context);
     block->is_watched = false;
+    block->deferred.count = 0;
 }
 
 /* Code for the cards before Volta counts on a warp to stay together. If its lanes wait for each
@@ -130,6 +136,8 @@ static bool go_on(BlockContext *block)
     if (status == EXEC_DEADLOCK ||
         (status == EXEC_POLLING && cpu_tool.block_polled && cpu_tool.block_polled(&block->context)))
         give_up(block, FAULT_DEADLOCK);
+    if (status == EXEC_DONE && block->deferred.count)
+        deferred_finish(block);
     if (status == EXEC_DONE)
         block_context_abandon(block);
     return status == EXEC_DONE;
@@ -227,7 +235,8 @@ static Fault place_fault(BlockContext *block)
     Fault rough = block->fault;
     bool is_vague =
         block->is_specialised || (rough.kind == FAULT_SHARED_OVERRUN && !rough.has_thread);
-    if (!is_vague || !is_of_memory(rough.kind) || grid->context->error)
+    /* A block of a cluster cannot run again without the others. */
+    if (!is_vague || !is_of_memory(rough.kind) || grid->context->error || block->cluster)
         return rough;
     Task task = suspects(block, &rough);
     block->dry_run = dry_run_begin(&grid->launch);

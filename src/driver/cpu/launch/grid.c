@@ -3,11 +3,12 @@
  * Most kernels wait for nothing outside a block. Workers take their blocks in ascending batches,
  * each of which grows until it takes about STEP_NS; or, if they read the same columns, swizzled
  * in groups of a few rows. The blocks of a kernel that polls are taken one at a time, and one that
- * is waiting is parked so that others can run. */
+ * is waiting is parked so that others can run. So are clusters, each as a whole. */
 #include "driver/cpu/launch/grid.h"
 
 #include "base/random.h"
 #include "driver/cpu/core/settings.h"
+#include "driver/cpu/launch/cluster.h"
 #include "driver/cpu/launch/shared.h"
 #include "driver/cpu/memory/memory.h"
 #include "driver/cpu/module/code.h"
@@ -95,6 +96,9 @@ static uint64_t batch_size(const Grid *grid, const CubinKernel *kernel, uint64_t
 {
     if (grid->shuffle || cpu_tool.block_began || shared_is_probing(grid))
         return 1;
+    /* Of a coarse block's shared memories, only the first is aligned so far. */
+    if (grid->aligns_shared && kernel->coarsening > 1)
+        return 1;
     uint64_t left = grid->block_count - min_u64(grid->next_block, grid->block_count);
     uint64_t coarsening = max_u32(kernel->coarsening, 1), workers = grid->op.full_width;
     uint64_t count = min_u64(batch, max_u64(left / (2 * workers), batch / SHORTEST_STEP_DIVISOR));
@@ -170,10 +174,10 @@ static BlockContext *unpark(Parking *parking)
 static bool admit(Grid *grid, uint64_t *index)
 {
     Parking *parking = &grid->parking;
-    if (grid->next_block >= grid->block_count || parking->resident >= parking->limit)
+    if (grid->next_block >= grid->cluster_count || parking->resident >= parking->limit)
         return false;
     parking->resident++;
-    if ((*index = grid->next_block++) < grid->block_count)
+    if ((*index = grid->next_block++) < grid->cluster_count)
         return true;
     parking->resident--;
     return false;
@@ -190,11 +194,12 @@ static OpStep take_turn(Grid *grid, WorkerToken *token, const CubinKernel *kerne
     if (admit(grid, &block->parked.index)) {
         if (block->parked.index == 0)
             code_begin_grid(grid->shaped);
-        is_over = block_context_begin(block, grid, kernel, block->parked.index);
+        is_over = (grid_has_clusters(grid) ? cluster_begin : block_context_begin)(
+            block, grid, kernel, block->parked.index);
     } else if ((block = unpark(parking))) {
-        is_over = block_context_resume(block);
+        is_over = grid_has_clusters(grid) ? cluster_resume(block) : block_context_resume(block);
     } else {
-        bool all_begun = grid->next_block >= grid->block_count;
+        bool all_begun = grid->next_block >= grid->cluster_count;
         return all_begun && parking->resident == 0 ? OP_DRAINED : OP_IDLE;
     }
     if (!is_over) {
@@ -231,7 +236,7 @@ static void finish(Op *op)
 {
     Grid *grid = (Grid *)op;
     for (BlockContext *block; grid->parking.oldest && (block = unpark(&grid->parking));) {
-        block_context_abandon(block);
+        (grid_has_clusters(grid) ? cluster_abandon : block_context_abandon)(block);
         parking_leave(&grid->parking, &block->parked);
         block_context_give_back(block);
     }
@@ -245,9 +250,10 @@ static void finish(Op *op)
 static void prepare_parking(Grid *grid)
 {
     Parking *parking = &grid->parking;
-    parking->least_limit = grid->cooperative ? (uint32_t)grid->block_count : 2 * settings.workers;
-    parking->most_limit =
-        LARGEST_GPU_SMS * function_occupancy(grid->function, grid_block_threads(grid), 0);
+    parking->least_limit = grid->cooperative ? (uint32_t)grid->cluster_count : 2 * settings.workers;
+    parking->most_limit = LARGEST_GPU_SMS *
+                          function_occupancy(grid->function, grid_block_threads(grid), 0) /
+                          (uint32_t)(grid->block_count / grid->cluster_count);
     atomic_init(&parking->limit, parking->least_limit);
 }
 
@@ -257,7 +263,7 @@ static bool is_trivial(const Grid *grid, uint64_t expected_ns)
 {
     return expected_ns <= TRIVIAL_NS && grid->generic->flags & CUBIN_KERNEL_STRAIGHT &&
            code_is_familiar(grid->shaped) && !grid->cooperative && !grid->probes_shared &&
-           !settings.shuffle && !cpu_tool.submitted;
+           !grid_has_clusters(grid) && !settings.shuffle && !cpu_tool.submitted;
 }
 
 void grid_prepare(Grid *grid)
@@ -266,7 +272,7 @@ void grid_prepare(Grid *grid)
     static const OpClass in_turns = {take_turns, finish, .runs_kernel = true};
     static const OpClass with_traps = {run_batch, finish, is_stalled, .runs_kernel = true};
     static const OpClass at_once = {run_whole, finish, .runs_kernel = true};
-    bool polls = grid->generic->flags & CUBIN_KERNEL_POLLS;
+    bool takes_turns = grid->generic->flags & CUBIN_KERNEL_POLLS || grid_has_clusters(grid);
     uint64_t block_ns = atomic_load_explicit(&grid->shaped->block_ns, memory_order_relaxed);
     uint64_t expected_ns;
     if (!block_ns || __builtin_mul_overflow(block_ns, grid->block_count, &expected_ns))
@@ -278,14 +284,14 @@ void grid_prepare(Grid *grid)
     }
     bool traps = grid->generic->flags & CUBIN_KERNEL_TRAPS && grid->block_count > 1 &&
                  !(grid->generic->flags & CUBIN_KERNEL_STRAIGHT);
-    grid->op.class = polls ? &in_turns : traps ? &with_traps : &in_batches;
+    grid->op.class = takes_turns ? &in_turns : traps ? &with_traps : &in_batches;
     grid->is_swizzled = grid->launch.grid.y > 1 && !cpu_tool.block_began &&
                         choose_code(grid)->flags & CUBIN_KERNEL_SHARES_COLUMNS;
-    grid->op.solo = grid->block_count == 1;
-    grid->op.full_width = (uint32_t)min_u64(grid->block_count, settings.workers);
+    grid->op.solo = grid->cluster_count == 1;
+    grid->op.full_width = (uint32_t)min_u64(grid->cluster_count, settings.workers);
     atomic_init(&grid->op.width, width_for(grid, expected_ns));
     atomic_init(&grid->batch, block_ns ? STEP_NS / block_ns : 1);
-    if (polls)
+    if (takes_turns)
         prepare_parking(grid);
     if (settings.shuffle)
         grid->shuffle = schedule_random() | 1;

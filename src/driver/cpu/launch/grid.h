@@ -12,6 +12,7 @@
 #include "kernel_rt/print.h"
 
 typedef struct BlockContext BlockContext;
+typedef struct Cluster Cluster;
 
 struct Grid {
     Op op; /* op.note is the tool's */
@@ -21,10 +22,12 @@ struct Grid {
     Code *shaped;               /* the record of this block shape */
     const CubinKernel *generic; /* what runs unless that has better */
     uint64_t block_count;
-    uint64_t peers; /* the context's, at the launch */
+    uint64_t cluster_count; /* without clusters, each block counts as one */
+    uint64_t peers;         /* the context's, at the launch */
     bool cooperative;
     bool bounds_shared;      /* an overrun of shared memory faults */
     bool has_dynamic_shared; /* its kernel declares some, whatever size the launch gave */
+    bool aligns_shared;      /* to more than CUBIN_SHARED_ALIGNMENT */
     bool probes_shared;      /* see shared.c */
     bool is_swizzled;        /* settled at the launch, as the code may change midway */
     CUdeviceptr workspace;   /* of grid synchronisation */
@@ -54,6 +57,12 @@ typedef struct Reachable {
 
 enum { REACHABLE_KEPT = 8 };
 
+/* Asynchronous copies that have not been made yet: see deferred.c. */
+typedef struct DeferredList {
+    struct Deferred *items; /* from malloc */
+    size_t count, capacity;
+} DeferredList;
+
 /* All that one block needs. */
 struct BlockContext {
     CubinContext context; /* first, so that services can find the rest */
@@ -68,7 +77,11 @@ struct BlockContext {
     Fault fault;
     uint64_t first_suspect, suspect_count; /* the blocks that a dry run must try, if it is known */
     Scratch shared, local, frames;
-    bool has_canary; /* after its shared memory */
+    bool has_canary;     /* after its shared memory */
+    uint32_t shared_gap; /* bytes between the two, or before the guard page, for alignment */
+    Cluster *cluster;    /* that this block is in, if that has several */
+    Cluster *hosted;     /* whose turns are taken in this context's name; kept for the next */
+    DeferredList deferred;
     Reachable reachable[REACHABLE_KEPT];
     uint32_t reachable_count; /* that have been found; the latest are kept */
     uint64_t spinning_since_ns;
@@ -87,6 +100,11 @@ static inline BlockContext *block_context_of(const CubinContext *context)
 static inline uint32_t grid_block_threads(const Grid *grid)
 {
     return grid->launch.block.x * grid->launch.block.y * grid->launch.block.z;
+}
+
+static inline bool grid_has_clusters(const Grid *grid)
+{
+    return grid->cluster_count != grid->block_count;
 }
 
 /* Sets the operation's class and its width, and the state of its scheduling. */
@@ -111,6 +129,11 @@ void block_context_abandon(BlockContext *block);
 /* False if there is no room. What it held is lost if it must grow. */
 bool scratch_reserve(Scratch *scratch, size_t size);
 void scratch_release(Scratch *scratch);
+/* Takes addresses for `count` stretches, CUBIN_CLUSTER_STRIDE apart. Release each before the row.
+ */
+bool scratch_reserve_row(Scratch *row, uint32_t count);
+/* Maps one of them, with room for any block's shared memory. */
+bool scratch_map_in_row(Scratch *scratch, const Scratch *row, uint32_t index);
 
 /* The table for CubinLaunch.services. A service that nobody has installed says so, and faults. */
 CubinService *const *services_table(void);

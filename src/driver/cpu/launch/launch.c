@@ -7,13 +7,13 @@
 #include "driver/cpu/launch/shared.h"
 #include "driver/cpu/launch/work.h"
 #include "driver/cpu/memory/memory.h"
+#include "driver/cpu/module/cluster_shape.h"
 #include "driver/cpu/module/code.h"
 #include "driver/report.h"
 #include "kernel_rt/access.h"
 
 enum {
     WORKSPACE_BYTES = 64,
-    A100_SMS = 108,
     /* Our frames are larger than a GPU's, which keeps more in registers. */
     STACK_FACTOR = 4,
     STACK_SLACK = 4096,
@@ -102,11 +102,23 @@ static bool can_cooperate(const CUDA_KERNEL_NODE_PARAMS *params, const Function 
     uint64_t blocks = count_blocks(params), sms = device_sm_count(), own_limit = sms * each;
     if (blocks <= own_limit)
         return true;
-    if (blocks > A100_SMS * each)
+    if (blocks > card_model()->sm_count * each)
         return false;
     bool knows_limit = function->has_told_occupancy && device_has_told_sm_count();
     bool follows_from_limit = blocks <= own_limit + sms || blocks % own_limit == 0;
     return !(knows_limit && follows_from_limit);
+}
+
+static CUresult settle_cluster(const Work *work, const Function *function, CubinDim *shape)
+{
+    const CUDA_KERNEL_NODE_PARAMS *params = &work->kernel.params;
+    const unsigned *named = work->kernel.cluster;
+    CUresult status = cluster_shape_settle(
+        function, (CubinDim){named[0], named[1], named[2]},
+        (CubinDim){params->gridDimX, params->gridDimY, params->gridDimZ}, shape);
+    if (!status && cpu_tool.hooks == CUBIN_HOOKS_CHECK && cluster_shape_blocks(*shape) > 1)
+        return driver_unsupported("checking a cluster of several blocks");
+    return status;
 }
 
 CUresult kernel_check(Context *context, const Work *work)
@@ -120,7 +132,8 @@ CUresult kernel_check(Context *context, const Work *work)
         return CUDA_ERROR_INVALID_VALUE;
     if (work->kernel.cooperative && !can_cooperate(params, function))
         return CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE;
-    return check_arguments(params, function->kernel);
+    status = settle_cluster(work, function, &(CubinDim){0});
+    return status ? status : check_arguments(params, function->kernel);
 }
 
 static uint32_t local_bytes(const Context *context, const CubinKernel *kernel)
@@ -159,8 +172,10 @@ CUresult kernel_start(Stream *stream, const Work *work)
     CubinDim block = {params->blockDimX, params->blockDimY, params->blockDimZ};
     Function *function;
     Code *code;
+    CubinDim cluster;
     CUresult status = find_function(params, &function);
-    if (status || (status = code_prepare(function, block, &code)))
+    if (status || (status = settle_cluster(work, function, &cluster)) ||
+        (status = code_prepare(function, block, &code)))
         return status;
     const CubinKernel *kernel = function->generic;
     Grid *grid = malloc(sizeof *grid + align_up(kernel->param_bytes, 16));
@@ -177,12 +192,16 @@ CUresult kernel_start(Stream *stream, const Work *work)
                    .params = grid->params,
                    .symbols = function->module->symbols,
                    .services = services_table(),
-                   .access = exec_access},
+                   .access = exec_access,
+                   .cluster = cluster.x ? cluster : (CubinDim){1, 1, 1},
+                   .has_clusters = cluster.x != 0},
         .context = stream->handle.context,
         .function = function,
         .shaped = code,
         .generic = kernel,
         .block_count = count_blocks(params),
+        .cluster_count =
+            cluster.x ? count_blocks(params) / cluster_shape_blocks(cluster) : count_blocks(params),
         .peers = stream->handle.context->peers,
         .cooperative = work->kernel.cooperative,
     };
@@ -200,15 +219,13 @@ CUresult kernel_start(Stream *stream, const Work *work)
     return settings.launch_blocking ? stream_wait(stream) : CUDA_SUCCESS;
 }
 
-static CUresult launch(CUfunction function, const CUlaunchConfig *config, void **arguments,
-                       void **extra, bool cooperative)
+static Work work_of(CUfunction function, const CUlaunchConfig *config, void **arguments,
+                    void **extra)
 {
-    Work work = {WORK_KERNEL,
-                 .kernel = {{function, config->gridDimX, config->gridDimY, config->gridDimZ,
-                             config->blockDimX, config->blockDimY, config->blockDimZ,
-                             config->sharedMemBytes, arguments, .extra = extra},
-                            cooperative}};
-    return stream_submit_to(config->hStream, &work);
+    return (Work){WORK_KERNEL,
+                  .kernel.params = {function, config->gridDimX, config->gridDimY, config->gridDimZ,
+                                    config->blockDimX, config->blockDimY, config->blockDimZ,
+                                    config->sharedMemBytes, arguments, .extra = extra}};
 }
 
 CUresult cpu_cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
@@ -217,7 +234,8 @@ CUresult cpu_cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_
 {
     CUlaunchConfig config = {grid_x,  grid_y,  grid_z,       block_x,
                              block_y, block_z, shared_bytes, .hStream = stream};
-    return launch(function, &config, arguments, extra, false);
+    Work work = work_of(function, &config, arguments, extra);
+    return stream_submit_to(stream, &work);
 }
 
 CUresult cpu_cuLaunchCooperativeKernel(CUfunction function, unsigned grid_x, unsigned grid_y,
@@ -227,19 +245,22 @@ CUresult cpu_cuLaunchCooperativeKernel(CUfunction function, unsigned grid_x, uns
 {
     CUlaunchConfig config = {grid_x,  grid_y,  grid_z,       block_x,
                              block_y, block_z, shared_bytes, .hStream = stream};
-    return launch(function, &config, arguments, NULL, true);
+    Work work = work_of(function, &config, arguments, NULL);
+    work.kernel.cooperative = true;
+    return stream_submit_to(stream, &work);
 }
 
 /* Those that are not named here are hints, or allow an overlap that need not happen. */
-static CUresult read_attribute(const CUlaunchAttribute *attribute, bool *cooperative)
+static CUresult read_attribute(const CUlaunchAttribute *attribute, Work *work)
 {
     const CUlaunchAttributeValue *value = &attribute->value;
     switch (attribute->id) {
-    case CU_LAUNCH_ATTRIBUTE_COOPERATIVE: *cooperative = value->cooperative; return CUDA_SUCCESS;
+    case CU_LAUNCH_ATTRIBUTE_COOPERATIVE:
+        work->kernel.cooperative = value->cooperative;
+        return CUDA_SUCCESS;
     case CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION:
-        return (value->clusterDim.x | value->clusterDim.y | value->clusterDim.z) > 1
-                   ? driver_unsupported("a cluster of several blocks")
-                   : CUDA_SUCCESS;
+        memcpy(work->kernel.cluster, &value->clusterDim, sizeof work->kernel.cluster);
+        return CUDA_SUCCESS;
     case CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_EVENT:
     case CU_LAUNCH_ATTRIBUTE_LAUNCH_COMPLETION_EVENT:
     case CU_LAUNCH_ATTRIBUTE_DEVICE_UPDATABLE_KERNEL_NODE:
@@ -256,9 +277,9 @@ CUresult cpu_cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction function,
 {
     if (!config || (config->numAttrs && !config->attrs))
         return CUDA_ERROR_INVALID_VALUE;
-    bool cooperative = false;
+    Work work = work_of(function, config, arguments, extra);
     CUresult status = CUDA_SUCCESS;
     for (unsigned i = 0; i < config->numAttrs && !status; i++)
-        status = read_attribute(&config->attrs[i], &cooperative);
-    return status ? status : launch(function, config, arguments, extra, cooperative);
+        status = read_attribute(&config->attrs[i], &work);
+    return status ? status : stream_submit_to(config->hStream, &work);
 }

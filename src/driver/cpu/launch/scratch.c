@@ -8,7 +8,8 @@
 #include "driver/cpu/launch/grid.h"
 #include "driver/cpu/memory/space.h"
 
-enum { GUARD_BYTES = 1 << 20, SCRATCH_UNIT = 64 << 10 };
+enum { GUARD_BYTES = 1 << 20, SCRATCH_UNIT = 64 << 10, ROW_SHARED_BYTES = 512 << 10 };
+_Static_assert(GUARD_BYTES + ROW_SHARED_BYTES <= CUBIN_CLUSTER_STRIDE, "each has its guard");
 
 static Lock lock;
 static Ranges taken;
@@ -26,16 +27,12 @@ void scratch_release(Scratch *scratch)
     *scratch = (Scratch){0};
 }
 
-bool scratch_reserve(Scratch *scratch, size_t size)
+static bool take_addresses(Scratch *scratch, size_t size)
 {
-    if (size <= scratch->size)
-        return true;
-    scratch_release(scratch);
     Range *range = calloc(1, sizeof *range);
     if (!range)
         return false;
-    size = align_up(size, SCRATCH_UNIT);
-    range->size = GUARD_BYTES + size;
+    range->size = size;
     lock_acquire(&lock);
     bool placed =
         ranges_place(&taken, range, space.bounds[ZONE_SCRATCH], space.bounds[ZONE_SCRATCH + 1]);
@@ -45,11 +42,38 @@ bool scratch_reserve(Scratch *scratch, size_t size)
         return false;
     }
     scratch->range = range;
-    char *bytes = space_real(range->start + GUARD_BYTES);
+    return true;
+}
+
+/* `start` is that of the guard before it. */
+static bool map(Scratch *scratch, uint64_t start, size_t size)
+{
+    char *bytes = space_real(start + GUARD_BYTES);
     if (!memory_map_at(bytes, size, PROT_READ | PROT_WRITE, -1))
         return false;
     memory_prefer_huge_pages(bytes, size, false); /* most of a stack is never touched */
     scratch->bytes = bytes;
     scratch->size = size;
     return true;
+}
+
+bool scratch_reserve(Scratch *scratch, size_t size)
+{
+    if (size <= scratch->size)
+        return true;
+    scratch_release(scratch);
+    size = align_up(size, SCRATCH_UNIT);
+    return take_addresses(scratch, GUARD_BYTES + size) && map(scratch, scratch->range->start, size);
+}
+
+bool scratch_reserve_row(Scratch *row, uint32_t count)
+{
+    return take_addresses(row, (size_t)count * CUBIN_CLUSTER_STRIDE);
+}
+
+bool scratch_map_in_row(Scratch *scratch, const Scratch *row, uint32_t index)
+{
+    scratch_release(scratch);
+    return map(scratch, row->range->start + (uint64_t)index * CUBIN_CLUSTER_STRIDE,
+               ROW_SHARED_BYTES);
 }

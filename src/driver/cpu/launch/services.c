@@ -1,7 +1,8 @@
 /* Connects what kernels call to the driver's memory and faults. */
 #include <pthread.h>
 
-#include "driver/cpu/launch/grid.h"
+#include "driver/cpu/launch/cluster.h"
+#include "driver/cpu/launch/deferred.h"
 #include "driver/cpu/memory/memory.h"
 #include "driver/cpu/texture/texture.h"
 #include "driver/report.h"
@@ -92,9 +93,15 @@ static void service_missing(CubinContext *context, uint32_t mask, uint64_t imm, 
 }
 
 static CubinService *table[CUBIN_SERVICE_COUNT] = {
-    [CUBIN_SERVICE_FAULT] = service_fault,   [CUBIN_SERVICE_ASSERT] = service_assert,
-    [CUBIN_SERVICE_PRINTF] = service_printf, [CUBIN_SERVICE_MALLOC] = service_malloc,
-    [CUBIN_SERVICE_FREE] = service_free,     [CUBIN_SERVICE_CLOCK] = service_clock,
+    [CUBIN_SERVICE_FAULT] = service_fault,
+    [CUBIN_SERVICE_ASSERT] = service_assert,
+    [CUBIN_SERVICE_PRINTF] = service_printf,
+    [CUBIN_SERVICE_MALLOC] = service_malloc,
+    [CUBIN_SERVICE_FREE] = service_free,
+    [CUBIN_SERVICE_CLOCK] = service_clock,
+    [CUBIN_SERVICE_CLUSTER_ARRIVE] = service_cluster_arrive,
+    [CUBIN_SERVICE_CLUSTER_TEST] = service_cluster_test,
+    [CUBIN_SERVICE_DEFER] = service_defer,
 };
 
 static void complete_table(void)

@@ -3,7 +3,7 @@
 
 #include "driver/cpu/launch/grid.h"
 
-/* Sets the grid's `bounds_shared`, `has_dynamic_shared` and `probes_shared`. */
+/* Sets the grid's `aligns_shared`, `bounds_shared`, `has_dynamic_shared` and `probes_shared`. */
 void shared_prepare(Grid *grid);
 /* Whether its blocks should now run one at a time, against a guard page. */
 bool shared_is_probing(const Grid *grid);

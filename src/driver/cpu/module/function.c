@@ -1,6 +1,7 @@
 /* Kernels' handles, their attributes, and occupancy. */
 #include <stdlib.h>
 
+#include "driver/cpu/module/cluster_shape.h"
 #include "driver/cpu/module/code.h"
 
 static void dispose(void *object)
@@ -25,6 +26,9 @@ Function *function_create(Module *module, const CubinKernel *kernel)
     function->max_dynamic_shared_bytes =
         DEVICE_SHARED_BYTES - min_u32(kernel->shared_bytes, DEVICE_SHARED_BYTES);
     function->carveout = CU_SHAREDMEM_CARVEOUT_DEFAULT;
+    function->required_cluster[0] = kernel->cluster.x;
+    function->required_cluster[1] = kernel->cluster.y;
+    function->required_cluster[2] = kernel->cluster.z;
     return function;
 }
 
@@ -73,9 +77,15 @@ CUresult cpu_cuFuncGetAttribute(int *value, CUfunction_attribute attribute, CUfu
         [CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES] = (int)function->kernel->local_bytes,
         [CU_FUNC_ATTRIBUTE_NUM_REGS] = DEVICE_THREAD_REGISTERS,
         [CU_FUNC_ATTRIBUTE_PTX_VERSION] = (int)cubin->target_sm,
-        [CU_FUNC_ATTRIBUTE_BINARY_VERSION] = DEVICE_ARCH,
+        [CU_FUNC_ATTRIBUTE_BINARY_VERSION] = (int)card_model()->arch,
         [CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES] = (int)function->max_dynamic_shared_bytes,
         [CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT] = function->carveout,
+        [CU_FUNC_ATTRIBUTE_CLUSTER_SIZE_MUST_BE_SET] = function->kernel->cluster.needs_clusters,
+        [CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH] = (int)function->required_cluster[0],
+        [CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_HEIGHT] = (int)function->required_cluster[1],
+        [CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH] = (int)function->required_cluster[2],
+        [CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED] = function->allows_large_clusters,
+        [CU_FUNC_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE] = function->cluster_policy,
     };
     *value = values[attribute];
     return CUDA_SUCCESS;
@@ -88,13 +98,13 @@ CUresult cpu_cuFuncSetAttribute(CUfunction handle, CUfunction_attribute attribut
     if (status)
         return status;
     if (attribute == CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES && value >= 0 &&
-        (uint32_t)value + function->kernel->shared_bytes <= DEVICE_SHARED_OPT_IN_BYTES)
+        (uint32_t)value + function->kernel->shared_bytes <= card_model()->shared_opt_in_bytes)
         function->max_dynamic_shared_bytes = (uint32_t)value;
     else if (attribute == CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT &&
              value >= CU_SHAREDMEM_CARVEOUT_DEFAULT && value <= CU_SHAREDMEM_CARVEOUT_MAX_SHARED)
         function->carveout = value;
     else
-        return CUDA_ERROR_INVALID_VALUE;
+        return cluster_shape_set_attribute(function, attribute, value);
     return CUDA_SUCCESS;
 }
 
@@ -169,7 +179,7 @@ uint32_t function_occupancy(const Function *function, uint32_t threads, size_t d
         align_up(function->kernel->shared_bytes + dynamic_shared + DEVICE_SHARED_RESERVED_BYTES,
                  SHARED_UNIT);
     uint64_t by_threads = DEVICE_SM_THREADS / align_up(threads, WARP_SIZE);
-    return (uint32_t)min_u64(min_u64(by_threads, DEVICE_SM_SHARED_BYTES / shared),
+    return (uint32_t)min_u64(min_u64(by_threads, card_model()->sm_shared_bytes / shared),
                              DEVICE_SM_BLOCKS);
 }
 
@@ -237,7 +247,8 @@ CUresult cpu_cuOccupancyAvailableDynamicSMemPerBlock(size_t *bytes, CUfunction h
     CUresult status = function_query(blocks > 0 && threads > 0 ? bytes : NULL, handle, &function);
     if (status || function_occupancy(function, (uint32_t)threads, 0) < (uint32_t)blocks)
         return status ? status : CUDA_ERROR_INVALID_VALUE;
-    size_t each = (size_t)(DEVICE_SM_SHARED_BYTES / blocks / SHARED_UNIT) * SHARED_UNIT;
+    size_t each =
+        (size_t)(card_model()->sm_shared_bytes / (uint32_t)blocks / SHARED_UNIT) * SHARED_UNIT;
     *bytes = min_u64(each - DEVICE_SHARED_RESERVED_BYTES - function->kernel->shared_bytes,
                      function->max_dynamic_shared_bytes);
     return CUDA_SUCCESS;

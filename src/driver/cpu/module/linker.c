@@ -83,7 +83,7 @@ static CUresult add_input(Linker *linker, void *argument)
     }
     ImageScan scan = {input->data, input->size};
     bool found = input->size >= SARMAG && memcmp(input->data, ARMAG, SARMAG) == 0;
-    for (FatbinImage ptx; image_next_ptx(&scan, DEVICE_ARCH, &ptx); found = true)
+    for (FatbinImage ptx; image_next_ptx(&scan, card_model()->arch, &ptx); found = true)
         add_text(linker, input, ptx.data, ptx.size);
     if (found)
         return CUDA_SUCCESS;

@@ -14,7 +14,7 @@
 #include "format/cubin/cpu.h"
 
 /* The kernels of longer PTX are assembled one by one, if they are launched. */
-enum { LARGEST_PTX_ASSEMBLED_WHOLE = 16 << 10 };
+enum { LARGEST_PTX_ASSEMBLED_WHOLE = 16 << 10, SWIZZLING_SM = 90 };
 
 static const CubinDim any_block = {0};
 
@@ -140,13 +140,14 @@ static CUresult unpack_fatbin(Module *module, const void *data)
         return opened == FATBIN_FROM_NVCC ? CUDA_ERROR_NO_BINARY_FOR_GPU : CUDA_ERROR_INVALID_IMAGE;
     }
     bool is_debugged = cpu_tool.is_debugged &&
-                       fatbin_best_image(&fatbin, FATBIN_PTX, DEVICE_ARCH, &ptx) && ptx.debug;
+                       fatbin_best_image(&fatbin, FATBIN_PTX, card_model()->arch, &ptx) &&
+                       ptx.debug;
     if ((cpu_tool.hooks == CUBIN_HOOKS_CHECK && !is_debugged &&
-         fatbin_best_image(&fatbin, FATBIN_CHECK_PTX, DEVICE_ARCH, &ptx)) ||
-        fatbin_best_image(&fatbin, FATBIN_PTX, DEVICE_ARCH, &ptx))
+         fatbin_best_image(&fatbin, FATBIN_CHECK_PTX, card_model()->arch, &ptx)) ||
+        fatbin_best_image(&fatbin, FATBIN_PTX, card_model()->arch, &ptx))
         module->ptx = copy_image(&module->arena, ptx);
     bool needs_other_code = module->ptx.data && (cpu_tool.hooks || settings.shuffle);
-    if (needs_other_code || !fatbin_best_image(&fatbin, FATBIN_CPU_CUBIN, DEVICE_ARCH, &any))
+    if (needs_other_code || !fatbin_best_image(&fatbin, FATBIN_CPU_CUBIN, card_model()->arch, &any))
         return CUDA_SUCCESS;
     /* Only cubins that were made from one PTX text number their variables alike. */
     uint32_t arch = module->ptx.data ? module->ptx.arch : any.arch;
@@ -204,12 +205,24 @@ static CUresult describe(Module *module, const void *image, char **complaint)
     return CUDA_SUCCESS;
 }
 
+static bool needs_wide_alignment(const CubinModule *cubin)
+{
+    for (uint32_t i = 0; i < cubin->variable_count; i++) {
+        bool is_shared = !*cubin->variables[i].name;
+        if (is_shared && cubin->variables[i].alignment > CUBIN_SHARED_ALIGNMENT)
+            return true;
+    }
+    return cubin->target_sm >= SWIZZLING_SM;
+}
+
 static CUresult fill_in(Module *module, const void *image, char **complaint)
 {
     CUresult status = describe(module, image, complaint);
     if (status)
         return status;
     const CubinModule *cubin = module->cubin;
+    card_suit(cubin->target_sm);
+    module->aligns_shared = needs_wide_alignment(cubin);
     module->symbols = ARENA_ARRAY(&module->arena, uint64_t, cubin->variable_count);
     module->functions = ARENA_ARRAY(&module->arena, Function *, cubin->kernel_count);
     module->functions_by_name.arena = &module->arena;

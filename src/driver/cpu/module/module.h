@@ -24,6 +24,9 @@ struct CUfunc_st {
     atomic_bool is_refused; /* the CPU cannot run it, and the program has been told why */
     _Atomic uint32_t max_dynamic_shared_bytes;
     _Atomic int carveout;
+    _Atomic uint32_t required_cluster[3]; /* the kernel's own, or as the program has set them */
+    _Atomic int cluster_policy;
+    atomic_bool allows_large_clusters;
     atomic_bool has_told_occupancy; /* so the program may size its grids by this device's figures */
     atomic_bool lanes_wait_for_each_other; /* though it was built for cards on which they cannot */
     StagedLaunch *staged;                  /* from malloc */
@@ -35,6 +38,7 @@ struct CUmod_st {
     uint64_t *symbols;        /* the device address of each of its variables */
     Function **functions;     /* one for each of its kernels */
     Map functions_by_name;
+    bool aligns_shared; /* its code may count on more than CUBIN_SHARED_ALIGNMENT */
     /* Whose managed variables it uses, once those are shared; retained unless it is this one. */
     Module *managed_holder;
 
