@@ -122,10 +122,12 @@ class DeviceWalk
     void check_known_to_nvcc(const Visit &caller, const Reference &call)
     {
         bool is_allowed = call.function->isConstexpr() && unit.settings.relaxed_constexpr;
-        if (is_allowed || !is_device_only(caller.function) ||
-            unit.is_in_system_header(caller.function) ||
-            !is_host_code_to_nvcc(unit, call.function) ||
-            !warned.insert(call.function->getLocation()).second)
+        bool is_users_device_code =
+            is_device_only(caller.function) && !unit.is_in_system_header(caller.function);
+        if (is_allowed || !is_users_device_code || !is_host_code_to_nvcc(unit, call.function))
+            return;
+        bool is_first = warned.insert(call.function->getLocation()).second;
+        if (!is_first)
             return;
         if (call.function->isConstexpr())
             return warn_of_constexpr(unit, call);
@@ -140,8 +142,12 @@ class DeviceWalk
         const auto *constant = cast<VarDecl>(use->getDecl());
         bool is_hosts = unit.sema.CUDA().IdentifyTarget(constant) == SemaCUDA::CVT_Both &&
                         !constant->hasAttr<CUDADeviceAttr>();
-        if (is_hosts && written_space(user.function) && !unit.is_in_system_header(user.function) &&
-            !unit.settings.default_device && warned.insert(constant->getLocation()).second)
+        bool is_users_device_code =
+            written_space(user.function) && !unit.is_in_system_header(user.function);
+        if (!is_hosts || !is_users_device_code || unit.settings.default_device)
+            return;
+        bool is_first = warned.insert(constant->getLocation()).second;
+        if (is_first)
             unit.diagnostics.warn_nvcc_refuses(
                 use->getLocation(), "device code needs the address of the host's constant '" +
                                         constant->getName() + "'");
@@ -245,8 +251,9 @@ static void check_device_code(Unit &unit)
     for (const auto &[function, place, what] : unit.if_reached) {
         bool is_checked =
             !function->isTemplated() || unit.instantiated.contains(function->getCanonicalDecl());
-        if (written_space(function) == HOST_DEVICE && is_checked && !function->isConstexpr() &&
-            !function->isTemplateInstantiation() && !unit.is_in_system_header(function))
+        bool is_exempt = function->isConstexpr() || function->isTemplateInstantiation() ||
+                         unit.is_in_system_header(function);
+        if (written_space(function) == HOST_DEVICE && is_checked && !is_exempt)
             unit.diagnostics.warn_nvcc_refuses(
                 place, Twine("a __host__ __device__ function uses ") + what);
     }

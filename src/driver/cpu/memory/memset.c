@@ -15,10 +15,11 @@ static CUresult resolve(const CUDA_MEMSET_NODE_PARAMS *fill, Transfer *transfer,
         return CUDA_SUCCESS;
     Allocation allocation;
     CUdeviceptr address = fill->dst;
-    if (address % element != 0 ||
-        (fill->height > 1 && (fill->pitch < transfer->width || fill->pitch % element != 0)) ||
-        !transfer_span(transfer, &transfer->to, &span) || !memory_find(address, &allocation) ||
-        !memory_holds_writable(address, span))
+    bool pitch_is_valid =
+        fill->height == 1 || (fill->pitch >= transfer->width && fill->pitch % element == 0);
+    if (address % element != 0 || !pitch_is_valid || !transfer_span(transfer, &transfer->to, &span))
+        return CUDA_ERROR_INVALID_VALUE;
+    if (!memory_find(address, &allocation) || !memory_holds_writable(address, span))
         return CUDA_ERROR_INVALID_VALUE;
     transfer->to.bytes = space_real(address);
     transfer->to.device = memory_home(&allocation);

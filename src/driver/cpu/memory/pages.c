@@ -50,9 +50,10 @@ static bool map_granules(Zone zone, size_t first, size_t end)
 {
     uint64_t address = address_of(zone, first);
     size_t size = (end - first) * SPACE_GRANULE;
-    if (zone != ZONE_SHARED_WITH_HOST
-            ? !memory_map_at(space_real(address), size, PROT_READ | PROT_WRITE, -1)
-            : !map_twice(address, size))
+    bool is_mapped = zone == ZONE_SHARED_WITH_HOST
+                         ? map_twice(address, size)
+                         : memory_map_at(space_real(address), size, PROT_READ | PROT_WRITE, -1);
+    if (!is_mapped)
         return false;
     /* A few strings are not worth clearing a huge page for. */
     if (zone != ZONE_INTERNAL || size > SPACE_GRANULE)
@@ -133,9 +134,11 @@ static bool share_granule(size_t granule)
 {
     void *real = space_real(address_of(ZONE_DEVICE, granule));
     off_t offset = (off_t)(granule * SPACE_GRANULE);
-    if (!copy_to_file(real, offset) ||
-        mmap(real, SPACE_GRANULE, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, shared_fd,
-             offset) == MAP_FAILED)
+    if (!copy_to_file(real, offset))
+        return false;
+    void *mapped = mmap(real, SPACE_GRANULE, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED,
+                        shared_fd, offset);
+    if (mapped == MAP_FAILED)
         return false;
     memory_withhold_from_children(real, SPACE_GRANULE);
     is_shared[granule] = true;
