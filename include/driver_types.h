@@ -15,12 +15,7 @@
 #define CUDART_CB
 #endif
 
-/* Marks what CUDA has removed and Heddle keeps. */
-#if defined(CUDA_ENABLE_DEPRECATED) || defined(HEDDLE_NO_LEGACY_WARNINGS)
-#define __HEDDLE_LEGACY(_replacement)
-#else
-#define __HEDDLE_LEGACY(_replacement) __attribute__((__deprecated__("gone from CUDA 13; use " _replacement)))
-#endif
+#include "heddle/legacy.h"
 
 #define __HEDDLE_AS_ENUMERATOR(_name, _value, _text) _name = _value,
 enum cudaError { __HEDDLE_ERRORS(__HEDDLE_AS_ENUMERATOR) };

@@ -33,19 +33,38 @@ template <class _T> union __unconstructed {
 template <class _T> using __class_of = __remove_cvref(_T);
 
 /* The initialiser of a variable-length array, which GCC allows. */
-template <class _T> decltype(nullptr) __initialise(_T *__first, __SIZE_TYPE__ __size)
+template <class _T> void __assign(_T &__to, const _T *__from) { __to = __from ? *__from : _T(); }
+template <class _T, __SIZE_TYPE__ _Count> void __assign(_T (&__to)[_Count], const _T (*__from)[_Count])
 {
-    for (__SIZE_TYPE__ __i = 0; __i < __size / sizeof(_T); __i++)
-        __first[__i] = _T();
-    return nullptr;
+    for (__SIZE_TYPE__ __i = 0; __i < _Count; __i++)
+        __heddle::__assign(__to[__i], __from ? *__from + __i : nullptr);
 }
 template <class _T, __SIZE_TYPE__ _Count>
-decltype(nullptr) __initialise(_T *__first, __SIZE_TYPE__ __size, const __remove_cv(_T) (&__values)[_Count])
+decltype(nullptr) __initialise(_T *__first, __SIZE_TYPE__ __size, const typename __identity<_T>::__type (&__values)[_Count])
 {
-    __initialise(__first, __size);
-    for (__SIZE_TYPE__ __i = 0; __i < _Count && __i < __size / sizeof(_T); __i++)
-        __first[__i] = __values[__i];
+    for (__SIZE_TYPE__ __i = 0; __i < __size / sizeof(_T); __i++)
+        __heddle::__assign(__first[__i], __i < _Count ? __values + __i : nullptr);
     return nullptr;
+}
+template <class _T> decltype(nullptr) __initialise(_T *__first, __SIZE_TYPE__ __size)
+{
+    return __heddle::__initialise(__first, __size, {_T()});
+}
+
+/* A constant of an enumeration, with a value beyond the range of its enumerators. */
+struct __any_enumerator {
+    long long __value;
+    template <class _T> constexpr explicit __any_enumerator(_T __from) : __value(__from) {}
+    template <class _E, __underlying_type(_E) = 0> constexpr operator _E() const
+    {
+        return __builtin_bit_cast(_E, (__underlying_type(_E))__value);
+    }
+};
+template <class _To, class _From, bool = __is_enum(_To)> struct __enum_cast_through { typedef _From __type; };
+template <class _To, class _From> struct __enum_cast_through<_To, _From, true> { typedef __any_enumerator __type; };
+template <class _To, class _From> constexpr _To __enum_cast(_From __from)
+{
+    return static_cast<_To>(typename __enum_cast_through<_To, _From>::__type(__from));
 }
 
 /* Arithmetic on void * counts bytes. `a - b` becomes `a + __bytes{} - b`, and `a += b` becomes

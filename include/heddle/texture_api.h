@@ -72,7 +72,8 @@ cudaError_t cudaBindTextureToArray(const textureReference *texref, cudaArray_con
 cudaError_t cudaBindTextureToMipmappedArray(const textureReference *texref, cudaMipmappedArray_const_t mipmap,
                                             const cudaChannelFormatDesc *desc);
 cudaError_t cudaUnbindTexture(const textureReference *texref);
-cudaError_t cudaGetTextureReference(const textureReference **texref, const void *symbol);
+cudaError_t cudaGetTextureReference(const textureReference **texref, const void *symbol)
+    __HEDDLE_LEGACY("a cudaTextureObject_t from cudaCreateTextureObject");
 cudaError_t cudaBindSurfaceToArray(const surfaceReference *surfref, cudaArray_const_t array,
                                    const cudaChannelFormatDesc *desc);
 

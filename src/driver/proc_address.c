@@ -1,4 +1,6 @@
 /* cuGetProcAddress: a function by its name and a CUDA version. */
+#define HEDDLE_NO_LEGACY_WARNINGS 1
+
 #include <string.h>
 
 #include "base/util.h"

@@ -5,7 +5,7 @@
  * cudaError_t and CUresult number their errors alike, so the body may yield either: a Status. */
 #pragma once
 
-#define CUDA_ENABLE_DEPRECATED 1
+#define HEDDLE_NO_LEGACY_WARNINGS 1
 
 #include "base/util.h"
 #include "cuda_runtime_api.h"

@@ -19,6 +19,10 @@ expect_refusal "-o needs a value" -- nvcc hello.cu -o
 expect_refusal "64-bit only" -- nvcc -m32 hello.cu
 expect_refusal "go after '--'" -- "$HEDDLE" run hello.cu 1000
 expect_refusal "HEDDLE_CLANG" "apt install clang-22" -- env HEDDLE_CLANG=/nonexistent nvcc hello.cu
+printf '#!/bin/sh\necho clang version 14.0.6\n' >old-clang && chmod +x old-clang
+expect_refusal "needs Clang 22" "14.0.6" -- env HEDDLE_CLANG="$PWD/old-clang" nvcc hello.cu
+printf 'int x;\n#pragma clang __debug parser_crash\n' >crash.cu
+expect_refusal "a fault in Heddle" "crash.cu:2" -- nvcc -c crash.cu
 echo 'int f(void) { return 0; }' >part.c
 expect_refusal "add -c" -- nvcc part.c
 expect_refusal "cuDNN, which Heddle does not provide" -- nvcc part.c -shared -lcudnn_absent

@@ -4,6 +4,7 @@
 
 cat >lenient.cu <<'END'
 #include <algorithm>
+#include <cuda.h>
 #include <cmath>
 #include <complex>
 #include <utility>
@@ -47,12 +48,14 @@ template <class T> void unused() { int *pointer = 1.5; } // no code instantiates
 template void idle<int>(int); // lacks __global__
 struct Counted { int n; __device__ Counted() : n(1) {} };
 __shared__ Counted counted; // outside a function
+struct Owner { static __global__ void kernel() {} }; // member of a class
 struct Base { __host__ __device__ virtual void run(); };
 struct Derived : Base { __device__ void run(); }; // overrides
 __device__ int lanes(int x) { return __shfl_down(x, 1); } // __shfl_down_sync
+int create(CUcontext *context) { return cuCtxCreate(context, 0, 0); } // gone from CUDA 13
 texture<float> reference; // gone from CUDA 13
 END
-expect_status 0 nvcc -c lenient.cu
+expect_status 0 nvcc -c -DCUDA_ENABLE_DEPRECATED lenient.cu
 mapfile -t lines <lenient.cu
 for ((number = 1; number <= ${#lines[@]}; number++)); do
     line=${lines[number - 1]}

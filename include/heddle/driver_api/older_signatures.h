@@ -3,10 +3,13 @@
 #ifndef HEDDLE_DRIVER_API_OLDER_SIGNATURES_H
 #define HEDDLE_DRIVER_API_OLDER_SIGNATURES_H
 
+#include "../legacy.h"
+
 #define cuGraphInstantiate cuGraphInstantiateWithFlags
 #define cuGetProcAddress_v2 cuGetProcAddress
 #define cuCtxCreate_v4 cuCtxCreate
 
+__HEDDLE_LEGACY("the form of cuCtxCreate that takes CUctxCreateParams, which may be null")
 static __inline__ CUresult cuCtxCreate_v2(CUcontext *__context, unsigned __flags, CUdevice __device)
 {
     return cuCtxCreate(__context, NULL, __flags, __device);
@@ -23,17 +26,20 @@ inline CUmemLocation __heddle_location_of(CUdevice __device)
     return __location;
 }
 
+__HEDDLE_LEGACY("the form that takes CUctxCreateParams, which may be null")
 static inline CUresult cuCtxCreate(CUcontext *__context, unsigned __flags, CUdevice __device)
 {
-    return cuCtxCreate_v2(__context, __flags, __device);
+    return cuCtxCreate(__context, NULL, __flags, __device);
 }
 
+__HEDDLE_LEGACY("the form that takes a CUmemLocation")
 inline CUresult cuMemAdvise(CUdeviceptr __address, size_t __bytes, CUmem_advise __advice,
                             CUdevice __device)
 {
     return cuMemAdvise(__address, __bytes, __advice, __heddle_location_of(__device));
 }
 
+__HEDDLE_LEGACY("the form that takes a CUmemLocation and flags")
 inline CUresult cuMemPrefetchAsync(CUdeviceptr __address, size_t __bytes, CUdevice __device,
                                    CUstream __stream)
 {

@@ -98,12 +98,13 @@ class Parse
     void on_token(const Token &token);
     void follow_body(const Token &token);
     void choose_deferral();
+    void choose_delay(const Token &token);
     void close_finished_body();
 
     AttributeFactory attribute_factory;
     AttributePool attributes{attribute_factory};
     DenseMap<SourceLocation, PragmaEffects> pragmas;
-    bool has_new_pragma = false, unchecks_next = false;
+    bool has_new_pragma = false, unchecks_next = false, follows_brace = false;
     std::optional<OpenBody> parsed_body;
     std::deque<OpenBody> instantiated_bodies;
     std::vector<const FunctionDecl *> instantiations; /* null for what is no function's body */
@@ -296,10 +297,21 @@ void Parse::follow_body(const Token &token)
     }
 }
 
+/* Clang's option to parse templates late is on from a delayed template's name to its body. */
+void Parse::choose_delay(const Token &token)
+{
+    auto &language = const_cast<LangOptions &>(unit.sema.getLangOpts());
+    if (std::exchange(follows_brace, token.is(tok::l_brace)))
+        language.DelayedTemplateParsing = false;
+    if (unit.delayed.contains(token.getLocation()))
+        language.DelayedTemplateParsing = true;
+}
+
 void Parse::on_token(const Token &token)
 {
     spaces.finish_declaration();
     follow_body(token);
+    choose_delay(token);
     auto found = pragmas.find(token.getLocation());
     if (found == pragmas.end())
         return;

@@ -26,6 +26,11 @@ struct Rule {
     bool is_for_file_scope = false;
 };
 
+static bool leave_unedited(Tokens &, const Token *)
+{
+    return true;
+}
+
 static const Rule rules[] = {
     {{}, rewrite_bad_unroll, nullptr, Verdict::WARNED, "this '#pragma unroll' is ignored"},
     {{diag::err_shared_var_init},
@@ -74,6 +79,19 @@ static const Rule rules[] = {
      LENIENT,
      Verdict::HOST_REFUSED,
      "a pointer is ordered against zero"},
+    {{diag::note_constexpr_unscoped_enum_out_of_range}, rewrite_enum_out_of_range, LENIENT},
+    {{diag::note_constexpr_invalid_function}, rewrite_constant_string_call},
+    /* These are cured by parsing the template only when it is instantiated. */
+    {{diag::err_incomplete_member_access}, leave_unedited},
+    {{diag::err_typecheck_decl_incomplete_type, diag::err_incomplete_nested_name_spec,
+      diag::err_sizeof_alignof_incomplete_or_sizeless_type, diag::err_typecheck_incomplete_tag,
+      diag::err_call_incomplete_return, diag::err_call_incomplete_argument,
+      diag::err_subscript_incomplete_or_sizeless_type,
+      diag::err_typecheck_arithmetic_incomplete_or_sizeless_type, diag::err_incomplete_type},
+     leave_unedited,
+     nullptr,
+     Verdict::WARNED,
+     "this template uses a type before it is complete, which nvcc 13 may refuse"},
     {{diag::err_variable_object_no_init}, rewrite_initialised_vla, LENIENT},
     {{diag::note_constexpr_function_param_value_unknown, diag::note_constexpr_var_init_unknown,
       diag::note_constexpr_var_init_non_constant, diag::note_constexpr_this},
@@ -116,6 +134,8 @@ void repairs_apply(Unit &unit, const Repairs &repairs)
             if (repair->token != key_of(sources, token) || !rule.rewrite(unit.tokens, &token))
                 continue;
             warn_of_repair(unit, rule, token.getLocation());
+            if (rule.rewrite == leave_unedited)
+                unit.delayed.insert(token.getLocation());
             /* If the repair is no cure, the first error said it better. */
             bool fails_at_member = rule.rewrite == rewrite_static_member_access;
             const Token *failing = &token + (fails_at_member ? 2 : 0);
@@ -170,6 +190,12 @@ static bool find_by_rule(Unit &unit, Repairs &repairs, size_t rule, const Report
                add_repair(unit, repairs, rule, hint_around(unit.tokens, report.place), report);
     if (rules[rule].is_for_file_scope && report.function)
         return false;
+    if (rules[rule].rewrite == leave_unedited) {
+        bool is_in_template = report.function && report.function->isDependentContext();
+        return is_in_template && is_contained(rules[rule].ids, report.id) &&
+               add_repair(unit, repairs, rule, unit.tokens.at(report.function->getLocation()),
+                          report);
+    }
     if (is_contained(rules[rule].ids, report.id))
         return add_repair(unit, repairs, rule, unit.tokens.at(report.place), report);
     for (const Note &note : report.notes) {

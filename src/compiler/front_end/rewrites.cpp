@@ -177,10 +177,12 @@ bool rewrite_initialised_vla(Tokens &tokens, const Token *at)
         !value->isOneOf(tok::l_brace, tok::string_literal))
         return false;
     const Token *last = value->is(tok::l_brace) ? partner(value) : value;
-    /* Braces around rows would need the rows' length. */
+    /* Rows in braces are copied whole, unless they only say that all is zero. */
     bool has_rows = subscripts != "[0]" && value[1].is(tok::l_brace);
-    if (has_rows && (partner(value + 1) + 1 != last || last - value > 4))
-        return false;
+    if (has_rows && !std::all_of(value, last, [&](const Token &token) {
+            return token.isOneOf(tok::l_brace, tok::r_brace) || tokens.spelling(&token) == "0";
+        }))
+        subscripts = "[0]";
     std::string array = tokens.spelling(name);
     tokens.remove(after, value - 1);
     tokens.insert(after, ", *__initialised_" + array +
@@ -201,6 +203,26 @@ bool rewrite_static_member_access(Tokens &tokens, const Token *object)
     tokens.insert(object, object[1].is(tok::arrow) ? "::__heddle::__class_of<decltype(*"
                                                    : "::__heddle::__class_of<decltype(");
     return tokens.replace(object + 1, ")>::");
+}
+
+bool rewrite_enum_out_of_range(Tokens &tokens, const Token *cast)
+{
+    if (cast->is(tok::kw_static_cast))
+        return tokens.replace(cast, "::__heddle::__enum_cast");
+    return cast->is(tok::l_paren) &&
+           tokens.insert(partner(cast) + 1, "(::__heddle::__any_enumerator)");
+}
+
+/* nvcc folds strlen in constant expressions. */
+bool rewrite_constant_string_call(Tokens &tokens, const Token *name)
+{
+    const Token *first = name;
+    while (is_word(name, "std") || name->is(tok::coloncolon))
+        name++;
+    if (!is_word(name, "strlen"))
+        return false;
+    tokens.remove(first, name);
+    return tokens.insert(first, "__builtin_strlen");
 }
 
 bool rewrite_bad_unroll(Tokens &tokens, const Token *hint)

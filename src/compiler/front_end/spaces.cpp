@@ -146,6 +146,10 @@ void Spaces::declare(FunctionDecl *function)
     if (is_written_for_clang(function) || isa<CXXDeductionGuideDecl>(function))
         return;
     Space space = written_space(function);
+    if (const auto *method = dyn_cast<CXXMethodDecl>(function);
+        method && method->isStatic() && space == KERNEL)
+        unit.diagnostics.warn_nvcc_refuses(function->getLocation(),
+                                           "this kernel is a member of a class");
     bool is_in_library = unit.is_in_system_header(function);
     if (!space && unit.settings.default_device && !is_in_library)
         space = DEVICE;

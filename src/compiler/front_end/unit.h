@@ -34,6 +34,7 @@ struct Unit {
     DenseSet<const Decl *> reached;      /* by device code; likewise */
     DenseSet<const Decl *> unavailable;  /* host functions among those */
     DenseSet<SourceLocation> unchecked;  /* declarations after `#pragma nv_exec_check_disable` */
+    DenseSet<SourceLocation> delayed;    /* names of templates to parse only when instantiated */
     std::vector<HostOnlyUse> if_reached;
     bool has_text_operands = false;
 
@@ -78,7 +79,8 @@ Rewrite rewrite_unconstructed_shared, rewrite_sized_extern_shared, rewrite_legac
     rewrite_needless_template, rewrite_missing_template, rewrite_missing_global,
     rewrite_untagged_class, rewrite_void_arithmetic, rewrite_long_shift,
     rewrite_narrow_pointer_cast, rewrite_pointer_against_zero, rewrite_initialised_vla,
-    rewrite_static_member_access, rewrite_guide_for_device, rewrite_bad_unroll;
+    rewrite_static_member_access, rewrite_guide_for_device, rewrite_enum_out_of_range,
+    rewrite_constant_string_call, rewrite_bad_unroll;
 
 /* implied_headers.cpp: the header that declares the name which an error misses, if nvcc would have
  * included it; or null. */

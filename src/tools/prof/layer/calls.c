@@ -1,4 +1,4 @@
-#define CUDA_ENABLE_DEPRECATED 1
+#define HEDDLE_NO_LEGACY_WARNINGS 1
 
 #include "tools/prof/layer/calls.h"
 
