@@ -13,7 +13,10 @@
 
 /* None of these passes merges two lines, or deletes or moves an access to a named local. */
 #define TIDY "function(sroa<preserve-cfg>,instsimplify,simplifycfg<no-speculate-blocks>)"
-#define CHECK_PASSES "globaldce,always-inline," TIDY ",cgscc(inline," TIDY "),globaldce"
+/* LLVM's always-inline pass copies callees before it tidies them, which takes five times as long in
+ * libraries that nest __forceinline__ templates deeply. This goes from the callees up. */
+#define INLINE_FORCED "globaldce,cgscc(inline<only-mandatory>," TIDY ")"
+#define CHECK_PASSES INLINE_FORCED ",cgscc(inline," TIDY "),globaldce"
 
 static LLVMTargetMachineRef create_machine(const Unit *unit, const DeviceOptions *options,
                                            unsigned ptx_version)
@@ -150,6 +153,17 @@ static bool run_main_passes(Unit *unit, const DeviceOptions *options, const char
     return !coordinates_lower_addresses(unit) || run_passes(unit, options, TIDY);
 }
 
+/* With fewer, LLVM's own order of passes costs little. */
+static bool has_many_forced_inlines(const Unit *unit)
+{
+    enum { MANY = 1000 };
+    unsigned kind = LLVMGetEnumAttributeKindForName("alwaysinline", strlen("alwaysinline"));
+    unsigned count = 0;
+    FOR_EACH_FUNCTION (function, unit->module)
+        count += LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, kind) != NULL;
+    return count >= MANY;
+}
+
 /* A GPU hides latency by overlapping a loop's iterations, so loops are unrolled more than LLVM
  * would: up to four times, and again if the count is a constant, as that leaves no remainder. The
  * remainder goes first, as straight code, which NVIDIA's assembler schedules better. Exit tests
@@ -167,7 +181,8 @@ static bool optimise_fully(Unit *unit, const DeviceOptions *options)
     set_llvm_option("-unroll-remainder");
     set_llvm_option("-unroll-runtime-epilog=false");
     set_llvm_option("-unroll-partial-threshold=150");
-    if (!run_main_passes(unit, options, "default<O3>"))
+    const char *passes = has_many_forced_inlines(unit) ? INLINE_FORCED ",default<O3>" : "default<O3>";
+    if (!run_main_passes(unit, options, passes))
         return false;
     choices_merge(unit);
     set_llvm_option("-unroll-partial-threshold=300");
@@ -188,7 +203,7 @@ static bool optimise_for_build(Unit *unit, const DeviceOptions *options)
     case BUILD_DEBUG:
         debug_describe_variables(unit);
         locals_name(unit, LOCALS_ALL);
-        return run_main_passes(unit, options, "globaldce,always-inline," TIDY ",globaldce");
+        return run_main_passes(unit, options, INLINE_FORCED ",globaldce");
     case BUILD_CHECK: break;
     }
     /* Arrays first, before SROA drops their stray accesses; then what it leaves in memory. */
