@@ -39,17 +39,19 @@ template <class _T, __SIZE_TYPE__ _Count> void __assign(_T (&__to)[_Count], cons
     for (__SIZE_TYPE__ __i = 0; __i < _Count; __i++)
         __heddle::__assign(__to[__i], __from ? *__from + __i : nullptr);
 }
-template <class _T, __SIZE_TYPE__ _Count>
-decltype(nullptr) __initialise(_T *__first, __SIZE_TYPE__ __size, const typename __identity<_T>::__type (&__values)[_Count])
-{
-    for (__SIZE_TYPE__ __i = 0; __i < __size / sizeof(_T); __i++)
-        __heddle::__assign(__first[__i], __i < _Count ? __values + __i : nullptr);
-    return nullptr;
-}
-template <class _T> decltype(nullptr) __initialise(_T *__first, __SIZE_TYPE__ __size)
-{
-    return __heddle::__initialise(__first, __size, {_T()});
-}
+template <class _T> struct __elements {
+    _T *__first;
+    __SIZE_TYPE__ __count;
+
+    template <__SIZE_TYPE__ _Given> decltype(nullptr) __initialise(const _T (&__values)[_Given]) const
+    {
+        for (__SIZE_TYPE__ __i = 0; __i < __count; __i++)
+            __heddle::__assign(__first[__i], __i < _Given ? __values + __i : nullptr);
+        return nullptr;
+    }
+    decltype(nullptr) __initialise() const { return __initialise<1>({}); }
+};
+template <class _T> __elements<_T> __elements_at(_T *__first, __SIZE_TYPE__ __size) { return {__first, __size / sizeof(_T)}; }
 
 /* A constant of an enumeration, with a value beyond the range of its enumerators. */
 struct __any_enumerator {

@@ -1,4 +1,5 @@
 // What GCC takes in host code, and Clang by itself does not.
+// flags: -w
 // once
 #include <cstdio>
 #include <cstring>

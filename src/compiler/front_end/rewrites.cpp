@@ -161,8 +161,8 @@ bool rewrite_pointer_against_zero(Tokens &tokens, const Token *sign)
     return is_zero && tokens.replace(sign + 1, "::__heddle::__zero{}");
 }
 
-/* At its name or in a size, `T a[n] = {1, 2}` becomes `T a[n], *unused = __initialise(&a[0], sizeof
- * a, {1, 2})`. */
+/* At its name or in a size, `T a[n] = {1, 2}` becomes `T a[n], *unused = CALL`, where the call
+ * copies {1, 2} into the array. */
 bool rewrite_initialised_vla(Tokens &tokens, const Token *at)
 {
     while (at->isNot(tok::eof) &&
@@ -186,8 +186,8 @@ bool rewrite_initialised_vla(Tokens &tokens, const Token *at)
     std::string array = tokens.spelling(name);
     tokens.remove(after, value - 1);
     tokens.insert(after, ", *__initialised_" + array +
-                             " __attribute__((unused)) = ::__heddle::__initialise(&" + array +
-                             subscripts + ", sizeof " + array + (value + 1 == last ? "" : ","));
+                             " __attribute__((unused)) = " + "::__heddle::__elements_at(&" + array +
+                             subscripts + ", sizeof " + array + ").__initialise(");
     if (value + 1 == last)
         tokens.remove(value, last);
     return tokens.insert(last + 1, ")");

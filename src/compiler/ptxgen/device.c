@@ -181,7 +181,8 @@ static bool optimise_fully(Unit *unit, const DeviceOptions *options)
     set_llvm_option("-unroll-remainder");
     set_llvm_option("-unroll-runtime-epilog=false");
     set_llvm_option("-unroll-partial-threshold=150");
-    const char *passes = has_many_forced_inlines(unit) ? INLINE_FORCED ",default<O3>" : "default<O3>";
+    const char *passes =
+        has_many_forced_inlines(unit) ? INLINE_FORCED ",default<O3>" : "default<O3>";
     if (!run_main_passes(unit, options, passes))
         return false;
     choices_merge(unit);
