@@ -1,6 +1,10 @@
 /* Pointers from the host are nearly always aligned for what is read through them. Specialised code
  * takes that for granted, and is not used for a launch that breaks it, so that few accesses need a
- * check of their own. */
+ * check of their own.
+ *
+ * This cannot ask the analysis of addresses for an access's base. That analysis is built on shapes,
+ * whose known bits come from here. It also names one base or none, and this needs every parameter
+ * that an address may come from. */
 #include "assembler/vectorize/steps.h"
 
 typedef struct Search {

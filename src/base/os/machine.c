@@ -168,6 +168,14 @@ bool parse_size(const char *text, uint64_t *bytes)
     return true;
 }
 
+uint64_t machine_cache_bytes(void)
+{
+    long bytes = sysconf(_SC_LEVEL3_CACHE_SIZE);
+    if (bytes <= 0)
+        bytes = sysconf(_SC_LEVEL2_CACHE_SIZE);
+    return bytes > 0 ? (uint64_t)bytes : 0;
+}
+
 bool machine_has_debugger(void)
 {
     Page status;

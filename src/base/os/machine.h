@@ -16,6 +16,8 @@ uint64_t machine_memory_available(void);
 void machine_cpu_model(char *name, size_t capacity);
 /* 0 where the kernel does not say. */
 unsigned machine_cpu_khz(void);
+/* Of the last level; 0 where the system does not say. */
+uint64_t machine_cache_bytes(void);
 
 /* Whether one is attached to this process now. */
 bool machine_has_debugger(void);

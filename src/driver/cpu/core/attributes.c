@@ -1,7 +1,6 @@
 /* What a device says of itself: the limits of the card that it presents, and this machine's
  * figures.
  */
-#include <unistd.h>
 
 #include "base/os/machine.h"
 #include "driver/cpu/core/settings.h"
@@ -110,10 +109,8 @@ static const int constants[CU_DEVICE_ATTRIBUTE_MAX] = {
 
 static int last_level_cache_bytes(void)
 {
-    long bytes = sysconf(_SC_LEVEL3_CACHE_SIZE);
-    if (bytes <= 0)
-        bytes = sysconf(_SC_LEVEL2_CACHE_SIZE);
-    return bytes > 0 ? (int)bytes : 1 << 20;
+    uint64_t bytes = machine_cache_bytes();
+    return bytes ? (int)bytes : 1 << 20;
 }
 
 /* Only a hint asks for it, so any share will do. */
