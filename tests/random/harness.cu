@@ -1,4 +1,5 @@
 // Compiles the generated kernels.inc twice, as CUDA and as plain C++, and compares what each writes.
+#include <algorithm>
 #include <cstring>
 #include <vector>
 
@@ -12,6 +13,9 @@ struct Output {
     u64 longs[MAX_THREADS];
     unsigned char bytes[MAX_THREADS];
     alignas(16) u32 records[MAX_THREADS][8], planes[4][MAX_THREADS];
+    alignas(16) u32 shifted[MAX_THREADS + 4], counts[MAX_THREADS], keys[64];
+    alignas(16) float floats[MAX_THREADS];
+    alignas(16) double doubles[MAX_THREADS];
 };
 
 struct Case {
@@ -77,18 +81,36 @@ static std::vector<Case> cases;
 #define __shfl_xor_sync(...) reference::shuffle(XOR, __VA_ARGS__)
 #define __popc __builtin_popcount
 #define __ffs __builtin_ffs
-#define atomicAdd(place, value) (*(place) += (value))
-#define atomicMax reference::atomic_max
+#define ATOMIC(place, value, result) \
+    reference::update(place, value, [](auto old, auto x) { return result; })
+#define atomicAdd(place, value) ATOMIC(place, value, old + x)
+#define atomicAnd(place, value) ATOMIC(place, value, old & x)
+#define atomicOr(place, value) ATOMIC(place, value, old | x)
+#define atomicXor(place, value) ATOMIC(place, value, old ^ x)
+#define atomicMin(place, value) ATOMIC(place, value, old < x ? old : x)
+#define atomicMax(place, value) ATOMIC(place, value, old > x ? old : x)
+#define atomicInc(place, value) ATOMIC(place, value, old >= x ? 0 : old + 1)
+#define atomicDec(place, value) ATOMIC(place, value, old == 0 || old > x ? x : old - 1)
+#define atomicExch(place, value) ATOMIC(place, value, x)
+#define atomicCAS reference::compare_and_swap
+#define __fadd_rz reference::add_towards_zero
 #include "helpers.inc"
 #include "kernels.inc"
 } // namespace host
 
 alignas(8) static u32 input[INPUT_WORDS];
 
+// Which key has which slot depends on the order of the threads.
+static void sort_keys(Output *out)
+{
+    std::sort(std::begin(out->keys), std::end(out->keys));
+}
+
 static void evaluate(const Case &c, bool backwards, Output *out)
 {
     memset(out, 0, sizeof *out);
     reference::launch(c.grid, c.block, backwards, [&] { c.kernel(input, out, c.seed * 0x9e3779b9u); });
+    sort_keys(out);
 }
 
 static cudaError_t launch(const Case &c, Output *result)
@@ -101,6 +123,7 @@ static cudaError_t launch(const Case &c, Output *result)
     cudaMemset(out, 0, sizeof *out);
     c.kernel<<<c.grid, c.block>>>(in, out, c.seed * 0x9e3779b9u);
     cudaMemcpy(result, out, sizeof *out, cudaMemcpyDeviceToHost);
+    sort_keys(result);
     cudaFree(in);
     cudaFree(out);
     return cudaGetLastError();

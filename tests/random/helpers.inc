@@ -47,3 +47,22 @@ DEVICE u32 shuffle(ShuffleMode mode, u32 mask, u32 value, u32 operand, u32 width
     default: return __shfl_xor_sync(mask, value, operand, width);
     }
 }
+
+DEVICE void add_by_swapping(u32 *word, u32 amount)
+{
+    u32 seen = atomicAdd(word, 0u), expected;
+    do {
+        expected = seen;
+        seen = atomicCAS(word, expected, expected + amount);
+    } while (seen != expected);
+}
+
+// Into a table of 64 slots that never fills. Returns the key.
+DEVICE u32 insert(u32 *slots, u32 key)
+{
+    for (u32 at = key % 8;; at = (at + 1) % 64) {
+        u32 found = atomicCAS(&slots[at], 0u, key);
+        if (found == 0 || found == key)
+            return found | key;
+    }
+}

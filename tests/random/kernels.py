@@ -29,6 +29,7 @@ USUAL_BLOCKS = [
 GRIDS = [(1, 1, 1), (2, 1, 1), (3, 1, 1), (2, 2, 1), (1, 2, 2)]
 MAX_THREADS = 320  # with 4 blocks, ids stay inside the input; see STRIDED_LOADS
 MAX_DEPTH = 4
+FIRST_SEED_WITH_SWAPS = 21
 MAX_TRIPS = 40
 BARRIER = "__syncthreads();"
 VARIABLES = {Level.BLOCK: ["b0", "b1"], Level.WARP: ["w0"], Level.THREAD: ["v0", "v1", "v2"]}
@@ -148,6 +149,10 @@ class Generator:
             (self.record_read, 3, has("layouts")),
             (self.record_update, 3, has("layouts")),
             (self.sweep, 2, repeats and has("layouts")),
+            (self.own_atomic, 4, has("swaps")),
+            (self.common_atomic, 4, has("swaps")),
+            (self.volatile_access, 3, has("swaps")),
+            (self.service, 1, has("swaps")),
             (self.call, 2, repeats and self.callable(scope)),
         ]
         makers, weights = zip(*((make, weight) for make, weight, ok in kinds if ok), strict=True)
@@ -216,6 +221,43 @@ class Generator:
         places = [f"atomicAdd(&out->sums[{index} % 16]", f"atomicMax(&out->maxima[{index} % 16]"]
         places += [f"atomicAdd(&{array}[{index} % {self.threads}u]" for array in scope.summed] * 4
         return line(f"{self.random.choice(places)}, {self.value(scope, self.some_level(scope))});")
+
+    def own_atomic(self, scope: Scope) -> Statement:
+        """No other thread has the word, so any operation will do, and its result is known."""
+        value, target = self.value(scope, Level.THREAD, 1), self.variable()
+        place = self.random.choice([*scope.owned, "out->shifted[gid + 1]"])
+        names = ["Add", "And", "Or", "Xor", "Min", "Max", "Inc", "Dec", "Exch"]
+        calls = [f"atomic{name}(&{place}, {value})" for name in self.random.sample(names, 3)]
+        calls += [
+            f"atomicCAS(&{place}, {place} + {value} % 2, {target})",
+            f"(u32)atomicAdd(&out->longs[gid], (u64){value} << 9)",
+        ]
+        return line(f"{target} += {self.random.choice(calls)};")
+
+    def common_atomic(self, scope: Scope) -> Statement:
+        """Threads and blocks meet on these words, in ways whose order leaves no trace."""
+        value = self.value(scope, self.some_level(scope), 1)
+        scattered = f"{self.value(scope, self.some_level(scope), 1)} % 64"
+        index = self.random.choice(["tid", "tid", "lane", "tid + 1", "tid / 4", "3", scattered])
+        options = [
+            f"atomicAdd(&out->floats[{index}], (float)({value} % 4));",
+            f"atomicAdd(&out->doubles[{index}], (double){value});",
+            f"atomicAdd(&out->counts[{index}], (u32){value});",
+            f"add_by_swapping(&out->counts[{index}], {value});",
+            f"{self.variable()} += insert(out->keys, {value} % 61 + 1);",
+        ]
+        return line(self.random.choice(options))
+
+    def volatile_access(self, scope: Scope) -> Statement:
+        scattered = f"{self.value(scope, self.some_level(scope), 1)} % 999"
+        index = self.random.choice(["gid", "gid * 2", "threadIdx.y", "last - gid", scattered])
+        target, place = self.variable(), self.random.choice(scope.owned)
+        read = f"{target} += ((const volatile u32 *)in)[{index}];"
+        return line(f"{read} *(volatile u32 *)&{place} = *(volatile u32 *)&{place} + {target};")
+
+    def service(self, scope: Scope) -> Statement:
+        value = self.value(scope, Level.THREAD, 1)
+        return line(f"{self.variable()} += (u32)__fadd_rz((float)({value} & 0xffffff), 0.75f);")
 
     def polling_loop(self, scope: Scope) -> Statement:
         """It looks like a wait, and is long enough for its lanes to be set aside."""
@@ -474,6 +516,8 @@ def generate(seed: int, *, missing_barrier: bool = False) -> Kernel:
     # Drawing no number for this leaves the seeds that are kept as tests with their kernels.
     if seed % 3 == 0:
         features.add("layouts")
+    if seed >= FIRST_SEED_WITH_SWAPS and seed % 2 == 1:
+        features.add("swaps")
     if missing_barrier:
         features = features - {"exits"} | {"shared"}
     block = block_shape(random, least_threads=33 if missing_barrier else 1)

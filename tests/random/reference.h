@@ -173,10 +173,23 @@ static u32 shuffle(ShuffleMode mode, u32 mask, u32 value, u32 operand, u32 width
     return exchange(mask, value)[source_lane(mode, self->id % 32, operand, width)];
 }
 
-static void atomic_max(u32 *place, u32 value)
+template <class Word, class Operand, class Rule> static Word update(Word *place, Operand x, Rule rule)
 {
-    if (value > *place)
-        *place = value;
+    const Word old = *place;
+    *place = rule(old, (Word)x);
+    return old;
+}
+
+static u32 compare_and_swap(u32 *place, u32 expected, u32 value)
+{
+    return update(place, value, [=](u32 old, u32 x) { return old == expected ? x : old; });
+}
+
+// For positive numbers whose sum a double holds exactly.
+static float add_towards_zero(float x, float y)
+{
+    const float nearest = x + y;
+    return nearest > (double)x + y ? __builtin_nextafterf(nearest, 0) : nearest;
 }
 
 } // namespace reference

@@ -155,13 +155,23 @@ static void translate_operands(const Emitter *e, const VirInst *inst, Access *ac
 
 static void access_one_lane(Emitter *e, Access *access)
 {
-    Ref pointer = segment_pointer(e, access, 0), elements[IR_MAX_ELEMENTS];
-    for (uint32_t i = 0; i < access->count; i++)
+    Ref pointer = segment_pointer(e, access, 0), elements[IR_MAX_ELEMENTS] = {0};
+    for (uint32_t i = 0; i + 1 < access->inst->arg_count; i++)
         elements[i] = access->data[i].parts[0];
     prefetch_beyond(e, pointer, access->ahead);
     access_for_lane(e, access, pointer, elements);
     for (uint32_t i = 0; i < access->count; i++)
         access->data[i] = uniform_value(e, access->element, elements[i]);
+}
+
+/* LLVM has no atomic vectors. A CPU moves each aligned element whole, so it is enough that LLVM
+ * neither moves an ordered access nor merges it with another. */
+static void pin_if_ordered(const Emitter *e, const Access *access)
+{
+    VirForm form = access->inst->form;
+    bool is_pinned = form == VIR_FORM_CALL || form == VIR_FORM_SCALAR;
+    if (access->is_ordered && access->inst->op != IR_ATOMIC && !is_pinned)
+        LLVMBuildFence(e->builder, LLVMAtomicOrderingSequentiallyConsistent, true, "");
 }
 
 void emit_access(Emitter *e, const VirInst *inst)
@@ -170,13 +180,15 @@ void emit_access(Emitter *e, const VirInst *inst)
         [VIR_FORM_CALL] = access_in_c,       [VIR_FORM_SCALAR] = access_scalars,
         [VIR_FORM_VECTOR] = access_spans,    [VIR_FORM_STRIDED] = access_spans,
         [VIR_FORM_GATHER] = access_gather,   [VIR_FORM_RECORDS] = access_records,
-        [VIR_FORM_BY_LANE] = access_by_lane, [VIR_FORM_ONE_LANE] = access_one_lane};
+        [VIR_FORM_BY_LANE] = access_by_lane, [VIR_FORM_COMBINED] = access_combined, [VIR_FORM_PACKED] = access_packed, [VIR_FORM_ONE_LANE] = access_one_lane};
     Access access;
     translate_operands(e, inst, &access);
     bool is_fenced = access.is_ordered && inst->op != IR_ATOMIC;
     if (is_fenced && !access.is_load)
         emit_fence(e, (IrOrder)inst->access.order, (IrScope)inst->access.scope);
+    pin_if_ordered(e, &access);
     forms[inst->form](e, &access);
+    pin_if_ordered(e, &access);
     if (is_fenced && access.is_load)
         emit_fence(e, (IrOrder)inst->access.order, (IrScope)inst->access.scope);
 

@@ -39,3 +39,9 @@ void access_gather(Emitter *e, Access *access);
 void access_by_lane(Emitter *e, Access *access);
 /* `elements` holds what is stored or added, and receives what is read. */
 void access_for_lane(const Emitter *e, const Access *access, Ref pointer, Ref *elements);
+
+/* One lane's atomic. Returns what the word held. */
+Ref update_word(const Emitter *e, const Access *access, Ref pointer, const Ref *operands);
+void access_combined(Emitter *e, Access *access);
+/* Lanes that it cannot pack are combined. */
+void access_packed(Emitter *e, Access *access);

@@ -27,9 +27,11 @@ void emit_fence(const Emitter *e, IrOrder order, IrScope scope);
 /* Where address 0 of a space really is. */
 Ref space_base(const Emitter *e, IrSpace space);
 
+/* A wide group calls it once for each warp that has a lane on. */
+void emit_service(Emitter *e, const VirInst *inst);
+
 /* These need a group of one warp. */
 void emit_warp_op(Emitter *e, const VirInst *inst);
-void emit_service(Emitter *e, const VirInst *inst);
 Ref emit_ask_checker(Emitter *e, const VirInst *inst);
 void emit_counter(Emitter *e, const VirInst *inst);
 /* Tells C which warp is running. */

@@ -275,8 +275,10 @@ static Ref load_masked(const Emitter *e, const Access *access, Ref pointer, Ref 
     if (prefix) {
         for (unsigned i = 0; i < vector_length(mask); i++)
             indices[i] = min_u32(i, prefix);
-        return shuffle(e, load(e, LLVMVectorType(element, prefix), pointer, access->memory), NULL,
-                       indices, vector_length(mask));
+        Ref loaded = load(e, LLVMVectorType(element, prefix), pointer, access->memory);
+        /* Or LLVM might read the halves of an element at different times. */
+        LLVMSetVolatile(loaded, access->is_ordered);
+        return shuffle(e, loaded, NULL, indices, vector_length(mask));
     }
     if (access->inst->flags & VIR_BLENDS)
         return load(e, type, pointer, access->memory);

@@ -1,7 +1,6 @@
 /* The code for accesses whose lanes may be anywhere. */
 #include "assembler/codegen/access.h"
 #include "assembler/codegen/lanes.h"
-#include "base/float_bits.h"
 
 enum { LANES_IN_A_STEP = 8 };
 
@@ -119,34 +118,10 @@ void access_gather(Emitter *e, Access *access)
 
 /* ---- Lane by lane ---- */
 
-static Ref with_gpu_nan(const Emitter *e, Ref bits)
-{
-    enum { INFINITY_BITS = 0x7f800000 };
-    Ref size = binary(e, LLVMAnd, bits, const_i32(e, INT32_MAX));
-    Ref is_nan = compare(e, LLVMIntUGT, size, const_i32(e, INFINITY_BITS));
-    return choose(e, is_nan, const_i32(e, GPU_NAN), bits);
-}
-
-static Ref add_atomically(const Emitter *e, const Access *access, Ref pointer, Ref amount)
-{
-    if (!access->is_private)
-        return LLVMBuildAtomicRMW(e->builder, LLVMAtomicRMWBinOpAdd, pointer, amount,
-                                  LLVMAtomicOrderingSequentiallyConsistent, false);
-    Ref old = load(e, LLVMTypeOf(amount), pointer, access->memory);
-    VirInst sum = {.op = access->inst->access.atomic == IR_ATOMIC_ADD ? IR_ADD : IR_FADD,
-                   .type = access->element,
-                   .arg_count = 2,
-                   .args = access->inst->args + 1};
-    Ref result = emit_arithmetic(e, &sum, (Ref[]){old, amount});
-    store(e, sum.op == IR_FADD && sum.type == IR_I32 ? with_gpu_nan(e, result) : result, pointer,
-          access->memory);
-    return old;
-}
-
 void access_for_lane(const Emitter *e, const Access *access, Ref pointer, Ref *elements)
 {
     if (access->inst->op == IR_ATOMIC) {
-        elements[0] = add_atomically(e, access, pointer, elements[0]);
+        elements[0] = update_word(e, access, pointer, elements);
         return;
     }
     for (uint32_t i = 0; i < access->count; i++) {
@@ -162,11 +137,12 @@ void access_by_lane(Emitter *e, Access *access)
         index = resized(e, &index, IR_I32);
     bool gives =
         access->is_load || (access->inst->op == IR_ATOMIC && !(access->inst->flags & VIR_UNUSED));
-    Column indices = column_of(e, &index), given[IR_MAX_ELEMENTS], results[IR_MAX_ELEMENTS];
-    for (uint32_t i = 0; i < access->count; i++) {
-        given[i] = access->is_load ? (Column){0} : column_of(e, &access->data[i]);
-        results[i] = gives ? new_column(e, access->element) : (Column){0};
-    }
+    Column indices = column_of(e, &index), given[IR_MAX_ELEMENTS] = {0}, results[IR_MAX_ELEMENTS] = {0};
+    uint32_t operands = access->inst->arg_count - 1;
+    for (uint32_t i = 0; i < operands; i++)
+        given[i] = column_of(e, &access->data[i]);
+    for (uint32_t i = 0; gives && i < access->count; i++)
+        results[i] = new_column(e, access->element);
 
     uint32_t step = mask_is_full(e, &access->mask) ? LANES_IN_A_STEP : 1;
     LaneLoop loop = begin_lanes(e, &access->mask, step);
@@ -174,7 +150,7 @@ void access_by_lane(Emitter *e, Access *access)
         Ref lane = binary_imm(e, LLVMAdd, loop.lane, place), own = read_column(e, &indices, lane);
         Ref pointer = indexed(e, access, access->base, own);
         Ref elements[IR_MAX_ELEMENTS] = {0};
-        for (uint32_t i = 0; !access->is_load && i < access->count; i++)
+        for (uint32_t i = 0; i < operands; i++)
             elements[i] = read_column(e, &given[i], lane);
         access_for_lane(e, access, pointer, elements);
         for (uint32_t i = 0; gives && i < access->count; i++)

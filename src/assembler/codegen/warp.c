@@ -198,8 +198,56 @@ void call_service(const Emitter *e, CubinServiceId service, Ref mask, uint64_t i
     call(e, function, (Ref[]){e->fn.context, mask, const_i64(e, imm), values}, 4);
 }
 
+/* Its values come and go in 64-bit words. */
+static void call_for_warp(const Emitter *e, const VirInst *inst, uint32_t first_lane, Ref mask,
+                          const Value *args, Ref values)
+{
+    for (uint32_t i = 0; i < inst->arg_count; i++)
+        store(e, resize(e, lanes_of(e, &args[i], first_lane, WARP_SIZE), 64, false),
+              field(e, values, i * sizeof(CubinLanes)), MEMORY_OURS);
+    Ref thread = binary_imm(e, LLVMAdd, e->at.first_thread, first_lane);
+    store(e, binary_imm(e, LLVMUDiv, thread, WARP_SIZE),
+          field(e, e->fn.context, offsetof(CubinContext, warp)), MEMORY_OURS);
+    store(e, const_i32(e, inst->site), field(e, e->fn.context, offsetof(CubinContext, site)),
+          MEMORY_OURS);
+    call_service(e, (CubinServiceId)inst->service, mask, inst->imm, values);
+}
+
+/* Each warp has its own words, so that all the results can be read after the last call. */
+static void call_for_each_warp(Emitter *e, const VirInst *inst)
+{
+    uint32_t warps = e->geometry->lanes / WARP_SIZE;
+    size_t bytes = max_u32(max_u32(inst->arg_count, inst->count), 1) * sizeof(CubinLanes);
+    Ref values = scratch_memory(e, (uint32_t)(warps * bytes));
+    Value mask = mask_of(e, inst), *args = ARENA_ARRAY(e->arena, Value, inst->arg_count);
+    for (uint32_t i = 0; i < inst->arg_count; i++) {
+        Value arg = operand(e, inst->args[i]);
+        args[i] = as_vectors(e, &arg);
+    }
+    for (uint32_t warp = 0; warp < warps; warp++) {
+        Ref active = bits_of(e, lanes_of(e, &mask, warp * WARP_SIZE, WARP_SIZE));
+        Label end = begin_if(e, compare(e, LLVMIntNE, active, const_i32(e, 0)), "warp");
+        call_for_warp(e, inst, warp * WARP_SIZE, active, args, field(e, values, warp * bytes));
+        end_if(e, end);
+    }
+    Value *results = define_several(e, inst, inst->count);
+    for (uint32_t i = 0; i < inst->count; i++) {
+        Ref chunks[VIR_MOST_LANES / WARP_SIZE];
+        for (uint32_t warp = 0; warp < warps; warp++) {
+            Ref place = field(e, values, warp * bytes + i * sizeof(CubinLanes));
+            Ref words = load(e, LLVMVectorType(e->i64, WARP_SIZE), place, MEMORY_OURS);
+            chunks[warp] = LLVMBuildFreeze(e->builder, words, "");
+        }
+        results[i] = from_chunks(e, IR_I64, chunks, WARP_SIZE);
+    }
+}
+
 void emit_service(Emitter *e, const VirInst *inst)
 {
+    if (e->geometry->lanes > WARP_SIZE) {
+        call_for_each_warp(e, inst);
+        return;
+    }
     uint32_t result_count = inst->count;
     /* The checker's hooks give all their results, used or not. */
     uint32_t least = e->options->hooks == CUBIN_HOOKS_CHECK ? HOOK_MOST_VALUES : 1;

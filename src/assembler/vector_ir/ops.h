@@ -72,6 +72,8 @@ enum { VIR_ANY_ARGS = -1 };
     X(GATHER,   "gather")   /* or scatter: the CPU's instruction, for each element */ \
     X(RECORDS,  "records")  /* a plain move for each lane, of all its elements, in straight code */ \
     X(BY_LANE,  "by.lane")  /* a loop over the mask's lanes */ \
+    X(COMBINED, "combined") /* an atomic: successive lanes with one address share a locked instruction */ \
+    X(PACKED,   "packed")   /* an atomic: so do lanes with neighbouring addresses */ \
     X(ONE_LANE, "one.lane") /* within FOR_LANES */
 
 /* Operands that have a name and may be absent. field, text */

@@ -189,6 +189,8 @@ static bool form_suits_address(const Verifier *v, const VirInst *access, unsigne
     case VIR_FORM_RECORDS:
         return access->op == IR_LOAD || (!is_atomic && vir_is_full(access->mask));
     case VIR_FORM_BY_LANE: return !is_atomic || is_simple;
+    case VIR_FORM_COMBINED: return is_atomic && is_simple;
+    case VIR_FORM_PACKED: return is_atomic && is_simple && vir_can_pack(v->kernel, access, shape);
     default: return (place & IN_LANE) && (!is_atomic || is_simple);
     }
 }
@@ -240,6 +242,8 @@ static bool describes_possible_access(const VirInst *hook)
 
 static const char *find_warp_fault(const Verifier *v, const VirInst *inst)
 {
+    if (inst->op == IR_SERVICE && vect_is_lanewise_service((CubinServiceId)inst->service))
+        return NULL;
     if (v->kernel->geometry->lanes != WARP_SIZE)
         return "this operation needs a group of one warp";
     if (inst->op != IR_SERVICE)

@@ -265,3 +265,13 @@ bool vir_has_masked_moves(const VirKernel *kernel, const VirInst *access)
     return cpu == CUBIN_CPU_X86_64_V4 ||
            (cpu == CUBIN_CPU_X86_64_V3 && access->access.element >= IR_I32);
 }
+
+bool vir_can_pack(const VirKernel *kernel, const VirInst *atomic, Shape address)
+{
+    CubinCpu cpu = kernel->plan->options.cpu;
+    bool has_instruction =
+        cpu == CUBIN_CPU_X86_64_V2 || cpu == CUBIN_CPU_X86_64_V3 || cpu == CUBIN_CPU_X86_64_V4;
+    uint32_t bytes = ir_access_bytes(atomic->access);
+    return has_instruction && address.stride == bytes &&
+           min_u32(address.segment, kernel->native_lanes) * bytes >= VIR_PACK_BYTES;
+}

@@ -15,6 +15,7 @@ enum {
     VIR_MOST_PARTS = 16, /* the segments, or the native vectors, of a value */
     VIR_MOST_RESULTS = 256,
     VIR_LARGEST_SHIFT = 3,
+    VIR_PACK_BYTES = 16, /* the most that one locked instruction changes */
     VIR_COPY_BUDGET = 1500,
 };
 
@@ -267,6 +268,8 @@ static inline bool vir_is_irregular(VirForm form)
     return form == VIR_FORM_GATHER || form == VIR_FORM_RECORDS || form == VIR_FORM_BY_LANE;
 }
 
+/* Whether the packed form can serve an atomic whose address has this shape. */
+bool vir_can_pack(const VirKernel *kernel, const VirInst *atomic, Shape address);
 /* In bytes, for the strided form. */
 int64_t vir_widest_stride(const VirInst *access);
 /* Whether the CPU can move a vector of this access's elements under a mask. */

@@ -10,11 +10,13 @@ static const char *form_name(const VirInst *access)
     case VIR_FORM_ONE_LANE: return is_load ? "scalar load" : "scalar store";
     case VIR_FORM_VECTOR: return is_load ? "vector load" : "vector store";
     case VIR_FORM_STRIDED: return is_load ? "strided vector load" : "strided vector store";
+    case VIR_FORM_COMBINED: return "atomic, combined by address";
+    case VIR_FORM_PACKED: return "atomic, 16 bytes at a time";
     default: break;
     }
     if (access->op == IR_ATOMIC)
         return "atomic, lane by lane";
-    if (vir_is_ordered(access))
+    if (vir_is_ordered(access) && access->form == VIR_FORM_CALL)
         return is_load ? "volatile load, lane by lane" : "volatile store, lane by lane";
     return is_load ? "gather" : "scatter";
 }
@@ -27,7 +29,7 @@ static const char *reason(const VirKernel *kernel, const VirInst *access)
         return "threads run this loop one at a time, as their trips and addresses differ";
     if (guard->flags & VIR_SPECULATES)
         return vir_is_full(guard->args[0]) ? "" : "lane by lane where an index is clamped or wraps";
-    if (access->form != VIR_FORM_VECTOR && address.stride)
+    if (access->form != VIR_FORM_VECTOR && access->form != VIR_FORM_PACKED && address.stride)
         return arena_printf(kernel->arena, "neighbouring threads are %" PRId64 " bytes apart",
                             address.stride);
     if (shape_is_varying(address) && access->op != IR_ATOMIC)

@@ -8,7 +8,7 @@ enum { MOST_NEIGHBOURS = 4, FURTHEST_NEIGHBOUR = 200 };
 static bool is_single_gather(const VirInst *inst)
 {
     return inst->op == IR_LOAD && vir_is_irregular(inst->form) && inst->access.count == 1 &&
-           !inst->base && !(inst->flags & VIR_RARE);
+           !inst->base && !(inst->flags & VIR_RARE) && !vir_is_ordered(inst);
 }
 
 /* Two reads of a slot give the same, since the search stops at any write to it. */

@@ -19,20 +19,36 @@ static VirForm irregular_form(const VirKernel *kernel, const VirInst *access)
 
 static VirForm atomic_form(const VirKernel *kernel, const VirInst *atomic, Shape address)
 {
-    /* C gives lanes with one address a single locked instruction. */
-    bool is_contended = !vir_is_private(atomic) && shape_is_flat(address);
-    bool is_inline = vect_is_specialised(kernel->plan) && vect_is_simple_atomic(atomic->access);
-    return is_inline && !is_contended ? VIR_FORM_BY_LANE : VIR_FORM_CALL;
+    if (!vect_is_specialised(kernel->plan) || !vect_is_simple_atomic(atomic->access))
+        return VIR_FORM_CALL;
+    if (vir_is_private(atomic))
+        return VIR_FORM_BY_LANE;
+    /* A minimum or maximum seldom changes its word, and the combined form then takes no lock. */
+    IrAtomic kind = (IrAtomic)atomic->access.atomic;
+    bool seldom_writes = kind >= IR_ATOMIC_UMIN && kind <= IR_ATOMIC_SMAX;
+    if (!seldom_writes && vir_can_pack(kernel, atomic, address))
+        return VIR_FORM_PACKED;
+    return kind == IR_ATOMIC_ADD && !shape_is_flat(address) ? VIR_FORM_BY_LANE : VIR_FORM_COMBINED;
+}
+
+/* Libraries pack a flag beside a value, and rely on one instruction moving both. */
+static bool may_tear(const VirKernel *kernel, const VirInst *access, Shape address)
+{
+    uint32_t bytes = ir_access_bytes(access->access);
+    bool loads_vectors = access->op == IR_LOAD && address.stride == bytes &&
+                         bytes <= VIR_PACK_BYTES && vir_has_masked_moves(kernel, access);
+    return vir_is_ordered(access) && access->access.count > 1 && !loads_vectors;
 }
 
 VirForm choose_form(const VirKernel *kernel, const VirInst *access, Shape address)
 {
     if (access->op == IR_ATOMIC)
         return atomic_form(kernel, access, address);
-    bool is_ordered = vir_is_ordered(access);
-    if (shape_is_uniform(kernel->geometry, address) && (!is_ordered || access->access.count == 1))
+    if (may_tear(kernel, access, address))
+        return VIR_FORM_CALL;
+    if (shape_is_uniform(kernel->geometry, address))
         return VIR_FORM_SCALAR;
-    if (!vect_is_specialised(kernel->plan) || is_ordered)
+    if (!vect_is_specialised(kernel->plan))
         return VIR_FORM_CALL;
     if (shape_is_flat(address) && access->op == IR_LOAD)
         return VIR_FORM_SCALAR;

@@ -1,6 +1,7 @@
 /* Choices that change only speed: how many threads make a vector, and in what order groups run. */
 #include "assembler/ir/cfg.h"
 #include "assembler/vectorize/addresses.h"
+#include "assembler/vectorize/progress.h"
 #include "assembler/vectorize/steps.h"
 
 enum {
@@ -8,6 +9,7 @@ enum {
     MOST_SEGMENTS = 8,
     MOST_VECTORS = 8,               /* native ones, in a group */
     ACCESS_INSTRUCTIONS = 6,        /* what its tests and its fallback add */
+    SERVICE_INSTRUCTIONS = 30, /* to pass its operands and results */
     MOST_LANE_INSTRUCTIONS = 60000, /* instructions times lanes: bounds the assembler's time */
     COARSENING_FOR_ROWS = 1024,     /* blocks side by side, so that their rows make long streams */
     COARSENING_FOR_UNEVEN_ROWS =
@@ -27,21 +29,59 @@ void vect_set_lanes(VectKernel *kernel, uint32_t lanes)
     ir_invalidate(kernel->fn, ANALYSIS_SHAPES);
 }
 
+bool vect_is_lanewise_service(CubinServiceId service)
+{
+    switch (service) {
+    case CUBIN_SERVICE_FAULT:
+    case CUBIN_SERVICE_ASSERT:
+    case CUBIN_SERVICE_PRINTF:
+    case CUBIN_SERVICE_TEXTURE:
+    case CUBIN_SERVICE_SURFACE_LOAD:
+    case CUBIN_SERVICE_SURFACE_STORE:
+    case CUBIN_SERVICE_IMAGE_QUERY:
+    case CUBIN_SERVICE_ROUNDED:
+    case CUBIN_SERVICE_FIND_BIT: return true;
+    default: return false;
+    }
+}
+
+static bool needs_one_warp(const IrInst *inst)
+{
+    return inst->op == IR_SERVICE ? !vect_is_lanewise_service((CubinServiceId)inst->service)
+                                  : ir_op_info[inst->op].effects & FX_WARP;
+}
+
+/* How many messages a thread may print: 2 stands for several. */
+static uint32_t messages_of(const IrInst *inst)
+{
+    bool prints = inst->op == IR_SERVICE && inst->service == CUBIN_SERVICE_PRINTF;
+    return prints ? 1 + (inst->block->loop != NULL) : 0;
+}
+
 typedef struct Survey {
-    uint32_t instructions, irregular_accesses;
+    uint32_t instructions, irregular_accesses, messages;
     bool needs_warps, has_divergent_loop, walks_columns;
     bool has_barrier, runs_alone; /* it uses something that a context has only one of */
 } Survey;
+
+/* A loop around a compare-and-swap works lane by lane, so a wide group wastes nothing on it. */
+static bool heads_divergent_loop(const VectKernel *kernel, const IrBlock *block)
+{
+    return ir_is_header(block) && !block->starts_region &&
+           kernel->loop_exits[block->loop->id] == DIVERGE_LANES &&
+           !vect_progresses_alone(kernel, block->loop);
+}
 
 static Survey survey(const VectKernel *kernel)
 {
     Survey found = {.runs_alone = kernel->local_bytes != 0};
     IR_FOR_EACH_BLOCK (block, kernel->fn) {
-        found.has_divergent_loop |= ir_is_header(block) && !block->starts_region &&
-                                    kernel->loop_exits[block->loop->id] == DIVERGE_LANES;
+        found.has_divergent_loop |= heads_divergent_loop(kernel, block);
         IR_FOR_EACH_INST (inst, block) {
             found.instructions += inst->arg_count != 0;
-            found.needs_warps |= inst->op == IR_SERVICE || (ir_op_info[inst->op].effects & FX_WARP);
+            found.instructions += inst->op == IR_SERVICE ? SERVICE_INSTRUCTIONS : 0;
+            found.needs_warps |= needs_one_warp(inst);
+            found.messages += messages_of(inst);
             found.has_barrier |= inst->op == IR_BARRIER;
             found.runs_alone |= inst->op == IR_SERVICE ||
                                 (ir_is_access(inst) && inst->access.space == IR_SPACE_VOTES);
@@ -100,7 +140,8 @@ static uint32_t widest_worthwhile(const VectKernel *kernel, const Survey *found)
     lanes = min_u32(lanes, options->vector_lanes * (MOST_VECTORS >> found->has_divergent_loop));
     if (gains_from_long_rows(kernel, found) && !kernel->fn->loops.count)
         lanes = min_u32(lanes, MOST_STREAMING_ROWS * options->block.x);
-    return found->needs_warps ? WARP_SIZE : min_u32(lanes, WIDEST_GROUP);
+    /* A wider group would change the order of several messages. */
+    return found->needs_warps || found->messages > 1 ? WARP_SIZE : min_u32(lanes, WIDEST_GROUP);
 }
 
 /* A wider group must not turn any access into a gather. */

@@ -144,7 +144,9 @@ Shape vect_shape_at(const VectKernel *kernel, const IrInst *value, const IrBlock
 /* Whether it is an addition, or an OR that might as well be one. */
 bool vect_is_sum(const VectKernel *kernel, const IrInst *inst);
 
-/* Whether a lane can make it with one plain or locked instruction. */
+/* Whether the service treats each lane by itself, so a wide group can call it for each warp. */
+bool vect_is_lanewise_service(CubinServiceId service);
+/* Whether it can be inline code. */
 bool vect_is_simple_atomic(IrAccess access);
 /* Whether the loop is marked to, and can. Needs shapes. */
 bool vect_runs_lane_by_lane(const VectKernel *kernel, const IrLoop *loop);

@@ -1,4 +1,6 @@
 /* Which loops are quicker as scalar code, for one lane after another. */
+#include <stdlib.h>
+
 #include "assembler/ir/cfg.h"
 #include "assembler/vectorize/addresses.h"
 #include "assembler/vectorize/steps.h"
@@ -6,6 +8,7 @@
 /* In tenths of a cycle for each lane. Diverged vectors are taken to be half full. */
 enum { SCALAR_OPERATION = 3, SCALAR_ACCESS = 5, GATHER = 30, SCATTER = 50, WHOLE_VECTOR = 10 };
 enum { SCALAR_DIVISION = 45, VECTOR_DIVISION = 100 };
+enum { LOCKED_ACCESS = 200 };
 enum { SCALAR_WAIT = 25 }; /* for a load that no other can overlap */
 
 static bool uses_divider(const IrInst *inst)
@@ -17,8 +20,7 @@ static bool uses_divider(const IrInst *inst)
 
 bool vect_is_simple_atomic(IrAccess access)
 {
-    return access.atomic == IR_ATOMIC_ADD ||
-           (access.atomic == IR_ATOMIC_FADD && access.space == IR_SPACE_SHARED);
+    return access.atomic != IR_ATOMIC_HADD && access.atomic != IR_ATOMIC_BFADD;
 }
 
 static bool can_run_alone(const IrInst *inst)
@@ -64,6 +66,18 @@ static bool can_be_scalar(const VectKernel *kernel, const IrLoop *loop)
     return true;
 }
 
+/* For each lane: how much more an atomic costs as a vector than as a scalar. */
+static int atomic_penalty(const VectKernel *kernel, const IrInst *inst)
+{
+    Shape address = vect_shape_at(kernel, inst->args[0], inst->block);
+    /* Lanes that swap one word together mostly fail, and go round again. */
+    if (inst->access.atomic == IR_ATOMIC_CAS && (shape_is_flat(address) || is_scattered(address)))
+        return SCATTER;
+    bool is_locked = inst->access.space <= IR_SPACE_GLOBAL;
+    bool shares_locks = is_locked && !is_scattered(address) && inst->access.atomic != IR_ATOMIC_ADD;
+    return shares_locks ? -LOCKED_ACCESS : 0;
+}
+
 static bool is_quicker_as_scalars(const VectKernel *kernel, const IrLoop *loop)
 {
     if (!can_be_scalar(kernel, loop))
@@ -83,6 +97,8 @@ static bool is_quicker_as_scalars(const VectKernel *kernel, const IrLoop *loop)
                 scalar += weight * lanes * SCALAR_DIVISION;
                 vector += weight * VECTOR_DIVISION;
             }
+            int penalty = inst->op == IR_ATOMIC ? atomic_penalty(kernel, inst) : 0;
+            *(penalty > 0 ? &vector : &scalar) += weight * lanes * (uint64_t)abs(penalty);
             if (ir_is_access(inst) && inst->op != IR_ATOMIC &&
                 is_scattered(vect_shape_at(kernel, inst->args[0], block)))
                 vector += weight * lanes * (inst->op == IR_LOAD ? GATHER : SCATTER);
