@@ -9,6 +9,7 @@ enum { MOST_STEPS = 64, SEGMENTS_IN_A_PERIOD = 2 };
 typedef struct Predictor {
     const VirBuilder *b;
     VirInst *mask, *holds;
+    bool expects_idle_edges;
     unsigned steps;
 } Predictor;
 
@@ -86,6 +87,11 @@ static VirInst *predict_clamp(Predictor *p, VirOp op, const Operands *args)
     unsigned usual = args->strides[0] == 0;
     unsigned lesser = op == IR_UMIN || op == IR_SMIN ? usual : !usual;
     IrOp at_most = op == IR_SMIN || op == IR_SMAX ? IR_SLE : IR_ULE;
+    if (p->expects_idle_edges) {
+        VirInst *is_inside = vir_binary(p->b, at_most, args->values[lesser], args->values[!lesser]);
+        require(p, vir_or(p->b, is_inside, vir_not(p->b, p->mask)));
+        return args->values[usual];
+    }
     Verdict verdict;
     if (!judge_segments(p->b, at_most, args->values[lesser], args->values[!lesser], &verdict))
         return NULL;
@@ -314,11 +320,13 @@ static bool predict(Predictor *p, VirInst *inst, Prediction *result)
     return result->value != NULL;
 }
 
-bool predict_value(const VirBuilder *b, VirInst *value, VirInst *mask, Prediction *result,
-                   VirInst **holds)
+bool predict_address(const VirBuilder *b, const VirInst *access, Prediction *result,
+                     VirInst **holds)
 {
-    Predictor p = {b, mask, vir_bool(b->kernel, true), 0};
-    bool found = predict(&p, value, result);
+    /* Every row of a block's own tile has edges, where a branch often turns the lanes off. */
+    bool expects_idle_edges = vir_is_private(access) && !vir_is_full(access->mask);
+    Predictor p = {b, access->mask, vir_bool(b->kernel, true), expects_idle_edges, 0};
+    bool found = predict(&p, access->args[0], result);
     *holds = p.holds;
     return found;
 }

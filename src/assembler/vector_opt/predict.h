@@ -9,6 +9,5 @@ typedef struct Prediction {
 } Prediction;
 
 /* False if there is no likely shape. Otherwise the uniform I1 `holds` says when the prediction is
- * right for the lanes of `mask`. */
-bool predict_value(const VirBuilder *b, VirInst *value, VirInst *mask, Prediction *result,
-                   VirInst **holds);
+ * right for the lanes of the access's mask. */
+bool predict_address(const VirBuilder *b, const VirInst *access, Prediction *result, VirInst **holds);

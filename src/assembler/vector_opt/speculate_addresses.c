@@ -16,7 +16,7 @@ static bool speculate(VirKernel *kernel, VirInst *access)
     VirBuilder b = {kernel, &tests, NULL, access->site};
     Prediction address;
     VirInst *holds = NULL, *copies[2];
-    if (!predict_value(&b, access->args[0], access->mask, &address, &holds) || vir_is_empty(holds))
+    if (!predict_address(&b, access, &address, &holds) || vir_is_empty(holds))
         return false;
     VirForm form = choose_form(kernel, access, address.value->shape);
     if (form != VIR_FORM_SCALAR && !moves_vectors(form))

@@ -236,12 +236,30 @@ static uint32_t widest_grid(uint32_t block_x)
     return block_x > 1 ? (1U << 31) >> (32 - __builtin_clz(block_x - 1)) : INT32_MAX;
 }
 
+/* Such a kernel is written for huge grids, and gains little from a bound on them. */
+static bool indexes_in_64_bits(const IrFunc *fn)
+{
+    bool widens = false;
+    IR_FOR_EACH_BLOCK (block, fn) {
+        IR_FOR_EACH_INST (inst, block) {
+            for (uint32_t i = 0; i < inst->arg_count; i++) {
+                if (inst->args[i]->op != IR_SPECIAL || inst->args[i]->imm != IR_CTAID_X)
+                    continue;
+                if (inst->op == IR_MUL || inst->op == IR_SHL)
+                    return false;
+                widens |= inst->op == IR_ZEXT || inst->op == IR_SEXT;
+            }
+        }
+    }
+    return widens;
+}
+
 void vect_complete_geometry(VectKernel *kernel)
 {
     Geometry *geometry = &kernel->geometry;
     geometry->coarsening = max_u32(geometry->coarsening, 1);
     if (!geometry->max_grid_x)
-        geometry->max_grid_x = widest_grid(kernel->options.block.x);
+        geometry->max_grid_x = indexes_in_64_bits(kernel->fn) ? INT32_MAX : widest_grid(kernel->options.block.x);
     vect_set_lanes(kernel, geometry->lanes ? geometry->lanes : WARP_SIZE);
 }
 
