@@ -3,10 +3,10 @@
 #include <string.h>
 
 #include "base/float_bits.h"
+#include "kernel_rt/image/plane.h"
 #include "kernel_rt/image/texel.h"
 
 enum {
-    FRACTION_BITS = 21, /* of a coordinate, before it is scaled to the texture's size */
     BORDER = -1,
     MAX_QUADS = 4, /* two planes in each of two levels */
 };
@@ -94,21 +94,15 @@ static const char *nearest_texel(const Lookup *lookup, const ImageLevel *level)
                     lookup->is_volume ? nearest(lookup, 2, level->slices) : lookup->slice);
 }
 
-/* `weight` is divided along x and then along y, with the hardware's rounding. */
 static Quad make_quad(const Image *image, const ImageLevel *level, Span x, Span y, int64_t slice,
                       int weight)
 {
-    const int half = WEIGHT_ONE / 2;
-    int right = (weight * x.weight + half) >> WEIGHT_BITS, left = weight - right;
-    int lower_left = (left * y.weight + half - 1) >> WEIGHT_BITS;
-    int lower_right = (right * y.weight + half) >> WEIGHT_BITS;
-    return (Quad){
-        {texel_at(image, level, x.first, y.first, slice),
-         texel_at(image, level, x.second, y.first, slice),
-         texel_at(image, level, x.first, y.second, slice),
-         texel_at(image, level, x.second, y.second, slice)},
-        {left - lower_left, right - lower_right, lower_left, lower_right},
-    };
+    Quad quad = {.texels = {texel_at(image, level, x.first, y.first, slice),
+                            texel_at(image, level, x.second, y.first, slice),
+                            texel_at(image, level, x.first, y.second, slice),
+                            texel_at(image, level, x.second, y.second, slice)}};
+    share_weight(weight, x.weight, y.weight, quad.weights);
+    return quad;
 }
 
 /* Writes the quads that give a level its share of the result, and returns how many. */
@@ -446,6 +440,7 @@ __attribute__((flatten)) void texture_service(CubinContext *context, uint32_t ma
     const Image *image = image_of_lane(context, values, (unsigned)__builtin_ctz(mask), false);
     if ((imm & ~(uint64_t)CUBIN_TEXTURE_INTEGER_COORDINATES) <= CUBIN_IMAGE_2D &&
         image->level_count == 1) {
+        mask = plane_read(image, imm & CUBIN_TEXTURE_INTEGER_COORDINATES, mask, values);
         if (imm & CUBIN_TEXTURE_INTEGER_COORDINATES)
             mask = read_inside(image, COORDINATES_INTEGER, mask, values);
         else if (image->sampling.flags & CU_TRSF_NORMALIZED_COORDINATES)

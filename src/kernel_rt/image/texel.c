@@ -5,7 +5,7 @@
 
 #include "base/half.h"
 
-enum { FLOAT_BITS = 24, HALF_BITS = 11, SRGB_BITS = 8, GUARD_BITS = 4 };
+enum { HALF_BITS = 11, SRGB_BITS = 8 };
 
 /* The integer that stands for 1.0; 0 for a format that is not scaled. */
 static int32_t scale_of(CUarray_format format)
@@ -148,11 +148,6 @@ typedef struct Fixed {
     int64_t mantissa;
     int exponent;
 } Fixed;
-
-static double power_of_two(int exponent)
-{
-    return f64_from_bits((uint64_t)(exponent + 1023) << 52);
-}
 
 /* Each value is cut off so many bits below the leading place of the largest. */
 static Fixed weigh(const float values[QUAD_TEXELS], const int weights[QUAD_TEXELS],
