@@ -7,6 +7,32 @@ static void begin_kernel_function(Emitter *e, const char *name, LLVMTypeRef *par
 {
     begin_function(e, name, params, count);
     lines_begin_function(e, name, e->kernel->plan->fn->site);
+    /* So that LLVM folds no arithmetic on a subnormal constant. */
+    if (e->kernel->plan->zeroes_subnormals)
+        LLVMAddTargetDependentFunctionAttr(e->fn.self, "denormal-fp-math", "ieee,dynamic");
+}
+
+/* What C is to call. LLVM would move arithmetic across a change of mode in the same function. */
+static Ref entry_point(Emitter *e, Ref function)
+{
+    enum { MOST_PARAMS = 3, OPERANDS_ARE_ZERO = 0x40 /* in MXCSR */ };
+    if (!e->kernel->plan->zeroes_subnormals)
+        return function;
+    LLVMTypeRef types[MOST_PARAMS];
+    Ref args[MOST_PARAMS];
+    unsigned count = LLVMCountParams(function);
+    LLVMGetParamTypes(LLVMGlobalGetValueType(function), types);
+    add_attribute(e, function, "noinline");
+    begin_function(e, "zeroing.subnormals", types, count);
+    LLVMGetParams(e->fn.self, args);
+    Ref saved = new_cell(e, e->i32), wanted = new_cell(e, e->i32);
+    intrinsic(e, "llvm.x86.sse.stmxcsr", NULL, 0, &saved, 1);
+    write_cell(e, wanted, binary_imm(e, LLVMOr, read_cell(e, saved), OPERANDS_ARE_ZERO));
+    intrinsic(e, "llvm.x86.sse.ldmxcsr", NULL, 0, &wanted, 1);
+    call(e, function, args, count);
+    intrinsic(e, "llvm.x86.sse.ldmxcsr", NULL, 0, &saved, 1);
+    LLVMBuildRetVoid(e->builder);
+    return e->fn.self;
 }
 
 static Ref frame_of_group(const Emitter *e, Ref group)
@@ -159,7 +185,8 @@ static void emit_region_functions(Emitter *e, const VirBody *regions, Ref *funct
             begin_lockstep_region(e, head);
         emit_body(e, &region->bodies[0]);
         LLVMBuildRetVoid(e->builder);
-        functions[head->number] = e->fn.self;
+        functions[head->number] =
+            head->kind == VIR_REGION_INDEPENDENT ? entry_point(e, e->fn.self) : e->fn.self;
         emit_region_functions(e, &region->bodies[1], functions);
     }
 }
@@ -293,7 +320,7 @@ static Ref emit_run_blocks(Emitter *e, const Ref *functions)
     if (vir_find_all(e->kernel, streams).count)
         intrinsic(e, "llvm.x86.sse.sfence", NULL, 0, NULL, 0);
     LLVMBuildRetVoid(e->builder);
-    return e->fn.self;
+    return entry_point(e, e->fn.self);
 }
 
 KernelCode emit_kernel(Emitter *e, const VirKernel *kernel)

@@ -38,6 +38,8 @@ static const Step pipeline[] = {
     {PASS_HOOK_PROFILE,        IF_PROFILED},
     {PASS_FIND_IGNORED_AXES,   ALWAYS},
     {PASS_LOWER,               ALWAYS},
+    {PASS_FLUSH_BY_MODE,       IF_BLOCK_KNOWN},
+    {PASS_SIMPLIFY,            IF_CHANGED},
     {PASS_CANONICALISE_NANS,   ALWAYS},
     {PASS_SIMPLIFY,            ALWAYS},
     {PASS_NORMALISE_CFG,       ALWAYS},

@@ -471,6 +471,10 @@ static const char *find_kernel_fault(const VirKernel *kernel)
         return "the lanes of a group, or of a native vector, do not suit this kernel and CPU";
     if (plan->is_independent && !plan->has_region_functions)
         return "an independent kernel has a function for each region";
+    bool has_mode =
+        plan->options.cpu == CUBIN_CPU_X86_64_V3 || plan->options.cpu == CUBIN_CPU_X86_64_V4;
+    if (plan->zeroes_subnormals && !has_mode)
+        return "this CPU is not used in a mode that zeroes subnormals";
     uint32_t entries = 0;
     for (uint32_t i = 0; i < kernel->regions.count; i++) {
         if (kernel->regions.items[i]->number != i)

@@ -21,6 +21,11 @@ bool vect_find_ignored_axes(VectKernel *kernel);
  *             whole block's local memory. */
 bool vect_lower(VectKernel *kernel);
 
+/* Lets the CPU flush the operands of float arithmetic, in a kernel that flushes them all.
+ * Needs:      NaNs that have not been made canonical yet.
+ * Guarantees: every thread computes the same bits. opt_simplify removes the unused flushes. */
+bool vect_flush_by_mode(VectKernel *kernel);
+
 /* Takes each pointer parameter to be aligned for the accesses that are made through it.
  * Guarantees: `zero_bits` says what a launch must satisfy; the code is unchanged. */
 bool vect_assume_aligned_parameters(VectKernel *kernel);

@@ -20,6 +20,7 @@ static const IrField plan_fields[] = {
     IR_FIELD("ignores_y", VectKernel, ignores_y, FIELD_FLAG),
     IR_FIELD("ignores_z", VectKernel, ignores_z, FIELD_FLAG),
     IR_FIELD("shares_columns", VectKernel, shares_columns, FIELD_FLAG),
+    IR_FIELD("zeroes_subnormals", VectKernel, zeroes_subnormals, FIELD_FLAG),
     IR_FIELD("region_functions", VectKernel, has_region_functions, FIELD_FLAG),
     {0},
 };

@@ -7,6 +7,7 @@
 
 #include "base/demangle.h"
 #include "base/os/memory.h"
+#include "base/os/processor.h"
 #include "base/text.h"
 #include "driver/cpu/launch/shared.h"
 #include "driver/cpu/memory/peers.h"
@@ -43,11 +44,18 @@ static Fault blame_address(const CubinContext *context, FaultKind kind, uint32_t
     return fault;
 }
 
+/* The kernel gets no chance to undo a change of the CPU's float mode. */
+static _Noreturn void leave_kernel(BlockContext *block)
+{
+    float_mode_reset();
+    siglongjmp(block->catcher.escape, 1);
+}
+
 static _Noreturn void escape(CubinContext *context, Fault fault)
 {
     BlockContext *block = block_context_of(context);
     block->fault = fault;
-    siglongjmp(block->catcher.escape, 1);
+    leave_kernel(block);
 }
 
 void fault_raise(CubinContext *context, FaultKind kind, uint32_t lanes, const uint64_t *addresses)
@@ -91,7 +99,7 @@ void service_assert(CubinContext *context, uint32_t mask, uint64_t imm, CubinLan
     block->fault.assertion.file = string_at(values[FILE_NAME][lane]);
     block->fault.assertion.line = (uint32_t)values[LINE][lane];
     block->fault.assertion.function = string_at(values[FUNCTION][lane]);
-    siglongjmp(block->catcher.escape, 1);
+    leave_kernel(block);
 }
 
 static uint32_t lanes_at_fault(const CubinContext *context, const Catcher *catcher)
