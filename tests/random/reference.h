@@ -173,7 +173,8 @@ static u32 shuffle(ShuffleMode mode, u32 mask, u32 value, u32 operand, u32 width
     return exchange(mask, value)[source_lane(mode, self->id % 32, operand, width)];
 }
 
-template <class Word, class Operand, class Rule> static Word update(Word *place, Operand x, Rule rule)
+template <class Word, class Operand, class Rule>
+static Word update(Word *place, Operand x, Rule rule)
 {
     const Word old = *place;
     *place = rule(old, (Word)x);

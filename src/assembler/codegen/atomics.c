@@ -55,10 +55,10 @@ static Ref flushed_scalar_sum(const Emitter *e, const Access *access, Ref x, Ref
 
 static Ref updated(const Emitter *e, const Access *access, Ref old, const Ref *operands)
 {
-    static const IrOp integer_ops[] = {
-        [IR_ATOMIC_ADD] = IR_ADD,   [IR_ATOMIC_AND] = IR_AND,   [IR_ATOMIC_OR] = IR_OR,
-        [IR_ATOMIC_XOR] = IR_XOR,   [IR_ATOMIC_UMIN] = IR_UMIN, [IR_ATOMIC_UMAX] = IR_UMAX,
-        [IR_ATOMIC_SMIN] = IR_SMIN, [IR_ATOMIC_SMAX] = IR_SMAX};
+    static const IrOp integer_ops[] = {[IR_ATOMIC_ADD] = IR_ADD,   [IR_ATOMIC_AND] = IR_AND,
+                                       [IR_ATOMIC_OR] = IR_OR,     [IR_ATOMIC_XOR] = IR_XOR,
+                                       [IR_ATOMIC_UMIN] = IR_UMIN, [IR_ATOMIC_UMAX] = IR_UMAX,
+                                       [IR_ATOMIC_SMIN] = IR_SMIN, [IR_ATOMIC_SMAX] = IR_SMAX};
     Ref x = operands[0];
     switch (access->inst->access.atomic) {
     case IR_ATOMIC_INC: {
@@ -220,9 +220,9 @@ static Ref update_packs(const Emitter *e, const Access *access, Ref pointer, uin
     if (seen->memory)
         write_column(e, seen, const_i64(e, first), old);
     for (uint32_t lane = 0, count = VIR_PACK_BYTES / access->bytes; lane < lanes; lane += count) {
-        Ref is_done = swap_if_unchanged(e, field(e, pointer, (size_t)lane * access->bytes),
-                                        pack_of(e, old, lane, count),
-                                        pack_of(e, value, lane, count));
+        Ref is_done =
+            swap_if_unchanged(e, field(e, pointer, (size_t)lane * access->bytes),
+                              pack_of(e, old, lane, count), pack_of(e, value, lane, count));
         Ref own = const_like(failed, low_bits(count) << lane);
         failed = binary(e, LLVMOr, failed, choose(e, is_done, const_like(failed, 0), own));
     }
@@ -268,7 +268,8 @@ void access_packed(Emitter *e, Access *access)
         prefetch_beyond(e, pointer_of_lane(e, access, lane), const_i64(e, 0));
     for (uint32_t lane = 0; lane < group; lane += lanes) {
         Ref own = resize(e, try_packs(e, access, lane, lanes, &seen), group, false);
-        left = binary(e, LLVMOr, left, binary(e, LLVMShl, own, resize(e, const_i32(e, lane), group, false)));
+        left = binary(e, LLVMOr, left,
+                      binary(e, LLVMShl, own, resize(e, const_i32(e, lane), group, false)));
     }
     Label end = begin_if(e, has_lanes(e, left), "left");
     update_runs(e, access, left, seen);

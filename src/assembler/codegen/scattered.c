@@ -137,7 +137,8 @@ void access_by_lane(Emitter *e, Access *access)
         index = resized(e, &index, IR_I32);
     bool gives =
         access->is_load || (access->inst->op == IR_ATOMIC && !(access->inst->flags & VIR_UNUSED));
-    Column indices = column_of(e, &index), given[IR_MAX_ELEMENTS] = {0}, results[IR_MAX_ELEMENTS] = {0};
+    Column indices = column_of(e, &index), given[IR_MAX_ELEMENTS] = {0},
+           results[IR_MAX_ELEMENTS] = {0};
     uint32_t operands = access->inst->arg_count - 1;
     for (uint32_t i = 0; i < operands; i++)
         given[i] = column_of(e, &access->data[i]);

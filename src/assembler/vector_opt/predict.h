@@ -10,4 +10,5 @@ typedef struct Prediction {
 
 /* False if there is no likely shape. Otherwise the uniform I1 `holds` says when the prediction is
  * right for the lanes of the access's mask. */
-bool predict_address(const VirBuilder *b, const VirInst *access, Prediction *result, VirInst **holds);
+bool predict_address(const VirBuilder *b, const VirInst *access, Prediction *result,
+                     VirInst **holds);

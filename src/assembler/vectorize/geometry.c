@@ -9,7 +9,7 @@ enum {
     MOST_SEGMENTS = 8,
     MOST_VECTORS = 8,               /* native ones, in a group */
     ACCESS_INSTRUCTIONS = 6,        /* what its tests and its fallback add */
-    SERVICE_INSTRUCTIONS = 30, /* to pass its operands and results */
+    SERVICE_INSTRUCTIONS = 30,      /* to pass its operands and results */
     MOST_LANE_INSTRUCTIONS = 60000, /* instructions times lanes: bounds the assembler's time */
     COARSENING_FOR_ROWS = 1024,     /* blocks side by side, so that their rows make long streams */
     COARSENING_FOR_UNEVEN_ROWS =
@@ -259,7 +259,8 @@ void vect_complete_geometry(VectKernel *kernel)
     Geometry *geometry = &kernel->geometry;
     geometry->coarsening = max_u32(geometry->coarsening, 1);
     if (!geometry->max_grid_x)
-        geometry->max_grid_x = indexes_in_64_bits(kernel->fn) ? INT32_MAX : widest_grid(kernel->options.block.x);
+        geometry->max_grid_x =
+            indexes_in_64_bits(kernel->fn) ? INT32_MAX : widest_grid(kernel->options.block.x);
     vect_set_lanes(kernel, geometry->lanes ? geometry->lanes : WARP_SIZE);
 }
 

@@ -209,7 +209,8 @@ static bool mark_waiting_loops(const VectKernel *kernel)
         const IrLoop *loop = *each;
         bool may_wait =
             any_observes(fn, loop->header->id, loop->last, used) || only_reads(fn, loop);
-        may_wait = may_wait && !is_counted(fn, loop, visited) && !vect_progresses_alone(kernel, loop);
+        may_wait =
+            may_wait && !is_counted(fn, loop, visited) && !vect_progresses_alone(kernel, loop);
         bool is_search =
             ends_only_by_trap(fn, loop, finishes) || (may_search && may_compute_for_long(fn, loop));
         if (is_search || may_wait) {

@@ -52,8 +52,8 @@ ALWAYS_INLINE Axis axis_of(const Image *image, const CubinLanes *values, unsigne
         .size = (int32_t)(number ? level->height : level->width),
         .step = (int32_t)(number ? level->pitch : image->texel_bytes),
         .is_normalized = is_normalized,
-        .clamps = is_normalized ? mode == CU_TR_ADDRESS_MODE_CLAMP
-                                : mode != CU_TR_ADDRESS_MODE_BORDER,
+        .clamps =
+            is_normalized ? mode == CU_TR_ADDRESS_MODE_CLAMP : mode != CU_TR_ADDRESS_MODE_BORDER,
     };
 }
 
@@ -61,25 +61,27 @@ ALWAYS_INLINE Axis axis_of(const Image *image, const CubinLanes *values, unsigne
 ALWAYS_INLINE void find_positions(Read *read, Axis axis, Words positions)
 {
     float points[WARP_SIZE], limit = axis.is_normalized ? 0x1p21F / (float)axis.size : 0x1p21F;
-    FOR_ALL_LANES (lane) {
+    FOR_ALL_LANES(lane)
+    {
         uint32_t bits = (uint32_t)axis.coordinates[lane];
         int32_t is_near = all_if((bits & INT32_MAX) < f32_bits(limit));
         read->is_served[lane] &= is_near;
         points[lane] = f32_from_bits(bits & (uint32_t)is_near);
     }
     if (!axis.is_normalized) {
-        FOR_ALL_LANES (lane)
-            positions[lane] = (int32_t)floorf(points[lane] * (1 << POSITION_BITS));
+        FOR_ALL_LANES(lane)
+        positions[lane] = (int32_t)floorf(points[lane] * (1 << POSITION_BITS));
         return;
     }
     double scale = (double)axis.size / (1 << (FRACTION_BITS - POSITION_BITS));
-    FOR_ALL_LANES (lane)
-        positions[lane] = (int32_t)floor(floorf(points[lane] * (1 << FRACTION_BITS)) * scale);
+    FOR_ALL_LANES(lane)
+    positions[lane] = (int32_t)floor(floorf(points[lane] * (1 << FRACTION_BITS)) * scale);
 }
 
 ALWAYS_INLINE void add_exact(Read *read, Axis axis, Words offsets)
 {
-    FOR_ALL_LANES (lane) {
+    FOR_ALL_LANES(lane)
+    {
         uint32_t index = (uint32_t)axis.coordinates[lane];
         int32_t is_inside = all_if(index < (uint32_t)axis.size);
         read->is_served[lane] &= is_inside;
@@ -91,7 +93,8 @@ ALWAYS_INLINE void add_nearest(Read *read, Axis axis, Words offsets)
 {
     Words positions;
     find_positions(read, axis, positions);
-    FOR_ALL_LANES (lane) {
+    FOR_ALL_LANES(lane)
+    {
         int32_t index = positions[lane] >> POSITION_BITS, inside = clamped(index, axis.size);
         read->is_served[lane] &= all_if(index == inside) | all_if(axis.clamps);
         offsets[lane] += inside * axis.step;
@@ -107,7 +110,8 @@ ALWAYS_INLINE void find_spans(Read *read, Axis axis, Spans *spans)
 {
     Words positions;
     find_positions(read, axis, positions);
-    FOR_ALL_LANES (lane) {
+    FOR_ALL_LANES(lane)
+    {
         int32_t at = ((positions[lane] + 1) >> 1) - WEIGHT_ONE / 2, index = at >> WEIGHT_BITS;
         int32_t first = clamped(index, axis.size), second = clamped(index + 1, axis.size);
         int32_t is_inside = all_if(first != second);
@@ -125,26 +129,26 @@ ALWAYS_INLINE void load_channel(const Image *image, const Words offsets, unsigne
 {
     if (!texels_are_words(image)) {
         const uint8_t *bytes = (const uint8_t *)image->levels[0].texels + channel;
-        FOR_ALL_LANES (lane)
-            loaded[lane] = bytes[offsets[lane]];
+        FOR_ALL_LANES(lane)
+        loaded[lane] = bytes[offsets[lane]];
         return;
     }
     const char *words = image->levels[0].texels + channel * sizeof(int32_t);
     uint32_t gaps = 0;
-    FOR_ALL_LANES (lane)
-        gaps |= (uint32_t)(offsets[lane] - offsets[0]) - lane * (uint32_t)sizeof(int32_t);
+    FOR_ALL_LANES(lane)
+    gaps |= (uint32_t)(offsets[lane] - offsets[0]) - lane * (uint32_t)sizeof(int32_t);
     if (!gaps) {
         memcpy(loaded, words + offsets[0], sizeof(Words));
         return;
     }
-    FOR_ALL_LANES (lane)
-        memcpy(&loaded[lane], words + offsets[lane], sizeof(int32_t));
+    FOR_ALL_LANES(lane)
+    memcpy(&loaded[lane], words + offsets[lane], sizeof(int32_t));
 }
 
 ALWAYS_INLINE void normalize(Words values, float scale)
 {
-    FOR_ALL_LANES (lane)
-        values[lane] = (int32_t)f32_bits((float)values[lane] / scale);
+    FOR_ALL_LANES(lane)
+    values[lane] = (int32_t)f32_bits((float)values[lane] / scale);
 }
 
 ALWAYS_INLINE void pick(Read *read, const CubinLanes *values, bool is_exact)
@@ -171,7 +175,8 @@ typedef Words Corners[QUAD_TEXELS];
 
 ALWAYS_INLINE void blend_bytes(Corners texels, Corners weights, Words result)
 {
-    FOR_ALL_LANES (lane) {
+    FOR_ALL_LANES(lane)
+    {
         int32_t sum = 0;
         for (unsigned i = 0; i < QUAD_TEXELS; i++)
             sum += weights[i][lane] * texels[i][lane];
@@ -183,7 +188,8 @@ ALWAYS_INLINE void blend_bytes(Corners texels, Corners weights, Words result)
 /* Leaves out the lanes that meet an infinity or a NaN. Gives each other lane's largest exponent. */
 ALWAYS_INLINE void keep_finite(Read *read, Corners texels, Corners weights, Words exponents)
 {
-    FOR_ALL_LANES (lane) {
+    FOR_ALL_LANES(lane)
+    {
         int32_t largest = 0;
         for (unsigned i = 0; i < QUAD_TEXELS; i++) {
             int32_t bits = texels[i][lane] & all_if(weights[i][lane] != 0);
@@ -202,7 +208,8 @@ ALWAYS_INLINE void blend_floats(Read *read, Corners texels, Corners weights, Wor
     const uint64_t last_place = (uint64_t)1 << (53 - FLOAT_BITS);
     Words exponents;
     keep_finite(read, texels, weights, exponents);
-    FOR_ALL_LANES (lane) {
+    FOR_ALL_LANES(lane)
+    {
         int exponent = exponents[lane] - 126 - (FLOAT_BITS + GUARD_BITS);
         double scale = power_of_two(-exponent), sum = 0;
         for (unsigned i = 0; i < QUAD_TEXELS; i++) {
@@ -222,7 +229,8 @@ ALWAYS_INLINE void filter(Read *read, const CubinLanes *values)
     Corners offsets, weights, texels;
     find_spans(read, axis_of(image, values, 0), &across);
     find_spans(read, axis_of(image, values, 1), &down);
-    FOR_ALL_LANES (lane) {
+    FOR_ALL_LANES(lane)
+    {
         int shares[QUAD_TEXELS];
         share_weight(WEIGHT_ONE, across.weights[lane], down.weights[lane], shares);
         for (unsigned i = 0; i < QUAD_TEXELS; i++) {
@@ -247,8 +255,8 @@ ALWAYS_INLINE bool suits(const Image *image)
     const ImageLevel *level = &image->levels[0];
     bool has_plain_bytes =
         image->format == CU_AD_FORMAT_UNSIGNED_INT8 && !(image->sampling.flags & CU_TRSF_SRGB);
-    uint64_t extent = (uint64_t)(level->height - 1) * level->pitch +
-                      (uint64_t)level->width * image->texel_bytes;
+    uint64_t extent =
+        (uint64_t)(level->height - 1) * level->pitch + (uint64_t)level->width * image->texel_bytes;
     return (texels_are_words(image) || has_plain_bytes) && level->width > 0 && extent <= INT32_MAX;
 }
 
@@ -256,18 +264,18 @@ ALWAYS_INLINE bool suits(const Image *image)
 ALWAYS_INLINE uint32_t put_results(const Read *read, CubinLanes *values)
 {
     uint32_t served = 0;
-    FOR_ALL_LANES (lane)
-        served |= (uint32_t)read->is_served[lane] & 1U << lane;
+    FOR_ALL_LANES(lane)
+    served |= (uint32_t)read->is_served[lane] & 1U << lane;
     for (unsigned i = 0; i < TEXEL_COMPONENTS; i++) {
         if (served != UINT32_MAX) {
             FOR_EACH_LANE (lane, served)
                 values[i][lane] = i < read->image->channels ? (uint32_t)read->results[i][lane] : 0;
         } else if (i < read->image->channels) {
-            FOR_ALL_LANES (lane)
-                values[i][lane] = (uint32_t)read->results[i][lane];
+            FOR_ALL_LANES(lane)
+            values[i][lane] = (uint32_t)read->results[i][lane];
         } else {
-            FOR_ALL_LANES (lane)
-                values[i][lane] = 0;
+            FOR_ALL_LANES(lane)
+            values[i][lane] = 0;
         }
     }
     return served;
@@ -278,9 +286,9 @@ VECTORISED static uint32_t read_warp(const Image *image, bool is_exact, uint32_t
 {
     Read read;
     read.image = image;
-    FOR_ALL_LANES (lane)
-        read.is_served[lane] = all_if(values[CUBIN_IMAGE_HANDLE][lane] == (uintptr_t)image) &
-                               all_if(mask >> lane & 1);
+    FOR_ALL_LANES(lane)
+    read.is_served[lane] =
+        all_if(values[CUBIN_IMAGE_HANDLE][lane] == (uintptr_t)image) & all_if(mask >> lane & 1);
     if (is_exact)
         pick(&read, values, true);
     else if (image->sampling.filterMode != CU_TR_FILTER_MODE_LINEAR || texels_are_integers(image))
