@@ -142,9 +142,12 @@ static CUresult unpack_fatbin(Module *module, const void *data)
     bool is_debugged = cpu_tool.is_debugged &&
                        fatbin_best_image(&fatbin, FATBIN_PTX, card_model()->arch, &ptx) &&
                        ptx.debug;
-    if ((cpu_tool.hooks == CUBIN_HOOKS_CHECK && !is_debugged &&
-         fatbin_best_image(&fatbin, FATBIN_CHECK_PTX, card_model()->arch, &ptx)) ||
-        fatbin_best_image(&fatbin, FATBIN_PTX, card_model()->arch, &ptx))
+    bool prefers_check_ptx = cpu_tool.hooks == CUBIN_HOOKS_CHECK && !is_debugged;
+    bool has_ptx =
+        prefers_check_ptx && fatbin_best_image(&fatbin, FATBIN_CHECK_PTX, card_model()->arch, &ptx);
+    if (!has_ptx)
+        has_ptx = fatbin_best_image(&fatbin, FATBIN_PTX, card_model()->arch, &ptx);
+    if (has_ptx)
         module->ptx = copy_image(&module->arena, ptx);
     bool needs_other_code = module->ptx.data && (cpu_tool.hooks || settings.shuffle);
     if (needs_other_code || !fatbin_best_image(&fatbin, FATBIN_CPU_CUBIN, card_model()->arch, &any))
