@@ -45,7 +45,7 @@ string(JOIN "|" peculiar_calls
        fexecve fork vfork popen)
 string(JOIN "|" peculiar_names
        SI_KERNEL SOCK_CLOEXEC MSG_NOSIGNAL MAP_NORESERVE MAP_FIXED_NOREPLACE O_TMPFILE
-       _SC_LEVEL __x86_64__ __aarch64__ __linux__ __GLIBC__)
+       RTLD_NEXT __libc_ _SC_LEVEL __x86_64__ __aarch64__ __linux__ __GLIBC__)
 string(JOIN "|" peculiar
        "^#include <(${peculiar_headers})\\.h>" "[^a-z_](${peculiar_calls})\\([^)]"
        "[=(] *v?fork\\(\\)"

@@ -1,10 +1,10 @@
 #include "tools/check/heap/heap.h"
 
-#include <dlfcn.h>
 #include <errno.h>
 #include <stdatomic.h>
 #include <sys/mman.h>
 
+#include "base/os/interpose.h"
 #include "base/os/memory.h"
 
 #define EXPORTED __attribute__((visibility("default")))
@@ -39,12 +39,11 @@ static bool find_allocator(void)
     if (next.free || next.is_being_found)
         return next.free;
     next.is_being_found = true;
-    next.malloc = (void *(*)(size_t))dlsym(RTLD_NEXT, "malloc");
-    next.calloc = (void *(*)(size_t, size_t))dlsym(RTLD_NEXT, "calloc");
-    next.realloc = (void *(*)(void *, size_t))dlsym(RTLD_NEXT, "realloc");
-    next.is_gnu =
-        (void *)next.malloc == dlsym(RTLD_NEXT, "__libc_malloc") && !dlsym(RTLD_NEXT, "tc_malloc");
-    next.free = (void (*)(void *))dlsym(RTLD_NEXT, "free");
+    next.malloc = (void *(*)(size_t))interposed_function("malloc");
+    next.calloc = (void *(*)(size_t, size_t))interposed_function("calloc");
+    next.realloc = (void *(*)(void *, size_t))interposed_function("realloc");
+    next.is_gnu = interposed_malloc_is_gnu();
+    next.free = (void (*)(void *))interposed_function("free");
     return true;
 }
 

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/os/interpose.h"
 #include "base/output_name.h"
 #include "base/supervise.h"
 #include "base/sync.h"
@@ -45,7 +46,7 @@ static void preload_heap_library(Arena *arena, const CheckTools *tools)
     /* The loader splits its list at spaces and colons. */
     if (strpbrk(path, " :") || access(path, R_OK) != 0)
         return;
-    append_to_variable(arena, "LD_PRELOAD", path);
+    append_to_variable(arena, PRELOAD_VARIABLE, path);
     /* GCC's AddressSanitizer would refuse to start. */
     append_to_variable(arena, "ASAN_OPTIONS", "verify_asan_link_order=0");
 }
