@@ -59,6 +59,10 @@ place = result["locations"][0]["physicalLocation"]
 assert place == {"artifactLocation": {"uri": "mistakes.cu"}, "region": {"startLine": 7}}, place
 END
 
+# The compiler sees the plainest of the unwritten variables.
+expect_status 0 nvcc -Werror all-warnings -c "$HEDDLE_SOURCE/tests/faults/more/uninit_local_sum.cu"
+expect_contains stderr "variable 'sum' is uninitialized"
+
 # A run that did not end well never looks clean, even where an earlier run left a clean file.
 check 0 --format json -o out.json ./app
 expect_contains out.json '"completed":true'

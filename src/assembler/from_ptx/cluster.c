@@ -106,8 +106,4 @@ void expand_cluster_wait(Translator *t)
     Value is_complete = ask(t, CUBIN_SERVICE_CLUSTER_TEST, 0, IR_I32, 0, NULL);
     ir_branch(&t->builder, ne_k(t, is_complete, 0), done, test);
     t->builder.block = done;
-    /* The checker learns the order of a block's accesses from its barriers. */
-    if (t->hooks == CUBIN_HOOKS_CHECK)
-        ir_emit(&t->builder, IR_BARRIER, IR_VOID, has(t, PTX_ALIGNED) ? 0 : IR_MAY_DIVERGE, 2,
-                (Value[]){k32(t, 0), k32(t, 0)});
 }

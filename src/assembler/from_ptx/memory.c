@@ -17,8 +17,10 @@ IrScope named_scope(const Translator *t, IrScope otherwise)
 {
     switch (word_among(t, PTX_CTA, PTX_SYS)) {
     case PTX_NONE: return otherwise;
-    case PTX_CTA:
-    case PTX_CLUSTER: return IR_SCOPE_BLOCK;
+    case PTX_CTA: return IR_SCOPE_BLOCK;
+    /* A cluster's blocks share one worker, as a block's warps do; but the checker tells them apart.
+     */
+    case PTX_CLUSTER: return t->hooks == CUBIN_HOOKS_CHECK ? IR_SCOPE_DEVICE : IR_SCOPE_BLOCK;
     case PTX_SYS: return IR_SCOPE_SYSTEM;
     default: return IR_SCOPE_DEVICE;
     }

@@ -281,6 +281,13 @@ static void find_reads_without_rival(Arena *arena, const IrFunc *fn, const Share
     }
 }
 
+/* A block's barriers end neither an asynchronous access, nor those of the rest of its cluster. */
+static bool escapes_barriers(const IrInst *inst)
+{
+    return inst->op == IR_SERVICE && (inst->service == CUBIN_SERVICE_CHECK_ASYNC ||
+                                      inst->service == CUBIN_SERVICE_CLUSTER_ARRIVE);
+}
+
 Roles roles_find(Provenance *provenance)
 {
     Arena *arena = provenance->arena;
@@ -293,8 +300,7 @@ Roles roles_find(Provenance *provenance)
             roles.has_fences |= roles_releases(inst);
             if (roles_is_checked(inst))
                 reached[inst->id] = survey_access(provenance, &roles, inst);
-            /* An asynchronous access can outlast a barrier. */
-            has_phases &= inst->op != IR_SERVICE || inst->service != CUBIN_SERVICE_CHECK_ASYNC;
+            has_phases &= !escapes_barriers(inst);
             if (inst->op == IR_BARRIER || inst->op == IR_ARRIVE)
                 has_phases &= inst->op == IR_BARRIER && inst->imm != IR_MAY_DIVERGE &&
                               ir_is_const(inst->args[1], 0);

@@ -306,6 +306,11 @@ void flags_for_cuda_source(Build *build, Words *flags, Pass pass)
 {
     const Options *options = build->options;
     add_arch_list(build, flags);
+    /* Only where every path reads a variable unset; and before the user's own -Wno- options. */
+    if (pass != PASS_HOST)
+        WORDS_ADD(build->arena, flags, "-Wuninitialized", "-Wno-error=uninitialized",
+                  "-Wno-sometimes-uninitialized", "-Wno-uninitialized-const-reference",
+                  "-Wno-uninitialized-const-pointer");
     add_user_preprocessing(build, flags);
     add_openmp_header(build, flags);
     add_leniency(build, flags, pass == PASS_HOST);

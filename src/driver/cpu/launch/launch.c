@@ -113,12 +113,9 @@ static CUresult settle_cluster(const Work *work, const Function *function, Cubin
 {
     const CUDA_KERNEL_NODE_PARAMS *params = &work->kernel.params;
     const unsigned *named = work->kernel.cluster;
-    CUresult status = cluster_shape_settle(
-        function, (CubinDim){named[0], named[1], named[2]},
-        (CubinDim){params->gridDimX, params->gridDimY, params->gridDimZ}, shape);
-    if (!status && cpu_tool.hooks == CUBIN_HOOKS_CHECK && cluster_shape_blocks(*shape) > 1)
-        return driver_unsupported("checking a cluster of several blocks");
-    return status;
+    return cluster_shape_settle(function, (CubinDim){named[0], named[1], named[2]},
+                                (CubinDim){params->gridDimX, params->gridDimY, params->gridDimZ},
+                                shape);
 }
 
 CUresult kernel_check(Context *context, const Work *work)

@@ -2,6 +2,7 @@
 
 #include "tools/check/layer/async.h"
 #include "tools/check/layer/bounds.h"
+#include "tools/check/layer/cluster.h"
 #include "tools/check/layer/definedness.h"
 #include "tools/check/layer/flags.h"
 #include "tools/check/layer/move.h"
@@ -122,6 +123,8 @@ static void perform(const Access *access)
         if (access->is_tested && use->object->memory != MEMORY_DEVICE)
             launch->polls_host = true;
     }
+    if (access->target->peer)
+        cluster_note_remote_access(access);
     if (launch->traits.has_fences)
         flags_note_access(access);
     /* An mbarrier hands over by its own rules. */
@@ -201,6 +204,9 @@ static VECTORISED void serve(CubinContext *context, uint32_t mask, HookAccess ho
         if (!access.lanes && bounds_aim(&access, lane))
             access.lanes = lanes_that_fit(&access, mask) | 1U << lane;
         if (access.lanes) {
+            /* Any block of the cluster may arrive at an mbarrier. */
+            if (block->cluster && async_operation_of(&access) == HOOK_MBARRIER)
+                access.how.strength = HOOK_ATOMIC;
             access.is_reported = block->async && async_check(&access);
             perform(&access);
             mask &= ~access.lanes;

@@ -26,6 +26,12 @@ static inline uint64_t access_address(const Access *access, uint32_t lane)
     return access->values[HOOK_ADDRESS][lane];
 }
 
+/* For an access to shared memory: the block that has it. */
+static inline Block *access_owner(const Access *access)
+{
+    return access->target->peer ? access->target->peer : access->block;
+}
+
 /* For an access to global memory. */
 static inline bool access_leaves_footprint(const Access *access)
 {

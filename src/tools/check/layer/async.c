@@ -89,29 +89,33 @@ static const Groups *groups_of(const Block *block, const Operation *operation, b
     return &thread_state(block, operation->thread)->groups[queue_of(operation->kind, for_writes)];
 }
 
-/* A wait that is too old to be remembered is taken to be known to all. */
-static bool follows_group_wait(const Block *block, uint32_t thread, const Operation *operation,
+/* An operation with a group is one of the block whose memory it reaches. A wait that is too old to
+ * be remembered is taken to be known to all. */
+static bool follows_group_wait(const Access *access, uint32_t thread, const Operation *operation,
                                bool for_writes)
 {
-    const Groups *groups = groups_of(block, operation, for_writes);
+    const Block *owner = access_owner(access);
+    const Groups *groups = groups_of(owner, operation, for_writes);
     size_t covering = 0;
     while (covering < REMEMBERED_WAITS && groups->waits[covering].completed >= operation->group)
         covering++;
     if (covering == 0 || covering == REMEMBERED_WAITS)
         return covering != 0;
-    Stamp wait = ordering_stamp(block, operation->thread, groups->waits[covering - 1].time);
-    return ordering_precedes(block, thread, wait);
+    Stamp wait = ordering_stamp(owner, operation->thread, groups->waits[covering - 1].time);
+    return ordering_precedes(access->block, thread, wait);
 }
 
-static bool is_in_flight(const Block *block, uint32_t thread, const Operation *operation,
+static bool is_in_flight(const Access *access, uint32_t lane, const Operation *operation,
                          bool for_writes)
 {
     if (!operation->kind)
         return false;
-    if (operation->group && follows_group_wait(block, thread, operation, for_writes))
+    uint32_t thread = block_thread(access->block, lane);
+    if (operation->group && follows_group_wait(access, thread, operation, for_writes))
         return false;
-    const Clock *known = block->warps[thread / WARP_SIZE].knowledge.acquired;
-    return !operation->time || clock_time(known, operation->agent) < operation->time;
+    const Clock *known = block_warp(access->block)->knowledge.acquired;
+    return !operation->time || clock_time(known, operation->agent) < operation->time ||
+           mbarrier_skips_wait(access->block, lane, operation);
 }
 
 /* ---- Reporting ---- */
@@ -152,7 +156,7 @@ static void report(const Access *access, uint32_t lane, const Operation *operati
     if (operation->kind == HOOK_BULK_LOAD)
         mbarrier_explain_early_use(block, &draft, operation);
     else
-        explain_groups(block, &draft, operation, it_writes);
+        explain_groups(access_owner(access), &draft, operation, it_writes);
     block_end_finding(block, &draft, kinds[operation->kind].help);
 }
 
@@ -181,8 +185,7 @@ static bool is_harmless_overlap(const Probe *probe, const Operation *writer)
 
 static bool collides(const Probe *probe, const Operation *other, bool it_writes)
 {
-    const Block *block = probe->access->block;
-    if (!is_in_flight(block, block_thread(block, probe->lane), other, it_writes) ||
+    if (!is_in_flight(probe->access, probe->lane, other, it_writes) ||
         (it_writes && is_harmless_overlap(probe, other)))
         return false;
     report(probe->access, probe->lane, other, it_writes);
@@ -191,8 +194,7 @@ static bool collides(const Probe *probe, const Operation *other, bool it_writes)
 
 static bool probe_shared_word(const Probe *probe, size_t word)
 {
-    const Block *block = probe->access->block;
-    Chunk *chunk = &block->async->shared[word / CHUNK_WORDS];
+    Chunk *chunk = &access_owner(probe->access)->async->shared[word / CHUNK_WORDS];
     Operation *writer = &chunk->writers[word % CHUNK_WORDS];
     bool is_reported = collides(probe, writer, true);
     if (probe->writes) {
@@ -240,6 +242,21 @@ HookOperation async_operation_of(const Access *access)
     return access->how.releases ? HOOK_MBARRIER : warp->lanes[__builtin_ctz(lanes)].current.kind;
 }
 
+/* A multicast completes in each block that it writes, at the mbarrier with the same offset. */
+static Operation operation_of_lane(const Access *access, uint32_t lane)
+{
+    const AsyncThread *thread = &async_warp(access->block)->lanes[lane];
+    Operation operation = thread->current;
+    if (operation.kind != HOOK_BULK_LOAD || access->target->area != AREA_SHARED)
+        return operation;
+    uint64_t offset = (thread->mbarrier - access->block->shared_start) % CUBIN_CLUSTER_STRIDE;
+    bool is_source = access->how.kind == CUBIN_LOAD;
+    mbarrier_adopt(access->block,
+                   is_source ? thread->mbarrier : access_owner(access)->shared_start + offset,
+                   &operation);
+    return operation;
+}
+
 bool async_check(const Access *access)
 {
     const Block *block = access->block;
@@ -254,9 +271,10 @@ bool async_check(const Access *access)
     FOR_EACH_LANE (lane, access->lanes) {
         Probe probe = {access, lane, .writes = access->how.kind != CUBIN_LOAD};
         if (kind)
-            probe.own = async_warp(block)->lanes[lane].current;
+            probe.own = operation_of_lane(access, lane);
         probe.own.reduces = kind && access->how.kind == CUBIN_ATOMIC;
-        uint64_t address = access_address(access, lane), offset = address - block->shared_start;
+        uint64_t address = access_address(access, lane),
+                 offset = address - access_owner(access)->shared_start;
         for (size_t i = 0; is_shared && i < div_round_up(access->bytes, WORD_BYTES); i++)
             is_reported |= probe_shared_word(&probe, offset / WORD_BYTES + i);
         is_reported |= !is_shared && probe_global(&probe, address);
@@ -276,9 +294,13 @@ void async_begin(Block *block, uint32_t lanes, HookOperation kind, const uint64_
         *operation =
             (Operation){block->context->site, (uint16_t)block_thread(block, lane), .kind = kind};
         if (kind == HOOK_BULK_LOAD)
-            mbarrier_adopt(block, mbarriers[lane], operation);
+            thread->mbarrier = mbarriers[lane];
         else
             operation->group = thread->groups[queue_of(kind, true)].committed + 1;
+        if (kind == HOOK_BULK_STORE) {
+            thread->store_site = operation->site;
+            thread->store_group = operation->group;
+        }
         if (kind == HOOK_CP_ASYNC) {
             operation->agent = block->base + FIRST_COPY_AGENT + operation->thread;
             operation->time = thread->tracked + 1;
@@ -291,7 +313,7 @@ void async_end(Block *block, uint32_t lanes)
     async_warp(block)->busy_lanes &= ~lanes;
 }
 
-static void start_block(Block *block)
+void async_begin_block(Block *block)
 {
     Async *async = check_alloc(1, sizeof *async + block->warp_count * sizeof(AsyncWarp));
     async->shared = check_alloc(block->launch->shared_bytes / CHUNK_BYTES + 1, sizeof(Chunk));
@@ -299,11 +321,34 @@ static void start_block(Block *block)
     block->async = async;
 }
 
+/* Well-known kernels do this and work, so it is only a warning. */
+static void warn_of_unfinished_stores(const Block *block)
+{
+    for (uint32_t i = 0; i < block->warp_count * WARP_SIZE; i++) {
+        const AsyncThread *thread = thread_state(block, i);
+        if (thread->store_group <= thread->groups[QUEUE_BULK_READS].waits[0].completed)
+            continue;
+        Topic topic = {CHECK_USE_AFTER_FREE, DOUBTFUL, block_place(block, thread->store_site),
+                       .order = block->launch->task->order};
+        Draft draft;
+        if (!finding_begin(&draft, topic, 1))
+            continue;
+        finding_say(&draft,
+                    "a block exits while this bulk store may still be reading its shared memory");
+        finding_blame(&draft, block_culprit(block, i));
+        block_end_finding(block, &draft,
+                          "PTX does not promise that the memory outlasts the block; end with "
+                          "cp.async.bulk.commit_group and cp.async.bulk.wait_group.read 0");
+    }
+}
+
 void async_end_block(Block *block)
 {
     Async *async = block->async;
     if (!async)
         return;
+    if (!block_is_abandoned(block))
+        warn_of_unfinished_stores(block);
     mbarrier_end_block(block);
     clock_release(async->proxy_fenced);
     arena_free(&async->arena);
@@ -317,7 +362,7 @@ void service_check_async(CubinContext *context, uint32_t mask, uint64_t imm, Cub
     Block *block = ordering_enter(context);
     HookAsync hook = {imm};
     if (!block->async)
-        start_block(block);
+        async_begin_block(block);
     switch ((HookEvent)hook.event) {
     case HOOK_BEGIN: async_begin(block, mask, hook.operation, values[0]); break;
     case HOOK_END: async_end(block, mask); break;

@@ -42,13 +42,22 @@ typedef enum Queue {
 
 typedef struct AsyncThread {
     Operation current; /* whose accesses it is making */
+    uint64_t mbarrier; /* at which that completes, if it is a bulk load */
     Groups groups[QUEUES];
-    uint32_t tracked; /* how often it has tied its copies to an mbarrier */
+    uint32_t tracked;                 /* how often it has tied its copies to an mbarrier */
+    uint32_t store_site, store_group; /* of its latest bulk store */
     uint64_t proxy_fenced_at;
 } AsyncThread;
 
 typedef struct Mbarrier Mbarrier;
 typedef struct Chunk Chunk;
+
+/* A phase of an mbarrier that a warp knows of only because some of its lanes waited for it. */
+typedef struct LoneWait {
+    uint64_t agent, time; /* as in an Operation */
+    uint32_t lanes;
+    Stamp stamp;
+} LoneWait;
 
 typedef struct AsyncWarp {
     uint32_t busy_lanes; /* within an operation */
@@ -57,12 +66,13 @@ typedef struct AsyncWarp {
     uint64_t *tickets; /* of the sums in its threads' local memory, by word; or NULL */
     Mbarrier *awaited; /* if its latest wait for one failed */
     uint32_t await_site, failed_waits;
+    LoneWait lone_wait;
     uint32_t idle_wait_site;  /* of its latest wait that passed, if that needed no new phase */
     uint64_t proxy_fenced_at; /* its lanes' writes before this time have been fenced */
     AsyncThread lanes[WARP_SIZE];
 } AsyncWarp;
 
-/* A block has one from its first asynchronous instruction on. */
+/* A block has one from its first asynchronous instruction on, or throughout if it has peers. */
 struct Async {
     Arena arena;
     Chunk *shared;     /* what is in flight, for each 16 bytes */
@@ -97,5 +107,6 @@ static inline bool async_watches(const Block *block, const Target *target)
 void async_begin(Block *block, uint32_t lanes, HookOperation kind, const uint64_t *mbarriers);
 void async_end(Block *block, uint32_t lanes);
 
+void async_begin_block(Block *block);
 void async_end_block(Block *block);
 CubinService service_check_async;

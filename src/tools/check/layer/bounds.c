@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/os/memory.h"
+#include "tools/check/layer/cluster.h"
 
 /* Skipping an access can leave a loop with no end, so a block may skip only so many. */
 enum { MOST_BAD_ACCESSES = 1 << 22, NULL_REACH = 1 << 28, SHARED_REACH = 1 << 20 };
@@ -76,7 +77,12 @@ static Target locate(const Block *block, uint32_t thread, uint64_t pointer, bool
         return in_variables(block, AREA_LOCAL, local, is_exact);
     if (pointer - params < launch->kernel->param_bytes)
         return (Target){.area = AREA_PARAM, .start = params, .size = launch->kernel->param_bytes};
-    return in_global(block, pointer);
+    Block *peer = cluster_peer_at(block, pointer);
+    if (!peer)
+        return in_global(block, pointer);
+    Target target = in_variables(peer, AREA_SHARED, pointer - peer->shared_start, is_exact);
+    target.peer = peer;
+    return target;
 }
 
 int64_t bounds_offset(const Target *target, uint32_t thread, uint64_t address)
@@ -90,12 +96,14 @@ static bool holds(const Target *target, uint32_t thread, uint64_t address, uint3
     return offset >= 0 && (uint64_t)offset + bytes <= target->size;
 }
 
-/* No index leads from a block's own memory to global memory, or back. An address that gets there
- * has had the distance between two pointers added to it, and belongs to what it points at. */
+/* No index leads from a block's own memory to global memory or a peer's, or back. An address that
+ * gets there has had the distance between two pointers added to it, and belongs to what it points
+ * at. */
 static Target rebased(const Access *access, uint32_t thread, uint64_t address, Target root)
 {
-    if (tool_range_has(tool_space.scratch, root.start) ==
-        tool_range_has(tool_space.scratch, address))
+    bool is_in_same_space = tool_range_has(tool_space.scratch, root.start) ==
+                            tool_range_has(tool_space.scratch, address);
+    if (is_in_same_space && !cluster_peer_at(access->block, address))
         return root;
     Target target = locate(access->block, thread, address, false);
     return target.area && holds(&target, thread, address, access->bytes) ? target : root;
@@ -230,6 +238,8 @@ static void report_stray(const Access *access, uint32_t lane)
 {
     Block *block = access->block;
     uint64_t address = access_address(access, lane);
+    if (cluster_report_absent_peer(access, lane))
+        return;
     if (address - block->shared_start + SHARED_REACH < 2 * SHARED_REACH) {
         Target all = {
             .area = AREA_SHARED, .start = block->shared_start, .size = block->launch->shared_bytes};

@@ -38,7 +38,7 @@ bool definedness_review_shared(const Block *block, Target *target)
 
 uint64_t definedness_shift(const Access *access)
 {
-    const Block *block = access->block;
+    const Block *block = access_owner(access);
     const Target *target = access->target;
     if (target->area == AREA_GLOBAL)
         return (uintptr_t)target->use->object->contents.shadow - target->start;
@@ -170,7 +170,7 @@ void definedness_update(const Access *access)
 /* False if the memory keeps no shadow. */
 static bool taint(const Access *access)
 {
-    Block *block = access->block;
+    Block *block = access_owner(access);
     const Target *target = access->target;
     if (target->area == AREA_GLOBAL && target->use->object->contents.shadow) {
         contents_taint(target->use->object);

@@ -14,6 +14,8 @@ static inline bool definedness_is_whole(const Access *access)
         return target->use->object->contents.is_defined;
     switch (target->area) {
     case AREA_SHARED:
+        if (target->peer)
+            return false;
         return (target->era == block->shared_era && target->is_defined) ||
                definedness_review_shared(block, target);
     case AREA_LOCAL: return false;

@@ -104,7 +104,8 @@ static Flag *flag_to_write(const Block *block, uint64_t address)
         map_put(&launch->flags, &address, sizeof address, flag);
     }
     /* A flag in shared memory is a new one for each block. */
-    if (flag->block != block->base && tool_range_has(tool_space.scratch, address))
+    bool is_private = tool_range_has(tool_space.scratch, address) && !block->cluster;
+    if (flag->block != block->base && is_private)
         clock_clear(&flag->carried[BEYOND_BLOCK]);
     if (flag->block != block->base)
         clock_clear(&flag->carried[IN_BLOCK]);

@@ -6,6 +6,7 @@
 
 #include "driver/report.h"
 #include "tools/check/layer/async.h"
+#include "tools/check/layer/cluster.h"
 #include "tools/check/layer/flags.h"
 #include "tools/check/layer/host_access.h"
 #include "tools/check/layer/ordering.h"
@@ -112,6 +113,7 @@ void launch_end(Task *task)
         task->has_footprints |= object_is_host_visible(use->object);
     }
     task->signals = launch->polls || launch->traits.has_fences;
+    cluster_end_launch(launch);
     flags_end_launch(launch);
     free(launch->spots);
     free(launch);
@@ -204,12 +206,14 @@ void launch_begin_block(CubinContext *context)
     lock_release(&launch->lock);
     start_afresh(block, context);
     tool_block(context)->note = block;
+    cluster_begin_block(block);
 }
 
 void launch_end_block(CubinContext *context)
 {
     Block *block = block_of(context);
     Launch *launch = block->launch;
+    cluster_end_block(block);
     async_end_block(block);
     ordering_end_block(block);
     lock_acquire(&launch->lock);

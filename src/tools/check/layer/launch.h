@@ -8,6 +8,7 @@ enum { MOST_WARPS = CUBIN_MAX_BLOCK_THREADS / WARP_SIZE };
 
 typedef struct Async Async;
 typedef struct Block Block;
+typedef struct Cluster Cluster;
 
 /* One of the accesses in a kernel's code. */
 typedef struct Spot {
@@ -30,6 +31,7 @@ struct Launch {
     HookKernel traits;
     Spot *spots;
     Block *running, *spare;
+    Cluster *clusters;
 
     /* What flags carry from thread to thread. The lock is held across each access to one. */
     Lock flag_lock;
@@ -51,6 +53,7 @@ typedef struct Target {
     uint64_t era, reviewed_at;
     Use *use;                    /* global memory */
     const CubinObject *variable; /* shared and local memory; NULL for the whole of either */
+    Block *peer;                 /* shared memory of another block in the cluster */
 } Target;
 
 /* What threads know of others' accesses, beyond their own block's barriers. */
@@ -109,7 +112,9 @@ struct Block {
     Stamp *shared_stamps;
     size_t shared_words;
     uint64_t shared_era, first_era; /* a new one begins whenever shared memory loses definedness */
-    Async *async;                   /* or NULL */
+    Cluster *cluster;               /* or NULL */
+    uint32_t rank;
+    Async *async; /* or NULL */
 
     /* The rest starts afresh for each block. */
     Stamp base; /* its number, where a stamp has it */
@@ -151,6 +156,14 @@ static inline uint32_t block_thread(const Block *block, uint32_t lane)
 static inline Place block_place(const Block *block, uint32_t site)
 {
     return place_on_device(block->launch->task->lines, site);
+}
+
+/* For a block that is ending: whether a fault has cut it short. */
+static inline bool block_is_abandoned(const Block *block)
+{
+    const ToolBlock *tool = tool_block(block->context);
+    return block->launch->has_reported_fault ||
+           (!tool->kernel->run_blocks && tool->scheduler->warps_alive);
 }
 
 /* About the access or hook that is running. */

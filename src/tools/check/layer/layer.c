@@ -7,6 +7,7 @@
 #include "driver/nested/layer.h"
 #include "tools/check/layer/access.h"
 #include "tools/check/layer/api_call.h"
+#include "tools/check/layer/cluster.h"
 #include "tools/check/layer/collectives.h"
 #include "tools/check/layer/copies.h"
 #include "tools/check/layer/host_access.h"
@@ -149,6 +150,7 @@ static void install_services(CubinService *services[CUBIN_SERVICE_COUNT])
     services[CUBIN_SERVICE_CLOCK] = service_watched_clock;
     lifetimes_install_services(services);
     mbarrier_install_services(services);
+    cluster_install_services(services);
     images_install_services(services);
     wgmma_install_services(services);
     services[CUBIN_SERVICE_CHECK_ASYNC] = service_check_async;

@@ -4,6 +4,7 @@
 
 #include "kernel_rt/routines/routines.h"
 #include "tools/check/layer/bounds.h"
+#include "tools/check/layer/cluster.h"
 #include "tools/check/layer/ordering.h"
 
 enum { MBARRIER_BYTES = 8, STALLED_WAITS = 10000 };
@@ -44,6 +45,8 @@ static State read_state(const Mbarrier *mbarrier)
 /* NULL for an address where none can be; its access is reported. */
 static Mbarrier *mbarrier_at(const Block *block, uint64_t address)
 {
+    const Block *peer = cluster_peer_at(block, address);
+    block = peer ? peer : block;
     Async *async = block->async;
     uint64_t offset = address - block->shared_start;
     if (offset >= block->launch->shared_bytes || offset % MBARRIER_BYTES)
@@ -119,7 +122,8 @@ static void service_checked_arrive(CubinContext *context, uint32_t mask, uint64_
         bool parity = read_state(mbarrier).parity;
         if ((int32_t)values[2][lane] > 0)
             mbarrier->expect_site = context->site;
-        mbarrier->warps[context->warp].phases = mbarrier->completed;
+        if (!cluster_peer_at(block, mbarrier->address))
+            mbarrier->warps[context->warp].phases = mbarrier->completed;
         ordering_release_to(block, &mbarrier->gathered);
         plain_arrive(context, 1U << lane, imm, values);
         if (read_state(mbarrier).parity != parity)
@@ -146,10 +150,31 @@ static uint32_t phases_known(Block *block, uint32_t thread, const Mbarrier *mbar
     return follows_last_arrival || block->is_exhausted ? mbarrier->completed : known;
 }
 
+static void acquire(Block *block, uint32_t lanes, const Mbarrier *mbarrier)
+{
+    LoneWait *wait = &async_warp(block)->lone_wait;
+    if (clock_time(block_warp(block)->knowledge.acquired, mbarrier->agent) < mbarrier->completed) {
+        /* As a read's, the stamp is passed on by a shuffle too. */
+        Stamp stamp = ordering_stamp(block, block_thread(block, trailing_zeros(lanes)), block->now);
+        *wait = (LoneWait){mbarrier->agent, mbarrier->completed, 0, stamp & ~(Stamp)STAMP_WRITES};
+    }
+    wait->lanes |= lanes;
+    ordering_acquire_from(block, mbarrier->released);
+}
+
+bool mbarrier_skips_wait(Block *block, uint32_t lane, const Operation *operation)
+{
+    const LoneWait *wait = &async_warp(block)->lone_wait;
+    bool is_that_phase = wait->agent == operation->agent && wait->time == operation->time;
+    return is_that_phase && !(wait->lanes >> lane & 1) &&
+           !ordering_precedes(block, block_thread(block, lane), wait->stamp);
+}
+
 /* A wait sees only a parity, so one that is meant for a later phase may succeed in an earlier. It
  * ends in the earliest that it could on a GPU, and only the latest phase lets it acquire. */
-static bool try_wait(Block *block, uint32_t thread, Mbarrier *mbarrier, bool passes_now)
+static bool try_wait(Block *block, uint32_t lanes, Mbarrier *mbarrier, bool passes_now)
 {
+    uint32_t thread = block_thread(block, trailing_zeros(lanes));
     uint32_t known = phases_known(block, thread, mbarrier);
     bool passes_at_once = passes_now == ((mbarrier->completed - known) % 2 == 0);
     uint32_t phases = passes_at_once ? known : known + 1;
@@ -160,7 +185,7 @@ static bool try_wait(Block *block, uint32_t thread, Mbarrier *mbarrier, bool pas
     mbarrier->warps[block->context->warp].wait_site = block->context->site;
     async_warp(block)->idle_wait_site = passes_at_once && !is_new ? block->context->site : 0;
     if (phases == mbarrier->completed)
-        ordering_acquire_from(block, mbarrier->released);
+        acquire(block, lanes, mbarrier);
     return true;
 }
 
@@ -173,7 +198,7 @@ void mbarrier_wait(Block *block, uint32_t lanes, CubinLanes *values)
         if (values[0][lane] != address || values[1][lane] != asked) {
             Mbarrier *mbarrier = mbarrier_at(block, address = values[0][lane]);
             asked = values[1][lane];
-            answer = !mbarrier || try_wait(block, block_thread(block, lane), mbarrier, asked);
+            answer = !mbarrier || try_wait(block, lanes >> lane << lane, mbarrier, asked);
             awaited = answer ? awaited : mbarrier;
         }
         values[0][lane] = answer;
@@ -203,7 +228,11 @@ void mbarrier_explain_early_use(const Block *block, Draft *draft, const Operatio
         return;
     const char *phase = describe(block, draft, mbarrier, operation->time - 1);
     uint32_t wait_site = mbarrier->warps[block->context->warp].wait_site;
-    if (wait_site)
+    const LoneWait *lone = &async_warp(block)->lone_wait;
+    if (lone->agent == operation->agent && lone->time == operation->time)
+        finding_note(draft, block_place(block, wait_site),
+                     "it completes with %s, for which only other lanes wait here", phase);
+    else if (wait_site)
         finding_note(draft, block_place(block, wait_site),
                      "it completes with %s, but this wait can return before that", phase);
     else

@@ -13,6 +13,8 @@ void mbarrier_wait(Block *block, uint32_t lanes, CubinLanes *values);
 
 /* Makes the operation complete with the phase that is under way. */
 void mbarrier_adopt(Block *block, uint64_t address, Operation *operation);
+/* For such an operation that the running warp knows to be complete: whether this lane does not. */
+bool mbarrier_skips_wait(Block *block, uint32_t lane, const Operation *operation);
 /* Adds notes for an access by the running warp, while such an operation is in flight. */
 void mbarrier_explain_early_use(const Block *block, Draft *draft, const Operation *operation);
 /* For a thread in a race: adds a note if its latest wait held it up for nothing. */

@@ -33,8 +33,9 @@ bool proxy_check_read(const Access *access, uint32_t lane, size_t word)
     const Block *block = access->block;
     uint32_t thread = block_thread(block, lane);
     Stamp write = block->shared_stamps[word];
+    bool is_own_blocks = write && !((write ^ block->base) >> block->launch->block_shift);
     /* One that nothing orders is an ordinary race. */
-    if (!write || is_fenced(block, write) || !ordering_precedes(block, thread, write))
+    if (!is_own_blocks || is_fenced(block, write) || !ordering_precedes(block, thread, write))
         return false;
     Topic topic = block_topic(block, CHECK_RACE);
     topic.rival = block_place(block, launch_spot(block->launch, write)->site);

@@ -67,7 +67,8 @@ static const char *advise(const Racer *racer, Stamp rival, bool is_on_one_line)
     HookStrength weaker = min_u32(strength_of(racer->stamp), strength_of(rival));
     HookStrength stronger = max_u32(strength_of(racer->stamp), strength_of(rival));
     if (async_operation_of(racer->access) == HOOK_MBARRIER)
-        return "put __syncthreads() between mbarrier.init and other threads' use of the mbarrier";
+        return "put __syncthreads() between mbarrier.init and other threads' use of the mbarrier, "
+               "or cluster.sync() if other blocks use it";
     if (async_operation_of(racer->access))
         return "an asynchronous operation may begin as soon as it is issued; first wait until the "
                "other threads are done with the stage, at a barrier or on its 'empty' mbarrier";
@@ -80,6 +81,8 @@ static const char *advise(const Racer *racer, Stamp rival, bool is_on_one_line)
     if (weaker == HOOK_BLOCK_ATOMIC)
         return "an atomic whose name ends in _block is atomic only within its block; use the one "
                "without that ending";
+    if (apart == OTHER_BLOCK && racer->access->target->area == AREA_SHARED)
+        return "put cluster.sync() between the two accesses; __syncthreads() orders only one block";
     if (apart == OTHER_BLOCK)
         return "blocks run in any order, and __syncthreads() orders only one; write to a second "
                "array, use an atomic such as atomicAdd, split the kernel in two, or call "
@@ -177,7 +180,8 @@ static void warn_of_pretest(const Racer *racer, Stamp read, Stamp update)
 /* Whether an access's result decides something, as that of a flag's or a lock's reader does. */
 static bool tests_flag(const Launch *launch, Stamp stamp)
 {
-    return launch_spot(launch, stamp)->steers;
+    const Spot *spot = launch_spot(launch, stamp);
+    return spot->steers || !spot->site; /* nothing is known of a huge kernel's last accesses */
 }
 
 /* A volatile access may meet an atomic one only as a flag's writer meets the loop that tests it. */
@@ -231,8 +235,8 @@ static void compare_word(const Racer *racer, Cells cells)
 static bool supersedes(const Racer *racer, Stamp old)
 {
     const Block *block = racer->access->block;
-    bool is_bygone = !racer->access->target->use && old - block->base < block->barrier_at
-                                                                            << STAMP_TIME_SHIFT;
+    bool is_private = !racer->access->target->use && !block->cluster;
+    bool is_bygone = is_private && old - block->base < block->barrier_at << STAMP_TIME_SHIFT;
     return !(old & STAMP_BYTES) || is_bygone ||
            (!(old & (STAMP_BYTES | STAMP_WRITES) & ~racer->stamp) &&
             strength_of(racer->stamp) <= strength_of(old) && is_before(racer, old));
@@ -327,7 +331,7 @@ ALWAYS_INLINE bool word_is_quiet(Quiet quiet, Stamp write, Stamp other, Stamp ow
 
 ALWAYS_INLINE Cells cells_at(const Access *access, uint64_t address)
 {
-    const Block *block = access->block;
+    const Block *block = access_owner(access);
     const Target *target = access->target;
     if (!target->use)
         return (Cells){block->shared_stamps + (address - block->shared_start) / WORD_BYTES,
