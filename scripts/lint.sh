@@ -60,4 +60,7 @@ echo "lint: shellcheck"
 check shellcheck --shell=bash --exclude=SC1091 < <(files '*.sh' '*.bash' .ci/run ':!tests/corpus')
 echo "lint: clang-tidy"
 check -P "${JOBS:-$(nproc)}" -n 1 bash -c 'tidy "$@"' - < <(untidied_files)
+# The front end is compiled as one file, which includes the others.
+check "$llvm/clang-tidy" --quiet -p "$build" --config-file=.clang-tidy \
+    --checks=-bugprone-suspicious-include < <(find "$build/src/compiler" -name 'unity_*.cxx' -print0)
 exit "$status"

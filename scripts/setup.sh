@@ -9,6 +9,7 @@
 # HEDDLE_TOOLCHAIN holds the conda environment and the private copies. It lies outside the checkout,
 # which may be deleted.
 set -euo pipefail
+shopt -s extglob
 
 table=$(dirname "$0")/dependencies.txt
 toolchain=${HEDDLE_TOOLCHAIN:-${XDG_DATA_HOME:-${HOME:-/tmp}/.local/share}/heddle/toolchain}
@@ -46,7 +47,9 @@ is_present() {
 
 # is_satisfied PROBE CONDA_PACKAGE
 is_satisfied() {
-    if [[ ${HEDDLE_SETUP:-} == conda && $2 != - && $2 != source:* ]]; then
+    if [[ ${HEDDLE_SETUP:-} == conda && $2 == headers:* ]]; then
+        [ -e "$toolchain/${1#*:}" ]
+    elif [[ ${HEDDLE_SETUP:-} == conda && $2 != - && $2 != source:* ]]; then
         compgen -G "$toolchain/conda-meta/${2%=*}-[0-9]*.json" >/dev/null
     else
         is_present "$1"
@@ -147,6 +150,15 @@ take_source_from_conda() (
     [ -n "$licence" ] && keep_source "$2" "${licence%/info/licenses/*}" "$licence"
 )
 
+# take_headers_from_conda PROGRAM PACKAGE
+take_headers_from_conda() (
+    work=$(mktemp -d)
+    trap 'rm -rf "$work"' EXIT
+    "$1" create --yes --quiet --no-deps --prefix "$work/alone" --override-channels \
+        --channel conda-forge "$2" || return
+    [ -d "$work/alone/include" ] && mkdir -p "$toolchain" && cp -RL "$work/alone/include" "$toolchain"
+)
+
 install_with_apt() {
     local package shared=() unshared=()
     for package in "${debian_packages[@]}"; do
@@ -180,6 +192,8 @@ install_with_conda() {
     for package; do
         if [[ $package == source:* ]]; then
             take_source_from_conda "$program" "${package#source:}" || true
+        elif [[ $package == headers:* ]]; then
+            take_headers_from_conda "$program" "${package#headers:}" || true
         else
             packages+=("$package")
         fi
@@ -227,7 +241,7 @@ esac
 
 finish_if_complete
 debian_packages=("${debian_packages[@]#*:}")
-conda_packages=("${conda_packages[@]/source:*/}")
+conda_packages=("${conda_packages[@]/@(source|headers):*/}")
 cat >&2 <<END
 setup: dependencies are missing. Install them in either way, then try again.
   Debian 12 or later, or Ubuntu with the packages of https://apt.llvm.org:
