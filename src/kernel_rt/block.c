@@ -6,7 +6,7 @@
 
 /* A loop that is left this soon is not waiting, and its lanes keep their place in the warp. */
 enum { POLLS_BEFORE_RESTING = 8, MOST_REPRIEVES = 4096, BARRIER_NUMBER_BITS = 8 };
-enum { HOLDS_PER_LOOK = 64 };
+enum { HOLDS_PER_LOOK = 64, MOST_PIPELINE_ROUNDS = 256 };
 
 static void add_path(ExecPaths *paths, ExecPath path)
 {
@@ -83,6 +83,7 @@ static void release_barrier_if_complete(ExecBlock *block, uint32_t number)
     if (block->observer && block->observer->barrier)
         block->observer->barrier(block, number);
     barrier->arrived = 0;
+    block->has_multiplied |= number >= CUBIN_BARRIERS;
     for (uint32_t i = 0; i < block->warp_count; i++) {
         ExecWarp *warp = &block->warps[i];
         if (warp->signed_in >> number & 1)
@@ -270,6 +271,7 @@ void exec_begin(ExecBlock *block, CubinDim index)
     block->warps_alive = block->warp_count =
         (uint32_t)div_round_up(block->threads_alive, WARP_SIZE);
     memset(block->barriers, 0, sizeof block->barriers);
+    block->has_multiplied = false;
     for (uint32_t i = 0; i < block->warp_count; i++) {
         ExecWarp *warp = &block->warps[i];
         warp->alive = (uint32_t)low_bits(min_u32(block->threads_alive - i * WARP_SIZE, WARP_SIZE));
@@ -282,14 +284,25 @@ void exec_begin(ExecBlock *block, CubinDim index)
     }
 }
 
+/* In a pipeline that is getting on, warps wait for each other. Its tiles stay cached if the block
+ * does not give way. */
+static bool keeps_turn(ExecBlock *block, unsigned *rounds)
+{
+    bool has_multiplied = block->has_multiplied;
+    block->has_multiplied = false;
+    return has_multiplied && ++*rounds < MOST_PIPELINE_ROUNDS;
+}
+
 ExecStatus exec_resume(ExecBlock *block)
 {
+    unsigned rounds = 0;
     while (block->warps_alive) {
         if (run_each_warp(block))
             continue;
-        if (wake_pollers(block))
+        bool has_pollers = wake_pollers(block);
+        if (has_pollers && !keeps_turn(block, &rounds))
             return EXEC_POLLING;
-        if (!force_a_warp_sync(block))
+        if (!has_pollers && !force_a_warp_sync(block))
             return EXEC_DEADLOCK;
     }
     return EXEC_DONE;

@@ -64,6 +64,7 @@ struct ExecBlock {
     bool holds_warps;
 
     uint32_t warp_count, warps_alive, threads_alive;
+    bool has_multiplied; /* a warpgroup has finished a wgmma since pollers last woke */
     ExecBarrier barriers[CUBIN_ALL_BARRIERS];
     ExecWarp warps[CUBIN_MAX_BLOCK_THREADS / WARP_SIZE];
 };

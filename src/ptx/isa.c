@@ -226,7 +226,7 @@ static bool is_among(const char *choices, PtxPiece word)
 static bool has_only_hopper_words(const char *spelling)
 {
     static const char more[] =
-        "async|bulk|tensor|reduce|prefetch|im2col|im2col_no_offs|sp|sp::ordered_metadata|mma_async|"
+        "async|bulk|tensor|reduce|prefetch|sp|sp::ordered_metadata|mma_async|"
         "unified|L2::evict_unchanged|proxy|arrive|arrive_drop|test_wait|try_wait|init|inval";
     PtxPiece rest = ptx_piece(spelling), word;
     ptx_split(&rest, '.', &word);
@@ -241,7 +241,7 @@ static bool has_only_hopper_words(const char *spelling)
 /* Whether it has a word such as u31 or f46, which is like a type and is none. */
 static bool has_mistyped_type(const char *spelling)
 {
-    static const char more[] = "b2|b4|b6|b256|b512|b1024|s2|u2";
+    static const char more[] = "b2|b4|b6|b256|b512|s2|u2";
     for (PtxPiece rest = ptx_piece(spelling), word; ptx_split(&rest, '.', &word);) {
         bool is_like_type = word.length > 1 && strchr("bsuf", *word.text) &&
                             strspn(word.text + 1, "0123456789") == word.length - 1;
@@ -258,8 +258,8 @@ bool ptx_may_run_on_gpu(const char *spelling, PtxDecoding outcome, unsigned targ
     enum { AMPERE_SM = 80, HOPPER_SM = 90 };
     static const char old_names[] = "tex|tld4|txq|suld|sust|sured|suq|istypep";
     static const char open_names[] = "ld|st|atom|red|cvt|mma|wgmma|cp|fence|mbarrier|prefetch";
-    static const char hopper_names[] = "multimem|tensormap";
-    static const char new_names[] = "tcgen05|clusterlaunchcontrol|wgmma|cp";
+    static const char hopper_names[] = "multimem";
+    static const char new_names[] = "tcgen05|clusterlaunchcontrol|wgmma|tensormap|cp";
     if (match_name(old_names, spelling))
         return true;
     if (target_sm <= AMPERE_SM || has_mistyped_type(spelling))

@@ -67,7 +67,7 @@ typedef struct PtxInstruction {
 extern const PtxInstruction ptx_instructions[];
 extern const size_t ptx_instruction_rows;
 
-enum { PTX_MAX_WORDS = 14, PTX_MAX_TYPES = 4, PTX_MAX_OPERANDS = 8 };
+enum { PTX_MAX_WORDS = 14, PTX_MAX_TYPES = 4, PTX_MAX_OPERANDS = 10 };
 
 /* What one operand must be. */
 typedef struct PtxRole {

@@ -56,8 +56,7 @@ static void test_box()
         }
         float value = is_inside ? float(in[from]) : 0;
         wrong += float(seen[i]) != value;
-        if (i % 16 < 11)
-            want[to] = std::max(want[to], value);
+        want[to] = std::max(want[to], value); // beyond the row's end too, as far as its last chunk goes
     }
     for (int i = 0; i < ELEMENTS; i++)
         wrong += float(out[i]) != want[i];

@@ -260,7 +260,8 @@ def product_cases(form: Form, rng: Random) -> Iterator[Case]:
             inputs += (f"sparse_{a}",)
         count = fragment_size("d", spelling, d)[2]
         body = f"{spelling} {registers('d', 0, count)}, {', '.join(operands)};"
-        yield Case(spelling, inputs, ("f64" if d == "f64" else "b32",) * count, body, 256)
+        header = ".version 8.7\n.target sm_90" if a in ("e4m3", "e5m2") else Case.header
+        yield Case(spelling, inputs, ("f64" if d == "f64" else "b32",) * count, body, 256, header)
 
 
 def fragment_cases(form: Form, rng: Random) -> Iterator[Case]:
@@ -327,7 +328,7 @@ GENERATORS: dict[str, Callable[[Form, Random], Iterator[Case]]] = {
 
 
 # No GPU has recorded these yet; until then, tests/hopper compares them with the manual.
-AWAITS_RECORDING = re.compile(r"^mma.*(\.e4m3|\.e5m2|m16n8.*f64)")
+AWAITS_RECORDING = re.compile(r"^mma.*(m16n8k16.*|\.f16)\.e[45]m")
 
 
 def all_cases() -> list[Case]:

@@ -87,7 +87,7 @@ void expand_cp_async(Translator *t)
     if (t->defers_copies) {
         Value bytes = k32(t, size);
         defer_copy(t, DEFER_CP_ASYNC, to, from, count ? op2(t, IR_UMIN, count, bytes) : bytes,
-                   bytes, k64(t, 0));
+                   bytes, k64(t, 0), k32(t, 0));
         return;
     }
     IrBlock *done = NULL;
@@ -134,7 +134,8 @@ Receiver begin_receivers(Translator *t, unsigned mbarrier_index)
     receiver.mbarrier = get_address(t, mbarrier_index, IR_SPACE_SHARED);
     if (!has(t, PTX_MULTICAST))
         return receiver;
-    Value mask = as(t, IR_I32, read_operand(t, operand(t, mbarrier_index + 1), PTX_B16));
+    Value mask = as(t, IR_I32,
+                    read_operand(t, operand(t, mbarrier_index + 1 + has(t, PTX_IM2COL)), PTX_B16));
     receiver.ranks = begin_loop(t, k_sub(t, 32, op1(t, IR_CLZ, mask)));
     Value rank = as(t, IR_I32, receiver.ranks.index);
     receiver.next_rank = begin_if(t, ne_k(t, band_k(t, lshr(t, mask, rank), 1), 0));
@@ -162,7 +163,7 @@ static void defer_bytes(Translator *t, DeferQueue queue, Address to, Address fro
     Loop loop = begin_loop(t, count);
     Value unit = k32(t, BULK_UNIT_BYTES);
     defer_copy(t, queue, advanced(t, to, loop.index), advanced(t, from, loop.index), unit, unit,
-               k64(t, 0));
+               k64(t, 0), k32(t, 0));
     end_loop(t, &loop, BULK_UNIT_BYTES);
 }
 

@@ -21,7 +21,7 @@ typedef struct Receiver {
 } Receiver;
 
 /* What is emitted until end_receivers runs for each. The destination is the first operand, and a
- * mask follows the mbarrier. */
+ * mask follows the mbarrier and any im2col offsets. */
 Receiver begin_receivers(Translator *t, unsigned mbarrier_index);
 /* Tells the receiver's mbarrier of the bytes, when they have been copied. */
 void end_receivers(Translator *t, const Receiver *receiver, Value bytes);

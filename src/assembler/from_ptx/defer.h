@@ -15,10 +15,11 @@ static inline void defer(Translator *t, DeferEvent event, DeferQueue queue, uint
 
 /* `to` gets `bytes`: the first `source_bytes` from `from`, and the rest from `fill`. */
 static inline void defer_copy(Translator *t, DeferQueue queue, Address to, Address from,
-                              Value source_bytes, Value bytes, Value fill)
+                              Value source_bytes, Value bytes, Value fill, Value rounds)
 {
-    defer(t, DEFER_COPY, queue, 5,
-          (Value[]){generic_address(t, to), generic_address(t, from), source_bytes, bytes, fill});
+    defer(t, DEFER_COPY, queue, 6,
+          (Value[]){generic_address(t, to), generic_address(t, from), source_bytes, bytes, fill,
+                    rounds});
 }
 
 static inline void defer_signal(Translator *t, DeferQueue queue, Address mbarrier, Value arrivals,

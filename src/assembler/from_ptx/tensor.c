@@ -1,21 +1,31 @@
 /* Copies between a box of a tensor and shared memory. Each is a loop of ordinary accesses, 16 bytes
- * at a time, so faults, the checker and the profiler treat it as they do the program's own. */
+ * at a time, so faults, the checker and the profiler treat it as they do the program's own. Where
+ * nothing watches the accesses, a routine makes the copy in the loop's place. */
 #include <stddef.h>
 
 #include "assembler/from_ptx/copy.h"
 #include "format/cubin/tensor_map.h"
+#include "kernel_rt/routines/routines.h"
 
 enum { BOX_ALIGNMENT = 128, SWIZZLE_SHIFT = 3 };
 
 /* A tensor map's fields, with the coordinates of one box. All are I64. */
 typedef struct Box {
     unsigned rank;
+    Value map, coordinates[TENSOR_MOST_RANK]; /* as the instruction gives them */
     Value address, type, fill, swizzle_mask;
     /* Along the first axis these count bytes, and along the others elements. */
     Value start[TENSOR_MOST_RANK], size[TENSOR_MOST_RANK], count[TENSOR_MOST_RANK];
     Value step[TENSOR_MOST_RANK], stride[TENSOR_MOST_RANK]; /* from the second axis on */
     Value bytes;                                            /* that it takes in shared memory */
+    /* For im2col, by axis: the region that pixels are taken from, and what is added to each. */
+    Value lower[TENSOR_MOST_RANK], end[TENSOR_MOST_RANK], shift[TENSOR_MOST_RANK];
 } Box;
+
+static bool is_im2col(const Translator *t)
+{
+    return has(t, PTX_IM2COL) || has(t, PTX_IM2COL_NO_OFFS);
+}
 
 static unsigned named_rank(const Translator *t)
 {
@@ -38,6 +48,7 @@ static Value read_field(Translator *t, Address map, size_t offset, size_t size)
 static void check_box(Translator *t, Address map, const Box *box, Address shared)
 {
     Value is_foreign = ne_k(t, FIELD(mark), TENSOR_MAP_MARK);
+    is_foreign = bor(t, is_foreign, ne_k(t, FIELD(is_im2col), is_im2col(t)));
     fault_if(t, bor(t, is_foreign, ne_k(t, FIELD(rank), box->rank)), CUBIN_FAULT_BAD_TENSOR_MAP, 1,
              (Value[]){generic_address(t, map)});
     fault_if(t, ne_k(t, band_k(t, box->start[0], BULK_UNIT_BYTES - 1), 0),
@@ -45,6 +56,37 @@ static void check_box(Translator *t, Address map, const Box *box, Address shared
     Value offset = add_k(t, shared.base, (uint64_t)shared.offset);
     fault_if(t, ne_k(t, band_k(t, offset, BOX_ALIGNMENT - 1), 0), CUBIN_FAULT_MISALIGNED_ROW, 2,
              (Value[]){generic_address(t, shared), k64(t, BOX_ALIGNMENT)});
+}
+
+static void count_in_bytes(Translator *t, Box *box, Value element_bytes)
+{
+    box->start[0] = mul(t, box->start[0], element_bytes);
+    box->size[0] = mul(t, box->size[0], element_bytes);
+    box->count[0] = mul(t, box->count[0], element_bytes);
+}
+
+static Value signed_corner(Translator *t, Value field)
+{
+    return resize(t, as(t, IR_I16, field), IR_I64, true);
+}
+
+static void get_pixels(Translator *t, Address map, Box *box)
+{
+    enum { OFFSETS = 3 };
+    Value offsets[TENSOR_MOST_SPATIAL_AXES] = {0};
+    if (has(t, PTX_IM2COL))
+        read_vector(t, operand(t, OFFSETS), box->rank - 2, PTX_U16, offsets);
+    for (unsigned axis = 1; axis + 1 < box->rank; axis++) {
+        box->lower[axis] = signed_corner(t, FIELD(lower[axis - 1]));
+        box->end[axis] = add(t, box->size[axis], signed_corner(t, FIELD(upper[axis - 1])));
+        box->shift[axis] = offsets[axis - 1] ? as(t, IR_I64, offsets[axis - 1]) : k64(t, 0);
+    }
+    box->bytes = mul(t, box->count[0], FIELD(box[1]));
+}
+
+static Value divide_up(Translator *t, Value x, Value y)
+{
+    return op2(t, IR_UDIV, add(t, x, sub_k(t, y, 1)), y);
 }
 
 /* From operand `index`, which is [map, {coordinates}]. False if it is not. */
@@ -61,16 +103,23 @@ static bool get_box(Translator *t, unsigned index, Address shared, Box *box)
     box->type = FIELD(type);
     box->fill = FIELD(fill);
     box->swizzle_mask = FIELD(swizzle_mask);
-    read_vector(t, &place->items[1], box->rank, PTX_S32, box->start);
+    box->map = generic_address(t, map);
+    read_vector(t, &place->items[1], box->rank, PTX_S32, box->coordinates);
     for (unsigned axis = 0; axis < box->rank; axis++) {
-        box->start[axis] = resize(t, box->start[axis], IR_I64, true);
+        box->start[axis] = resize(t, box->coordinates[axis], IR_I64, true);
         box->size[axis] = FIELD(sizes[axis]);
-        box->count[axis] = FIELD(counts[axis]);
-        box->step[axis] = axis ? FIELD(steps[axis]) : NULL;
-        box->stride[axis] = axis ? FIELD(strides[axis - 1]) : NULL;
+        box->count[axis] = FIELD(box[axis]);
+        if (axis) {
+            Value step = box->step[axis] = FIELD(steps[axis]);
+            box->stride[axis] = FIELD(strides[axis - 1]);
+            box->count[axis] = divide_up(t, box->count[axis], step);
+        } else {
+            count_in_bytes(t, box, FIELD(element_bytes));
+        }
         box->bytes = mul(t, box->bytes, box->count[axis]);
     }
-    box->start[0] = mul(t, box->start[0], FIELD(element_bytes));
+    if (is_im2col(t))
+        get_pixels(t, map, box);
     check_box(t, map, box, shared);
     return true;
 }
@@ -81,16 +130,39 @@ typedef struct Chunk {
     Value bytes_inside; /* the tensor: the first so many */
 } Chunk;
 
+/* These two give a chunk's coordinate along one axis. `*rest` is its I32 number along this axis and
+ * the later ones, and becomes that along the later ones alone. */
+
+static Value box_coordinate(Translator *t, const Box *box, unsigned axis, Value *rest)
+{
+    Value count = as(t, IR_I32, box->count[axis]);
+    Value along = as(t, IR_I64, axis + 1 < box->rank ? op2(t, IR_UREM, *rest, count) : *rest);
+    *rest = op2(t, IR_UDIV, *rest, count);
+    return add(t, box->start[axis], axis ? mul(t, along, box->step[axis]) : along);
+}
+
+/* Pixels run from the start to the end of the region, and then again and again from its corner. */
+static Value pixel_coordinate(Translator *t, const Box *box, unsigned axis, Value *rest)
+{
+    Value number = as(t, IR_I64, *rest), step = box->step[axis];
+    Value first_run =
+        divide_up(t, op2_k(t, IR_SMAX, sub(t, box->end[axis], box->start[axis]), 1), step);
+    Value run = divide_up(t, sub(t, box->end[axis], box->lower[axis]), step);
+    Value is_first = ult(t, number, first_run), later = sub(t, number, first_run);
+    *rest = as(t, IR_I32, choose_k(t, is_first, 0, add_k(t, op2(t, IR_UDIV, later, run), 1)));
+    Value origin = choose(t, is_first, box->start[axis], box->lower[axis]);
+    Value along = choose(t, is_first, number, op2(t, IR_UREM, later, run));
+    return add(t, add(t, origin, box->shift[axis]), mul(t, along, step));
+}
+
 /* `position` counts the bytes of the box before it. */
 static Chunk find_chunk(Translator *t, const Box *box, Address shared, Value position)
 {
     Value rest = as(t, IR_I32, position), address = box->address;
     Value inside = k64(t, BULK_UNIT_BYTES);
     for (unsigned axis = 0; axis < box->rank; axis++) {
-        Value count = as(t, IR_I32, box->count[axis]);
-        Value along = as(t, IR_I64, axis + 1 < box->rank ? op2(t, IR_UREM, rest, count) : rest);
-        rest = op2(t, IR_UDIV, rest, count);
-        Value at = add(t, box->start[axis], axis ? mul(t, along, box->step[axis]) : along);
+        Value at = box->end[axis] ? pixel_coordinate(t, box, axis, &rest)
+                                  : box_coordinate(t, box, axis, &rest);
         address = add(t, address, axis ? mul(t, at, box->stride[axis]) : at);
         if (axis == 0)
             inside = op2(t, IR_UMIN, sub(t, box->size[0], at), inside);
@@ -105,11 +177,6 @@ static Chunk find_chunk(Translator *t, const Box *box, Address shared, Value pos
 /* `fill`, if it is not NULL, stands for the bytes outside the tensor. */
 static void copy_chunk(Translator *t, Address to, Address from, Value bytes_inside, Value fill)
 {
-    if (t->defers_copies) {
-        defer_copy(t, fill ? DEFER_BULK_LOADS : DEFER_BULK_STORES, to, from, bytes_inside,
-                   fill ? k64(t, BULK_UNIT_BYTES) : bytes_inside, fill ? fill : k64(t, 0));
-        return;
-    }
     IrBlock *partial = begin_if(t, eq_k(t, bytes_inside, BULK_UNIT_BYTES));
     copy_unit(t, to, from, bulk_unit);
     IrBlock *rest = begin_else(t, partial);
@@ -121,6 +188,58 @@ static void copy_chunk(Translator *t, Address to, Address from, Value bytes_insi
     end_if(t, rest);
 }
 
+/* As tensor_round_to_tf32 does. */
+static void round_chunk(Translator *t, Address chunk)
+{
+    IrAccess access = {.space = (uint8_t)chunk.space, .element = IR_I32, .count = 4};
+    Value words[IR_MAX_ELEMENTS];
+    ir_load(&t->builder, access, chunk.base, chunk.offset, words);
+    for (unsigned i = 0; i < access.count; i++) {
+        Value parity = band_k(t, lshr_k(t, words[i], TF32_DROPPED_BITS), 1);
+        Value raised = add(t, add_k(t, words[i], TF32_DROPPED_MASK / 2), parity);
+        Value is_finite = ne_k(t, band_k(t, words[i], TF32_EXPONENT_MASK), TF32_EXPONENT_MASK);
+        words[i] = choose(t, is_finite, band_k(t, raised, ~(uint32_t)TF32_DROPPED_MASK), words[i]);
+    }
+    ir_store(&t->builder, access, chunk.base, chunk.offset, words);
+}
+
+static void load_chunk(Translator *t, const Box *box, const Chunk *chunk)
+{
+    Value rounds = ult(t, k64(t, TENSOR_TF32 - 1), box->type);
+    if (t->defers_copies) {
+        defer_copy(t, DEFER_BULK_LOADS, chunk->shared, chunk->global, chunk->bytes_inside,
+                   k64(t, BULK_UNIT_BYTES), box->fill, as(t, IR_I32, rounds));
+        return;
+    }
+    copy_chunk(t, chunk->shared, chunk->global, chunk->bytes_inside, box->fill);
+    IrBlock *rest = begin_if(t, rounds);
+    round_chunk(t, chunk->shared);
+    end_if(t, rest);
+}
+
+static void store_chunk(Translator *t, const Chunk *chunk)
+{
+    if (t->defers_copies)
+        defer_copy(t, DEFER_BULK_STORES, chunk->global, chunk->shared, chunk->bytes_inside,
+                   chunk->bytes_inside, k64(t, 0), k32(t, 0));
+    else
+        copy_chunk(t, chunk->global, chunk->shared, chunk->bytes_inside, NULL);
+}
+
+/* Offers the copy to the routine. Returns how many bytes that has left for the loop. */
+static Value copy_by_routine(Translator *t, const Box *box, Address shared, bool is_store)
+{
+    if (t->hooks || t->defers_copies || is_im2col(t))
+        return box->bytes;
+    Value args[BOX_FIRST_COORDINATE + TENSOR_MOST_RANK] = {
+        [BOX_MAP] = box->map, [BOX_OFFSET] = add_k(t, shared.base, (uint64_t)shared.offset)};
+    for (unsigned axis = 0; axis < box->rank; axis++)
+        args[BOX_FIRST_COORDINATE + axis] = box->coordinates[axis];
+    Value is_made =
+        ask(t, CUBIN_SERVICE_COPY_BOX, is_store, IR_I32, BOX_FIRST_COORDINATE + box->rank, args);
+    return choose_k(t, ne_k(t, is_made, 0), 0, box->bytes);
+}
+
 void expand_tensor_load(Translator *t)
 {
     Address shared = get_address(t, 0, IR_SPACE_SHARED);
@@ -128,9 +247,9 @@ void expand_tensor_load(Translator *t)
     if (!get_box(t, 1, shared, &box))
         return;
     Receiver receiver = begin_receivers(t, 2);
-    Loop loop = begin_loop(t, box.bytes);
+    Loop loop = begin_loop(t, copy_by_routine(t, &box, receiver.to, false));
     Chunk chunk = find_chunk(t, &box, receiver.to, loop.index);
-    copy_chunk(t, chunk.shared, chunk.global, chunk.bytes_inside, box.fill);
+    load_chunk(t, &box, &chunk);
     end_loop(t, &loop, BULK_UNIT_BYTES);
     end_receivers(t, &receiver, as(t, IR_I32, box.bytes));
 }
@@ -151,6 +270,8 @@ static void reduce_chunk(Translator *t, const Box *box, const Chunk *chunk)
         [TENSOR_U32] = PTX_U32, [TENSOR_S32] = PTX_S32,   [TENSOR_U64] = PTX_U64,
         [TENSOR_S64] = PTX_S64, [TENSOR_F16] = PTX_F16,   [TENSOR_F32] = PTX_F32,
         [TENSOR_F64] = PTX_F64, [TENSOR_BF16] = PTX_BF16, [TENSOR_F32_FTZ] = PTX_F32};
+    /* An H100 reduces all of a chunk that has the end of a row in it. */
+    Value bytes = choose_k(t, ne_k(t, chunk->bytes_inside, 0), BULK_UNIT_BYTES, k64(t, 0));
     Value is_unknown = ir_const(&t->builder, IR_I1, 1);
     for (unsigned type = 0; type < ARRAY_LEN(types); type++) {
         if (!types[type] || !can_reduce(word_among(t, PTX_ADD, PTX_CAS), types[type]))
@@ -158,8 +279,7 @@ static void reduce_chunk(Translator *t, const Box *box, const Chunk *chunk)
         Value is_this = eq_k(t, box->type, type);
         is_unknown = band(t, is_unknown, bnot(t, is_this));
         IrBlock *rest = begin_if(t, is_this);
-        reduce_bytes(t, chunk->global, chunk->shared, chunk->bytes_inside, types[type],
-                     type == TENSOR_F32_FTZ);
+        reduce_bytes(t, chunk->global, chunk->shared, bytes, types[type], type == TENSOR_F32_FTZ);
         end_if(t, rest);
     }
     fault_if(t, is_unknown, CUBIN_FAULT_BAD_TENSOR_MAP, 1,
@@ -172,11 +292,12 @@ void expand_tensor_store(Translator *t)
     Box box;
     if (!get_box(t, 0, shared, &box))
         return;
-    Loop loop = begin_loop(t, box.bytes);
+    bool reduces = named(t, "cp.reduce.async.bulk.tensor");
+    Loop loop = begin_loop(t, reduces ? box.bytes : copy_by_routine(t, &box, shared, true));
     Chunk chunk = find_chunk(t, &box, shared, loop.index);
-    if (named(t, "cp.reduce.async.bulk.tensor"))
+    if (reduces)
         reduce_chunk(t, &box, &chunk);
     else
-        copy_chunk(t, chunk.global, chunk.shared, chunk.bytes_inside, NULL);
+        store_chunk(t, &chunk);
     end_loop(t, &loop, BULK_UNIT_BYTES);
 }

@@ -4,7 +4,19 @@
 #include "kernel_rt/routines/routines.h"
 
 enum { WARPGROUP_THREADS = 128, A_REGISTERS = 4, ROW_BITS = 256, MOST_D_REGISTERS = 128 };
-enum { D, A, B, KEEPS_D, SCALE_A, SCALE_B, FIRST_TRANSPOSE };
+/* The operands. Those of a sparse product's metadata come between the two groups. */
+enum { D, A, B, METADATA, SELECTOR };
+enum { KEEPS_D, SCALE_A, SCALE_B, FIRST_TRANSPOSE };
+
+static bool is_sparse(const Translator *t)
+{
+    return named(t, "wgmma.mma_async.sp");
+}
+
+static unsigned later_operand(const Translator *t, unsigned place)
+{
+    return (is_sparse(t) ? SELECTOR : B) + 1 + place;
+}
 
 static bool is_negative(Translator *t, unsigned index)
 {
@@ -21,26 +33,38 @@ static bool is_transposed(Translator *t, unsigned index)
     return operand(t, index)->value == 1;
 }
 
+static unsigned named_selector(Translator *t, unsigned element_bits)
+{
+    uint64_t selector = operand(t, SELECTOR)->value;
+    if (selector > (element_bits >= 16))
+        refuse(t, "the selector must be 0 or, for elements of 16 bits or more, 1");
+    return selector & 1;
+}
+
 static TileProduct named_product(Translator *t)
 {
     unsigned bits = ptx_bits(type_at(t, 1));
     TileProduct product = {0};
     product.m = 16;
     product.n = 8;
-    product.k = ROW_BITS / bits;
+    product.is_sparse = is_sparse(t);
+    product.k = (ROW_BITS << product.is_sparse) / bits;
+    product.selector = product.is_sparse ? named_selector(t, bits) : 0;
     product.strips = t->inst->opcode->columns / 8;
     product.c = product.d = tile_type(type_at(t, 0));
     product.a = tile_type(type_at(t, 1));
     product.b = tile_type(type_at(t, 2));
     product.saturates = has(t, PTX_SATFINITE);
     product.a_is_shared = operand(t, A)->kind != PTX_VECTOR;
-    product.negates = is_negative(t, SCALE_A) != is_negative(t, SCALE_B);
+    product.negates =
+        is_negative(t, later_operand(t, SCALE_A)) != is_negative(t, later_operand(t, SCALE_B));
     if (bits != 16)
         return product;
-    if (is_given(t, FIRST_TRANSPOSE + 1) != product.a_is_shared)
+    unsigned transpose = later_operand(t, FIRST_TRANSPOSE);
+    if (is_given(t, transpose + 1) != product.a_is_shared)
         refuse(t, "A can be transposed if, and only if, it is in shared memory");
-    product.a_is_transposed = product.a_is_shared && is_transposed(t, FIRST_TRANSPOSE);
-    product.b_is_transposed = is_transposed(t, FIRST_TRANSPOSE + product.a_is_shared);
+    product.a_is_transposed = product.a_is_shared && is_transposed(t, transpose);
+    product.b_is_transposed = is_transposed(t, transpose + product.a_is_shared);
     return product;
 }
 
@@ -51,7 +75,8 @@ void expand_wgmma(Translator *t)
     unsigned count = product.strips * (product.d == TILE_F16 ? 2 : 4);
     Value values[WARPGROUP_FIRST_D + MOST_D_REGISTERS], *d = values + WARPGROUP_FIRST_D;
     values[WARPGROUP_SHARED_BYTES] = shared_bytes(t);
-    values[WARPGROUP_KEEPS_D] = get(t, KEEPS_D);
+    values[WARPGROUP_KEEPS_D] = get(t, later_operand(t, KEEPS_D));
+    values[WARPGROUP_METADATA] = product.is_sparse ? get(t, METADATA) : k32(t, 0);
     values[WARPGROUP_B] = get(t, B);
     for (unsigned i = 0; product.a_is_shared && i < A_REGISTERS; i++)
         values[WARPGROUP_A + i] = i ? k32(t, 0) : read_operand(t, operand(t, A), PTX_B64);

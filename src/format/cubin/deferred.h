@@ -13,7 +13,9 @@ typedef enum DeferQueue {
 
 /* Beside each are its arguments. Addresses are generic. */
 typedef enum DeferEvent {
-    DEFER_COPY,   /* to, from, the bytes that `from` has, the bytes that `to` gets, 8 of filling */
+    /* to, from, the bytes that `from` has, the bytes that `to` gets, 8 of filling, whether they are
+     * rounded to tf32 */
+    DEFER_COPY,
     DEFER_SIGNAL, /* mbarrier, arrivals, bytes: what it is told once the copies so far are made */
     DEFER_COMMIT,
     DEFER_WAIT_GROUP, /* how many of the latest groups may stay pending */

@@ -49,6 +49,7 @@ enum {
     X(CHECK_ASYNC, "check.async", SERVICE_HOOK)                                                   \
     X(CLUSTER_ARRIVE, "cluster.arrive", 0)                                                        \
     X(CLUSTER_TEST, "cluster.test", SERVICE_OBSERVES) /* -> whether all have arrived */           \
+    X(COPY_BOX, "copy.box", 0)                        /* see routines/routines.h */               \
     X(DEFER, "defer", 0)                              /* see deferred.h */
 
 #define AS_SERVICE_ID(id, text, flags) CUBIN_SERVICE_##id,

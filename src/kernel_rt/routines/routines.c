@@ -82,4 +82,5 @@ void routines_install(CubinService *services[CUBIN_SERVICE_COUNT])
     services[CUBIN_SERVICE_MBARRIER_ARRIVE] = routine_mbarrier_arrive;
     services[CUBIN_SERVICE_ALIGNED_ROWS] = routine_aligned_rows;
     services[CUBIN_SERVICE_MULTIPLY_SHARED] = routine_multiply_shared;
+    services[CUBIN_SERVICE_COPY_BOX] = routine_copy_box;
 }

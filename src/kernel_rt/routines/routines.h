@@ -34,8 +34,9 @@ CubinService routine_multiply_tiles;
 enum {
     WARPGROUP_SHARED_BYTES, /* that the block has */
     WARPGROUP_KEEPS_D,
-    WARPGROUP_B, /* a descriptor */
-    WARPGROUP_A, /* four registers; or a descriptor, and three zeros */
+    WARPGROUP_METADATA, /* of a sparse A */
+    WARPGROUP_B,        /* a descriptor */
+    WARPGROUP_A,        /* four registers; or a descriptor, and three zeros */
     WARPGROUP_FIRST_D = WARPGROUP_A + 4,
 };
 
@@ -45,9 +46,15 @@ CubinService routine_multiply_shared;
 
 /* Lists where in shared memory that call reads an operand, WARPGROUP_A or WARPGROUP_B, in chunks
  * of 16 bytes. Returns how many there are. */
-enum { WARPGROUP_MOST_CHUNKS = 512 };
+enum { WARPGROUP_MOST_CHUNKS = 1024 };
 uint32_t warpgroup_chunks(CubinContext *context, uint64_t imm, CubinLanes *values, unsigned operand,
                           uint32_t offsets[WARPGROUP_MOST_CHUNKS]);
+
+enum { BOX_MAP, BOX_OFFSET /* in shared memory */, BOX_FIRST_COORDINATE };
+
+/* Those arguments -> whether it has copied the box. It declines if the driver must see each access.
+ * An imm of 1 stores the box, and 0 loads it. */
+CubinService routine_copy_box;
 
 typedef union RowRule {
     uint64_t imm;

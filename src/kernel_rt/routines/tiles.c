@@ -117,8 +117,8 @@ static unsigned sparse_column(TileProduct p, const Fragment *a, const uint64_t *
 }
 
 /* NOLINTBEGIN(clang-analyzer-core.UndefinedBinaryOperatorResult): gather fills every element */
-static void multiply_sparse(TileProduct p, const Fragment *f, const uint64_t *metadata,
-                            const double *a, const double *b, double *sums)
+void tile_multiply_sparse(TileProduct p, const Fragment *f, const uint64_t *metadata,
+                          const double *a, const double *b, double *sums)
 {
     for (unsigned row = 0; row < p.m; row++, sums += p.n) {
         for (unsigned index = 0; index < f->columns; index++, a++) {
@@ -156,7 +156,7 @@ void routine_multiply_tiles(CubinContext *context, uint32_t mask, uint64_t imm, 
     CubinLanes *c = values + f[0].registers + f[1].registers;
     tile_gather(&f[2], p.c, c, sums);
     if (p.is_sparse)
-        multiply_sparse(p, &f[0], c[f[2].registers], a, b, sums);
+        tile_multiply_sparse(p, &f[0], c[f[2].registers], a, b, sums);
     else
         tile_multiply(p, f[2].tiles, a, b, sums);
     tile_scatter(&f[3], p, sums, values);

@@ -13,3 +13,6 @@ void tile_scatter(const Fragment *f, TileProduct product, const double *tile,
                   CubinLanes *registers);
 /* Adds a times b to `sums`, for each of `tiles` products. */
 void tile_multiply(TileProduct p, unsigned tiles, const double *a, const double *b, double *sums);
+/* The same for one product whose A, laid out as `f`, is sparse. */
+void tile_multiply_sparse(TileProduct p, const Fragment *f, const uint64_t *metadata,
+                          const double *a, const double *b, double *sums);

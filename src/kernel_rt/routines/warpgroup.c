@@ -2,8 +2,10 @@
  * in shared memory are the canonical ones of the PTX manual. */
 #include <string.h>
 
+#include "base/os/processor.h"
 #include "base/util.h"
 #include "kernel_rt/fault.h"
+#include "kernel_rt/routines/half_products.h"
 #include "kernel_rt/routines/routines.h"
 #include "kernel_rt/routines/tiles.h"
 
@@ -40,17 +42,27 @@ static uint32_t distance_to(const SharedMatrix *matrix, uint32_t row, uint32_t c
     bool swaps_strides = matrix->is_transposed && matrix->span == CHUNK_BYTES;
     uint32_t across = swaps_strides ? matrix->stride_bytes : matrix->leading_bytes;
     uint32_t down = swaps_strides ? matrix->leading_bytes : matrix->stride_bytes;
-    return row / CORE_ROWS * down + row % CORE_ROWS * matrix->span + bytes / matrix->span * across +
-           bytes % matrix->span;
+    return row / CORE_ROWS * down + row % CORE_ROWS * matrix->span +
+           (bytes >> __builtin_ctz(matrix->span)) * across + (bytes & (matrix->span - 1));
+}
+
+static uint32_t swizzle(const SharedMatrix *matrix, uint32_t distance)
+{
+    uint32_t address = matrix->start + distance;
+    uint32_t line = (address >> LINE_SHIFT) - matrix->base_offset;
+    return address ^ (line * CHUNK_BYTES & (matrix->span - CHUNK_BYTES));
+}
+
+static void check_chunk(const SharedMatrix *matrix, uint32_t address)
+{
+    if (address >= matrix->shared_bytes)
+        exec_fault(matrix->context, 1, CUBIN_FAULT_BAD_DESCRIPTOR, &(CubinLanes){address});
 }
 
 static const uint8_t *find_chunk(const SharedMatrix *matrix, uint32_t row, uint32_t chunk)
 {
-    uint32_t address = matrix->start + distance_to(matrix, row, chunk);
-    uint32_t line = (address >> LINE_SHIFT) - matrix->base_offset;
-    address ^= line * CHUNK_BYTES & (matrix->span - CHUNK_BYTES);
-    if (address + CHUNK_BYTES > align_up(matrix->shared_bytes, CHUNK_BYTES))
-        exec_fault(matrix->context, 1, CUBIN_FAULT_BAD_DESCRIPTOR, &(CubinLanes){address});
+    uint32_t address = swizzle(matrix, distance_to(matrix, row, chunk));
+    check_chunk(matrix, address);
     return (const uint8_t *)matrix->context->shared + address;
 }
 
@@ -81,24 +93,95 @@ static void read_strip(const SharedMatrix *matrix, uint32_t first, unsigned dept
 static void read_a(CubinContext *context, TileProduct p, const Fragment *fragment,
                    CubinLanes *values, double *a)
 {
+    unsigned depth = fragment->columns;
     if (p.a_is_shared) {
         SharedMatrix matrix = read_descriptor(context, values, WARPGROUP_A);
         matrix.type = p.a;
         matrix.element_bits = fragment->element_bits;
         matrix.is_transposed = p.a_is_transposed;
         for (unsigned row = 0; row < p.m; row += CORE_ROWS)
-            read_strip(&matrix, context->warp % WARPS * p.m + row, p.k, a + row * p.k, p.k, 1);
+            read_strip(&matrix, context->warp % WARPS * p.m + row, depth, a + row * depth, depth,
+                       1);
     } else {
         tile_gather(fragment, p.a, values + WARPGROUP_A, a);
     }
-    for (unsigned i = 0; p.negates && i < p.m * p.k; i++)
+    for (unsigned i = 0; p.negates && i < p.m * depth; i++)
         a[i] = -a[i]; // NOLINT(clang-analyzer-core.uninitialized.Assign): all have been read
+}
+
+/* Copies strips of 16-bit elements, from strip `first`, each as HalfOperands has those of B. */
+VECTORISED static void pack_strips(SharedMatrix matrix, uint32_t first, uint32_t count,
+                                   uint16_t *restrict to)
+{
+    enum { CHUNKS = 2 * CORE_ROWS };
+    const char *shared = matrix.context->shared;
+    uint32_t within[CHUNKS], addresses[CHUNKS];
+    for (uint32_t i = 0; i < CHUNKS; i++)
+        within[i] =
+            matrix.is_transposed ? distance_to(&matrix, i, 0) : distance_to(&matrix, i / 2, i % 2);
+    for (uint32_t strip = first; strip < first + count; strip++) {
+        uint32_t start = matrix.is_transposed ? distance_to(&matrix, 0, strip)
+                                              : distance_to(&matrix, strip * CORE_ROWS, 0);
+        uint32_t highest = 0;
+        for (uint32_t i = 0; i < CHUNKS; i++) {
+            addresses[i] = swizzle(&matrix, start + within[i]);
+            highest = max_u32(highest, addresses[i]);
+        }
+        check_chunk(&matrix, highest);
+        for (uint32_t i = 0; i < CHUNKS; i++, to += CHUNK_BYTES / sizeof *to)
+            memcpy(to, shared + addresses[i], CHUNK_BYTES);
+    }
+}
+
+static void pack_shared_a(CubinContext *context, TileProduct p, CubinLanes *values,
+                          HalfOperands *operands)
+{
+    SharedMatrix matrix = read_descriptor(context, values, WARPGROUP_A);
+    matrix.is_transposed = p.a_is_transposed;
+    uint16_t strips[2][CORE_ROWS * HALF_DEPTH];
+    pack_strips(matrix, context->warp % WARPS * 2, 2, (uint16_t *)strips);
+    for (size_t k = 0; p.a_is_transposed && k < HALF_DEPTH; k++)
+        for (size_t row = 0; row < HALF_ROWS; row += CORE_ROWS)
+            memcpy(&operands->a[k][row], &strips[row / CORE_ROWS][k * CORE_ROWS], CHUNK_BYTES);
+    for (size_t k = 0; !p.a_is_transposed && k < HALF_DEPTH; k++)
+        for (size_t row = 0; row < HALF_ROWS; row++)
+            operands->a[k][row] = ((const uint16_t *)strips)[row * HALF_DEPTH + k];
+}
+
+static void pack_register_a(CubinLanes *registers, HalfOperands *operands)
+{
+    for (size_t i = 0; i < WARPGROUP_FIRST_D - WARPGROUP_A; i++) {
+        for (size_t lane = 0; lane < WARP_SIZE; lane++) {
+            size_t row = i % 2 * CORE_ROWS + lane / 4, k = i / 2 * 8 + lane % 4 * 2;
+            operands->a[k][row] = (uint16_t)registers[i][lane];
+            operands->a[k + 1][row] = (uint16_t)(registers[i][lane] >> 16);
+        }
+    }
+}
+
+static void multiply_in_floats(CubinContext *context, TileProduct p, CubinLanes *values)
+{
+    HalfOperands operands;
+    if (p.a_is_shared)
+        pack_shared_a(context, p, values, &operands);
+    else
+        pack_register_a(values + WARPGROUP_A, &operands);
+    SharedMatrix matrix = read_descriptor(context, values, WARPGROUP_B);
+    matrix.is_transposed = p.b_is_transposed;
+    pack_strips(matrix, 0, p.strips, (uint16_t *)operands.b);
+    if (!values[WARPGROUP_KEEPS_D][0])
+        memset(values + WARPGROUP_FIRST_D, 0, p.strips * 4 * sizeof *values);
+    multiply_halves(p, &operands, values + WARPGROUP_FIRST_D);
 }
 
 void routine_multiply_shared(CubinContext *context, uint32_t mask, uint64_t imm, CubinLanes *values)
 {
     (void)mask;
     TileProduct p = {imm};
+    if (is_half_product(p)) {
+        multiply_in_floats(context, p, values);
+        return;
+    }
     Fragment f[4];
     fragments_of_product(p, f);
     double a[MAX_INPUT_ELEMENTS], b[MAX_INPUT_ELEMENTS / 2];
@@ -113,7 +196,10 @@ void routine_multiply_shared(CubinContext *context, uint32_t mask, uint64_t imm,
         read_strip(&matrix, strip * p.n, p.k, b, 1, p.n);
         if (values[WARPGROUP_KEEPS_D][0])
             tile_gather(&f[2], p.c, d, sums);
-        tile_multiply(p, 1, a, b, sums);
+        if (p.is_sparse)
+            tile_multiply_sparse(p, &f[0], values[WARPGROUP_METADATA], a, b, sums);
+        else
+            tile_multiply(p, 1, a, b, sums);
         tile_scatter(&f[3], p, sums, d);
     }
 }
@@ -121,7 +207,6 @@ void routine_multiply_shared(CubinContext *context, uint32_t mask, uint64_t imm,
 uint32_t warpgroup_chunks(CubinContext *context, uint64_t imm, CubinLanes *values, unsigned operand,
                           uint32_t offsets[WARPGROUP_MOST_CHUNKS])
 {
-    enum { CHUNKS_PER_ROW = 2 };
     TileProduct p = {imm};
     bool is_a = operand == WARPGROUP_A;
     if (is_a && !p.a_is_shared)
@@ -129,11 +214,13 @@ uint32_t warpgroup_chunks(CubinContext *context, uint64_t imm, CubinLanes *value
     SharedMatrix matrix = read_descriptor(context, values, operand);
     matrix.is_transposed = is_a ? p.a_is_transposed : p.b_is_transposed;
     uint32_t first_row = is_a ? context->warp % WARPS * p.m : 0;
-    uint32_t count = (uint32_t)(is_a ? p.m : p.strips * p.n) * CHUNKS_PER_ROW;
+    uint32_t per_row = p.is_sparse && !is_a ? 4 : 2, depth = p.is_sparse && is_a ? p.k / 2 : p.k;
+    uint32_t count = (uint32_t)(is_a ? p.m : p.strips * p.n) * per_row;
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t row = first_row + i / CHUNKS_PER_ROW;
-        const uint8_t *chunk = matrix.is_transposed ? find_chunk(&matrix, i % p.k, row / CORE_ROWS)
-                                                    : find_chunk(&matrix, row, i % CHUNKS_PER_ROW);
+        uint32_t row = first_row + i / per_row;
+        const uint8_t *chunk = matrix.is_transposed
+                                   ? find_chunk(&matrix, i % depth, row / CORE_ROWS)
+                                   : find_chunk(&matrix, row, i % per_row);
         offsets[i] = (uint32_t)(chunk - (const uint8_t *)context->shared);
     }
     return count;

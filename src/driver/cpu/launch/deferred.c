@@ -7,6 +7,7 @@
 
 #include "driver/cpu/launch/cluster.h"
 #include "format/cubin/deferred.h"
+#include "format/cubin/tensor_map.h"
 #include "kernel_rt/access.h"
 
 enum { LONGEST_COPY = 16, FIRST_CAPACITY = 1024 };
@@ -19,7 +20,7 @@ typedef struct Deferred {
     uint32_t age; /* how many groups its thread has committed to this queue since */
     uint16_t thread;
     uint8_t queue;
-    bool is_signal, is_due;
+    bool is_signal, is_due, rounds;
 } Deferred;
 
 #define FOR_EACH_DEFERRED(each, block)             \
@@ -49,12 +50,15 @@ static void access(CubinContext *context, const Deferred *copy, CubinAccessKind 
 
 static void make_copy(CubinContext *context, const Deferred *copy)
 {
-    uint64_t words[LONGEST_COPY / 8] = {copy->fill, copy->fill};
+    uint32_t words[LONGEST_COPY / 4];
+    memcpy(words, (uint64_t[]){copy->fill, copy->fill}, sizeof words);
     char *data = (char *)words;
     uint32_t unit = is_power_of_two(copy->bytes) ? copy->bytes : 1;
     uint32_t source_unit = copy->source_bytes == copy->bytes ? unit : 1;
     for (uint32_t at = 0; at < copy->source_bytes; at += source_unit)
         access(context, copy, CUBIN_LOAD, at, source_unit, data);
+    if (copy->rounds)
+        tensor_round_to_tf32(words);
     for (uint32_t at = 0; at < copy->bytes; at += unit)
         access(context, copy, CUBIN_STORE, at, unit, data);
 }
@@ -177,7 +181,8 @@ void service_defer(CubinContext *context, uint32_t mask, uint64_t imm, CubinLane
                            .from = values[1][lane],
                            .source_bytes = (uint32_t)values[2][lane],
                            .bytes = (uint32_t)values[3][lane],
-                           .fill = values[4][lane]});
+                           .fill = values[4][lane],
+                           .rounds = values[5][lane]});
         break;
     case DEFER_SIGNAL:
         FOR_EACH_LANE (lane, mask)

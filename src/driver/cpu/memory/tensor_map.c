@@ -7,15 +7,19 @@
 #include "driver/cpu/core/entries.h"
 #include "driver/report.h"
 
-enum { MAP_ALIGNMENT = 64, UNIT_BYTES = 16, LONGEST_BOX = 256, LONGEST_STEP = 8 };
+enum {
+    MAP_ALIGNMENT = 64,
+    UNIT_BYTES = 16,
+    LONGEST_BOX = 256,
+    LONGEST_STEP = 8,
+    MOST_PIXELS = 1024
+};
 #define LONGEST_AXIS ((uint64_t)1 << 32)
 #define STRIDE_LIMIT ((uint64_t)1 << 40)
-#define NANS 0x7ff77ff77ff77ff7 /* in every float format */
 
 static_assert(sizeof(TensorMap) <= sizeof(CUtensorMap), "a tensor map is too large");
-static_assert((int)TENSOR_F32_FTZ == (int)CU_TENSOR_MAP_DATA_TYPE_FLOAT32_FTZ, "the types differ");
-
-static const uint8_t element_bytes[] = {1, 2, 4, 4, 8, 8, 2, 4, 8, 2, 4, 4, 4};
+static_assert((int)TENSOR_TF32_FTZ == (int)CU_TENSOR_MAP_DATA_TYPE_TFLOAT32_FTZ,
+              "the types differ");
 
 typedef struct Request {
     CUtensorMapDataType type;
@@ -26,6 +30,9 @@ typedef struct Request {
     CUtensorMapSwizzle swizzle;
     CUtensorMapL2promotion promotion;
     CUtensorMapFloatOOBfill fill;
+    bool is_im2col;
+    const int *lower, *upper;
+    uint32_t pixels;
 } Request;
 
 static CUresult refuse(const char *rule)
@@ -48,7 +55,7 @@ static CUresult check_addresses(const CUtensorMap *map, const void *tensor)
 /* Those of compute capability 9.0. */
 static bool has_known_choices(const Request *request)
 {
-    return (unsigned)request->type < ARRAY_LEN(element_bytes) &&
+    return (unsigned)request->type <= TENSOR_TF32_FTZ &&
            (unsigned)request->interleave <= CU_TENSOR_MAP_INTERLEAVE_32B &&
            (unsigned)request->swizzle <= CU_TENSOR_MAP_SWIZZLE_128B &&
            (unsigned)request->promotion <= CU_TENSOR_MAP_L2_PROMOTION_L2_256B &&
@@ -71,12 +78,31 @@ static const char *broken_axis_rule(const Request *request, uint32_t axis)
 
 static uint32_t row_bytes(const Request *request)
 {
-    return request->box[0] * element_bytes[request->type];
+    return request->box[0] * tensor_element_bytes((TensorType)request->type);
 }
 
 static uint32_t swizzle_span(const Request *request)
 {
     return (uint32_t)UNIT_BYTES << request->swizzle;
+}
+
+static const char *broken_im2col_rule(const Request *request)
+{
+    static const int corner_limits[TENSOR_MOST_RANK + 1] = {
+        [3] = 1 << 15, [4] = 1 << 7, [5] = 1 << 4};
+    int limit = corner_limits[request->rank];
+    if (!limit || !request->lower || !request->upper)
+        return "an im2col map needs a rank of at least 3, and both corners";
+    if (!request->pixels || request->pixels > MOST_PIXELS)
+        return "a column must have from 1 to 1024 pixels";
+    for (uint32_t i = 0; i < request->rank - 2; i++) {
+        int lower = request->lower[i], upper = request->upper[i];
+        if (lower < -limit || lower >= limit || upper < -limit || upper >= limit)
+            return "a corner must fit in 16, 8 or 5 bits, for a rank of 3, 4 or 5";
+        if ((int64_t)request->sizes[i + 1] + upper <= lower)
+            return "there must be pixels between the corners";
+    }
+    return NULL;
 }
 
 static const char *broken_rule(const Request *request)
@@ -91,6 +117,8 @@ static const char *broken_rule(const Request *request)
     for (uint32_t axis = 0; axis < request->rank; axis++)
         if (broken_axis_rule(request, axis))
             return broken_axis_rule(request, axis);
+    if (request->is_im2col && broken_im2col_rule(request))
+        return broken_im2col_rule(request);
     if (request->fill && request->type < CU_TENSOR_MAP_DATA_TYPE_FLOAT16)
         return "only floats can be filled with NaNs";
     if (request->interleave)
@@ -108,8 +136,6 @@ static CUresult check_request(const Request *request)
         return refuse(rule);
     if (request->interleave)
         return driver_unsupported("an interleaved tensor map");
-    if (request->type > CU_TENSOR_MAP_DATA_TYPE_FLOAT32_FTZ)
-        return driver_unsupported("a tensor map that rounds to tf32");
     if (request->swizzle && row_bytes(request) < swizzle_span(request))
         return driver_unsupported("a tensor map whose box is narrower than its swizzle");
     return CUDA_SUCCESS;
@@ -120,17 +146,43 @@ static void encode(const Request *request, TensorMap *map)
     map->mark = TENSOR_MAP_MARK;
     map->rank = (uint8_t)request->rank;
     map->type = (uint8_t)request->type;
-    map->element_bytes = element_bytes[request->type];
+    map->element_bytes = tensor_element_bytes(map->type);
     map->swizzle_mask = (uint8_t)(swizzle_span(request) - UNIT_BYTES);
-    map->fill = request->fill ? NANS : 0;
-    map->sizes[0] = request->sizes[0] * map->element_bytes;
-    map->counts[0] = (uint16_t)row_bytes(request);
-    for (uint32_t axis = 1; axis < request->rank; axis++) {
-        map->strides[axis - 1] = request->strides[axis - 1];
+    map->fill = request->fill ? TENSOR_NANS : 0;
+    for (uint32_t axis = 0; axis < request->rank; axis++) {
+        if (axis)
+            map->strides[axis - 1] = request->strides[axis - 1];
         map->sizes[axis] = request->sizes[axis];
-        map->counts[axis] = (uint16_t)div_round_up(request->box[axis], request->steps[axis]);
+        map->box[axis] = (uint16_t)request->box[axis];
         map->steps[axis] = (uint8_t)request->steps[axis];
     }
+}
+
+static void encode_pixels(const Request *request, TensorMap *map)
+{
+    map->is_im2col = true;
+    map->box[1] = (uint16_t)request->pixels;
+    for (uint32_t i = 0; i < request->rank - 2; i++) {
+        map->lower[i] = (int16_t)request->lower[i];
+        map->upper[i] = (int16_t)request->upper[i];
+    }
+}
+
+static CUresult make_map(CUtensorMap *result, const void *tensor, const Request *request)
+{
+    CUresult status = check_addresses(result, tensor);
+    if (status || (status = check_request(request)))
+        return status;
+    union {
+        char bytes[sizeof *result];
+        TensorMap map;
+    } whole = {{0}};
+    whole.map.address = (uintptr_t)tensor;
+    encode(request, &whole.map);
+    if (request->is_im2col)
+        encode_pixels(request, &whole.map);
+    memcpy(result, whole.bytes, sizeof *result);
+    return CUDA_SUCCESS;
 }
 
 CUresult cpu_cuTensorMapEncodeTiled(CUtensorMap *result, CUtensorMapDataType type, cuuint32_t rank,
@@ -140,19 +192,23 @@ CUresult cpu_cuTensorMapEncodeTiled(CUtensorMap *result, CUtensorMapDataType typ
                                     CUtensorMapSwizzle swizzle, CUtensorMapL2promotion promotion,
                                     CUtensorMapFloatOOBfill fill)
 {
-    Request request = {type,  rank,       sizes,   strides,   box,
-                       steps, interleave, swizzle, promotion, fill};
-    CUresult status = check_addresses(result, tensor);
-    if (status || (status = check_request(&request)))
-        return status;
-    union {
-        char bytes[sizeof *result];
-        TensorMap map;
-    } whole = {{0}};
-    whole.map.address = (uintptr_t)tensor;
-    encode(&request, &whole.map);
-    memcpy(result, whole.bytes, sizeof *result);
-    return CUDA_SUCCESS;
+    Request request = {type,    rank,      sizes, strides,           box, steps, interleave,
+                       swizzle, promotion, fill,  .is_im2col = false};
+    return make_map(result, tensor, &request);
+}
+
+CUresult cpu_cuTensorMapEncodeIm2col(CUtensorMap *result, CUtensorMapDataType type, cuuint32_t rank,
+                                     void *tensor, const cuuint64_t *sizes,
+                                     const cuuint64_t *strides, const int *lower, const int *upper,
+                                     cuuint32_t channels, cuuint32_t pixels,
+                                     const cuuint32_t *steps, CUtensorMapInterleave interleave,
+                                     CUtensorMapSwizzle swizzle, CUtensorMapL2promotion promotion,
+                                     CUtensorMapFloatOOBfill fill)
+{
+    const cuuint32_t box[TENSOR_MOST_RANK] = {channels, 1, 1, 1, 1};
+    Request request = {type,    rank,      sizes, strides, box,   steps, interleave,
+                       swizzle, promotion, fill,  true,    lower, upper, pixels};
+    return make_map(result, tensor, &request);
 }
 
 CUresult cpu_cuTensorMapReplaceAddress(CUtensorMap *map, void *tensor)
