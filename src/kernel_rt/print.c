@@ -9,7 +9,7 @@
 #include <string.h>
 
 #include "base/float_bits.h"
-#include "base/util.h"
+#include "base/text.h"
 
 /* Beyond this much, a GPU loses text; we write it early instead. */
 enum { HELD_BYTES = 8 << 20, SPEC_BYTES = 64, WIDEST_FIELD = 1 << 20 };
@@ -143,6 +143,7 @@ typedef struct Conversion {
     int width, precision;
     size_t size;
     char letter;
+    bool is_garbled; /* by a GPU, though C has it */
 } Conversion;
 
 static Conversion read_conversion(Printer *printer)
@@ -155,9 +156,10 @@ static Conversion read_conversion(Printer *printer)
     printer->format += flags;
     conversion.width = take_number(printer);
     if (*printer->format == '.') {
-        printer->format++;
+        conversion.is_garbled = *++printer->format == '*';
         conversion.precision = take_number(printer);
     }
+    conversion.is_garbled |= strspn(printer->format, "zjt") || starts_with(printer->format, "hh");
     for (; *printer->format && strchr("hlLzjtq", *printer->format); printer->format++)
         conversion.size =
             *printer->format == 'h' ? max_u64(conversion.size / 2, 1) : sizeof(int64_t);
@@ -193,13 +195,26 @@ static void print_integer(Printer *printer, Conversion *conversion)
                      is_signed ? sign_extend(value, bits) : (int64_t)(value & low_bits(bits)));
 }
 
+/* A GPU prints such a conversion as it stands if the format has no other, and else prints rubbish.
+ */
+static void print_garbled(Printer *printer, const Conversion *conversion, const char *start)
+{
+    bool is_integer = strchr("diouxX", conversion->letter);
+    take_argument(printer,
+                  is_integer ? max_u64(conversion->size, sizeof(int32_t)) : sizeof(double));
+    append(printer->buffer, start, (size_t)(printer->format - start));
+    printer->buffer->has_garbled_text = true;
+}
+
 static void print_conversion(Printer *printer)
 {
     PrintBuffer *buffer = printer->buffer;
     const char *start = printer->format++;
     Conversion conversion = read_conversion(printer);
     char letter = conversion.letter;
-    if (letter == '%')
+    if (conversion.is_garbled && letter && strchr("diouxXeEfFgGaAs", letter))
+        print_garbled(printer, &conversion, start);
+    else if (letter == '%')
         append(buffer, "%", 1);
     else if (letter == 's')
         print_string(printer, &conversion);

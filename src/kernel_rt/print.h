@@ -11,7 +11,8 @@ typedef struct PrintBuffer {
     char *bytes;
     size_t length, capacity;
     uint32_t lanes; /* the one whose memory is being read, if any: a wild pointer faults there */
-    bool has_lost_text; /* for want of memory */
+    bool has_lost_text;    /* for want of memory */
+    bool has_garbled_text; /* a format had a conversion that a GPU lacks */
 } PrintBuffer;
 
 /* Formats one warp's calls into the buffer. `values` are those of the service PRINTF. */

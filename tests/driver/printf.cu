@@ -23,6 +23,7 @@ __global__ void oddities()
 {
     printf("[%*d] [%d]\n", 4, 1, 2);
     printf("[%F] [%d]\n", 1.0, 2);
+    printf("[%zd] [%zx] [%5zu]\n", sizeof(int), sizeof(int), sizeof(int));
     printf("[%y] [%d]\n", 1, 2);
     printf("[%5%] [%d] 100%\n", 1);
 }

@@ -29,6 +29,10 @@ static void service_printf(CubinContext *context, uint32_t mask, uint64_t imm, C
         print_hold(&block->printed);
     if (block->printed.has_lost_text && !atomic_flag_test_and_set(&said))
         driver_say("some of what kernels printed is lost, for want of memory");
+    static atomic_flag advised = ATOMIC_FLAG_INIT;
+    if (block->printed.has_garbled_text && !atomic_flag_test_and_set(&advised))
+        driver_say("a kernel's printf has no sizes z, j, t or hh, and no precision '.*', so a GPU "
+                   "garbles them; print a size_t with %%llu");
 }
 
 static DeviceHeap *create_heap(Context *context)
