@@ -24,7 +24,9 @@ __global__ void check(Record passed, size_t record_size, size_t max_align, int o
     EXPECT(sizeof(Record) == record_size && alignof(std::max_align_t) == max_align);
     EXPECT(passed.tag == 7 && passed.after == 9 && table[one].after == 6);
     EXPECT(scaled(table[one].wide, 4 * one) == -2.5 && (int)scaled(table[0].wide, one) == 3);
+#ifdef __clang__ // nvcc has these only for the host
     EXPECT((float)__builtin_fabsl(scaled(one, 0)) == 1 && !__builtin_isnan(table[one].wide));
+#endif
     __shared__ long double staged[2];
     staged[one] = zero + half + some[2 * one];
     EXPECT(staged[1] == 2.5);

@@ -24,6 +24,8 @@ __device__ int sides_taken, kernels_ended;
         EXPECT(atomicAdd(&sides_taken, 0) == before + 1); \
     } while (0)
 
+// nvcc gives these values for counts that it cannot see. For one that it can, its PTX has no shift
+// and some arbitrary value. So where the count is a constant, the value here is the PTX manual's.
 __device__ void shifts(int *in, int zero)
 {
     unsigned word = in[6];
@@ -33,6 +35,7 @@ __device__ void shifts(int *in, int zero)
     EXPECT(left<unsigned long long>(word, 64) == 0 && right(-8ll, 64) == -1);
     EXPECT((1u << (zero ? in[2] : 32)) - 1 == UINT_MAX);
     EXPECT((word << (zero + 32)) == 0 && (-in[6] >> (zero + 99)) == -1);
+    EITHER(left<unsigned __int128>(word, 128) == 77);
 }
 
 __device__ void divisions(int *in, int zero)
@@ -59,7 +62,7 @@ __device__ void integers(int *in, int zero)
     for (int bit = 1; bit > 0 && bits < 100; bit *= 2)
         bits++;
     EXPECT(bits < 100);
-    int infinity = INT_MAX;
+    int infinity = INT_MAX; // the sum is the hardware's; nvcc may decide the test without it
     EXPECT(infinity + (in[2] & 15) == INT_MIN + 2);
     size_t back = (size_t)zero - 1;
     EXPECT(in + 4 + back < in + 4 && (in + 4)[back] == 4);
@@ -151,6 +154,10 @@ __device__ void past_the_end(int *in, int)
     for (int i = 0; i < 4; i++)
         order(local[i], local[i + 1]);
     EXPECT(local[0] == 1);
+    float3 point = make_float3(in[0], in[1], in[2]);
+    EITHER(((float4 *)&point)->w == 12345);
+    int pair[2] = {in[0], in[1]};
+    EITHER(pair[40] == 12345);
 #else
     EXPECT(true);
 #endif

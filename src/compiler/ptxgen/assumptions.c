@@ -115,6 +115,18 @@ void assumptions_withdraw(Unit *unit)
         withdraw_from_instruction(*each);
 }
 
+/* SROA has left nothing of a read outside its variable, such as of a float3's fourth member. */
+static void define_missing_reads(LLVMValueRef inst)
+{
+    bool computes = LLVMIsACmpInst(inst) || LLVMIsABinaryOperator(inst) || LLVMIsACastInst(inst) ||
+                    LLVMIsAUnaryOperator(inst) || LLVMIsACallInst(inst);
+    for (int i = 0; computes && i < LLVMGetNumOperands(inst); i++) {
+        LLVMValueRef operand = LLVMGetOperand(inst, i);
+        if (operand && LLVMIsUndef(operand))
+            LLVMSetOperand(inst, i, LLVMConstNull(LLVMTypeOf(operand)));
+    }
+}
+
 static void freeze_operand(Unit *unit, LLVMValueRef user, unsigned index)
 {
     LLVMPositionBuilderBefore(unit->builder, user);
@@ -185,6 +197,7 @@ void assumptions_withdraw_in_ssa(Unit *unit)
         if (LLVMIsAReturnInst(inst) && LLVMGetNumOperands(inst) &&
             may_be_missing(LLVMGetOperand(inst, 0)))
             freeze_operand(unit, inst, 0);
+        define_missing_reads(inst);
         if (is_bound_to_overflow(inst))
             LLVMSetNSW(inst, false);
         bool decides =

@@ -12,9 +12,18 @@ static bool is_logical_shift(LLVMValueRef value)
     return has_opcode(value, LLVMShl) || has_opcode(value, LLVMLShr);
 }
 
+/* No instruction shifts these, so their guards stay. */
+static bool is_128_bits(LLVMValueRef value)
+{
+    LLVMTypeRef type = LLVMTypeOf(value);
+    return LLVMGetTypeKind(type) == LLVMIntegerTypeKind && LLVMGetIntTypeWidth(type) == 128;
+}
+
 static bool needs_guard(LLVMValueRef inst)
 {
-    if (!(is_logical_shift(inst) || has_opcode(inst, LLVMAShr)) || !has_register_width(inst))
+    if (!(is_logical_shift(inst) || has_opcode(inst, LLVMAShr)))
+        return false;
+    if (!has_register_width(inst) && !is_128_bits(inst))
         return false;
     LLVMValueRef count = LLVMGetOperand(inst, 1);
     return !LLVMIsAConstantInt(count) ||
@@ -35,7 +44,8 @@ static void guard(Unit *unit, LLVMValueRef shift)
     LLVMValueRef in_range = LLVMBuildICmp(unit->builder, LLVMIntULE, count, most, "");
     LLVMValueRef copy = LLVMInstructionClone(shift);
     LLVMInsertIntoBuilder(unit->builder, copy);
-    LLVMValueRef zero = opaque_zero_build(unit, ZERO_VALUE, type);
+    LLVMValueRef zero =
+        is_128_bits(shift) ? LLVMConstNull(type) : opaque_zero_build(unit, ZERO_VALUE, type);
     instruction_replace(shift, LLVMBuildSelect(unit->builder, in_range, copy, zero, ""));
 }
 
