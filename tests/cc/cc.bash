@@ -3,6 +3,7 @@
 # Where it is found in the working folder, many tests' program: it prints "hello from ARCH".
 write_hello() {
     cat >"${1:-hello.cu}" <<'END'
+#include <stdio.h>
 __global__ void hello()
 {
 #ifdef __CUDA_ARCH__

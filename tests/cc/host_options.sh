@@ -2,6 +2,7 @@
 . "$HERE/cc.bash"
 
 cat >host.cu <<'END'
+#include <stdio.h>
 #ifdef _OPENMP
 #include <omp.h>
 #endif
@@ -96,6 +97,7 @@ expect_equal "$(cat a.a)" "qcs --thin"
 
 # With no -march, the host rounds a product before it adds, even of constants; the device fuses them.
 cat >fused.cu <<'END'
+#include <stdio.h>
 __host__ __device__ double square_plus(double x, double y) { return x * x + y; }
 __global__ void compare(double x, double y, double host) { printf("%e\n", fabs(square_plus(x, y) - host)); }
 int main()

@@ -2,6 +2,7 @@
 . "$HERE/cc.bash"
 
 cat >part.cu <<'END'
+#include <stdio.h>
 template <class T> __global__ void show(T)
 {
 #ifdef __CUDA_ARCH__

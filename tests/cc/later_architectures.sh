@@ -2,6 +2,7 @@
 . "$HERE/cc.bash"
 
 cat >mixed.cu <<'END'
+#include <stdio.h>
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 __global__ void mixed(half h, float2 a, float2 b, nv_bfloat162 c, short2 s, float2 *out)
@@ -25,6 +26,7 @@ for arch in 90 100 120; do
 done
 
 cat >doubled.cu <<'END'
+#include <stdio.h>
 #include <thrust/device_vector.h>
 #include <thrust/transform.h>
 int main()

@@ -46,7 +46,7 @@ sed 's/int main/extern "C" int greet/' hello.cu >greet.cpp
 expect_prints "" nvcc -x cu -shared greet.cpp -o libgreet.so
 echo 'int greet(void); int in_c(void) { int class = greet(); return class; }' >plain.c
 echo 'extern "C" int in_c(); int in_cxx() { return in_c(); }' >plain.cpp
-echo 'int in_cxx(); int main(int, char **v) { puts(v[1]), puts(v[2]); return in_cxx(); }' >main.cu
+echo $'#include <stdio.h>\nint in_cxx(); int main(int, char **v) { puts(v[1]), puts(v[2]); return in_cxx(); }' >main.cu
 expect_prints $'one\ntwo\nhello from 750' \
     nvcc main.cu plain.c plain.cpp libgreet.so -Xlinker -rpath,"$PWD" -run -run-args one,two
 

@@ -39,6 +39,7 @@ expect_refusal "b.cu:4:" "'scale(int)' is not defined" -rdc=true -- nvcc -dw b.c
 
 # Code for a later GPU is linked though the CPU could not run it.
 cat >later.cu <<'END'
+#include <stdio.h>
 __device__ int offset = 7;
 __global__ void show()
 {
@@ -56,6 +57,7 @@ expect_contains linked griddepcontrol.wait
 
 # Variables of one file, which a kernel names before the host does.
 cat >private.cu <<'END'
+#include <stdio.h>
 static __constant__ int factor;
 static __device__ int product[2] = {1, 1};
 static __managed__ int launches;
@@ -75,6 +77,7 @@ expect_prints "1 40 1" nvcc -rdc=true private.cu -run
 
 # A kernel launches one from another file.
 cat >child.cu <<'END'
+#include <stdio.h>
 __global__ void child(int n) { printf("child of %d\n", n); }
 END
 cat >parent.cu <<'END'

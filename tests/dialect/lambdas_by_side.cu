@@ -31,6 +31,8 @@ template <int N> void in_template()
     launch(Wrapped<decltype(inner)>{inner});
 }
 
+template <int... N> void in_expansion() { (launch([] __device__() { return N; }), ...); }
+
 int main()
 {
     ON_HOST(printf("start\n"));
@@ -65,5 +67,6 @@ int main()
         struct Op { __device__ int operator()() const { return 9; } };
         launch(Op());
     }
+    in_expansion<10, 11>();
     return cudaGetLastError();
 }

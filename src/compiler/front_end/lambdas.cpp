@@ -7,6 +7,7 @@ namespace heddle
 
 /* A number reads as the line, and then as many digits for the place in it. */
 constexpr unsigned NUMBERS_PER_LINE = 1000;
+constexpr unsigned NUMBERS_PER_ELEMENT = 1 << 20; /* of a pack */
 
 /* Where the lambda is written; or, as each side may have its own version of one, the start of the
  * innermost #if that holds it within its function. */
@@ -106,14 +107,27 @@ struct LocalTypeFinder : DynamicRecursiveASTVisitor {
 
 } // namespace
 
+/* A pack expansion makes several closures of one lambda. This counts those before `closure`. */
+static unsigned index_in_expansion(const CXXRecordDecl *closure)
+{
+    unsigned index = 0;
+    for (const Decl *sibling : closure->getDeclContext()->decls()) {
+        if (sibling == closure)
+            break;
+        index += isa<CXXRecordDecl>(sibling) && sibling->getLocation() == closure->getLocation();
+    }
+    return index;
+}
+
 /* Local classes of one name are told apart by a count, in an order that the sides do not share. */
 void Lambdas::rename(TagDecl *local) const
 {
     auto *closure = dyn_cast<CXXRecordDecl>(local);
     if (closure && closure->isLambda()) {
         CXXRecordDecl::LambdaNumbering numbering = closure->getLambdaNumbering();
-        numbering.ManglingNumber =
-            numbers.lookup_or(closure->getLocation(), numbering.ManglingNumber);
+        if (auto written = numbers.find(closure->getLocation()); written != numbers.end())
+            numbering.ManglingNumber =
+                written->second + index_in_expansion(closure) * NUMBERS_PER_ELEMENT;
         closure->setLambdaNumbering(numbering);
         return;
     }
@@ -131,6 +145,11 @@ static const char *fault_of_extended(const CXXMethodDecl *call_operator)
     if (llvm::any_of(closure->captures(),
                      [](const LambdaCapture &c) { return c.getCaptureKind() == LCK_ByRef; }))
         return "captures by reference";
+    for (const LambdaCapture &capture : closure->captures()) {
+        const ValueDecl *variable = capture.capturesVariable() ? capture.getCapturedVar() : nullptr;
+        if (variable && variable->isInitCapture() && written_space(call_operator) == HOST_DEVICE)
+            return "is __host__ __device__ and has an initialiser in its captures";
+    }
     if (closure->isGenericLambda() && written_space(call_operator) == HOST_DEVICE)
         return "is generic and __host__ __device__";
     const FunctionDecl *around = enclosing_function(closure);
@@ -175,6 +194,27 @@ static void warn_of_argument(Unit &unit, const TagDecl *local)
                                            "a kernel gets a lambda that is not marked __device__");
 }
 
+static bool captures_element_of_pack(const LambdaCapture &capture)
+{
+    const ValueDecl *variable = capture.capturesVariable() ? capture.getCapturedVar() : nullptr;
+    const auto *function = variable ? dyn_cast<FunctionDecl>(variable->getDeclContext()) : nullptr;
+    const FunctionDecl *pattern = function ? function->getTemplateInstantiationPattern() : nullptr;
+    return pattern && llvm::any_of(pattern->parameters(), [&](const ParmVarDecl *parameter) {
+               return parameter->isParameterPack() &&
+                      parameter->getDeclName() == variable->getDeclName();
+           });
+}
+
+/* These show only once the template around the lambda is instantiated. */
+static void warn_of_packs(Unit &unit, const CXXRecordDecl *closure)
+{
+    SourceLocation place = closure->getLocation();
+    if (llvm::any_of(closure->captures(), captures_element_of_pack))
+        unit.diagnostics.warn_nvcc_refuses(place, "this extended lambda captures a pack");
+    else if (index_in_expansion(closure) == 1)
+        unit.diagnostics.warn_nvcc_refuses(place, "this extended lambda is in a pack expansion");
+}
+
 void Lambdas::name_for_both_sides()
 {
     if (!unit.settings.extended_lambda && !annotated.empty())
@@ -197,6 +237,9 @@ void Lambdas::name_for_both_sides()
     for (TagDecl *local : finder.found) {
         if (enclosing.insert(local->getLocation()).second)
             warn_of_argument(unit, local);
+        auto *closure = dyn_cast<CXXRecordDecl>(local);
+        if (closure && is_extended(closure))
+            warn_of_packs(unit, closure);
         rename(local);
     }
 }

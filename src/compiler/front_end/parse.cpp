@@ -187,6 +187,12 @@ struct DirectiveHook : PPCallbacks {
     {
         current_parse->has_new_pragma = true;
     }
+    void InclusionDirective(SourceLocation place, const Token &, StringRef name, bool,
+                            CharSourceRange, OptionalFileEntryRef file, StringRef, StringRef,
+                            const Module *, bool, SrcMgr::CharacteristicKind) override
+    {
+        note_include(current_parse->unit, place, name, file ? file->getName() : "");
+    }
     void Endif(SourceLocation end, SourceLocation start) override
     {
         current_parse->lambdas.conditionals.emplace_back(start, end);
@@ -432,6 +438,10 @@ class CudaAction : public EmitLLVMOnlyAction
         if (again || diagnostics.has_errors())
             return;
         check_crossings(unit);
+        if (unit.is_device()) {
+            warn_of_extensions(unit);
+            warn_of_missing_includes(unit);
+        }
         paste_text_operands(unit);
         parse.lambdas.name_for_both_sides();
         if (!diagnostics.has_errors())

@@ -35,6 +35,7 @@ struct Unit {
     DenseSet<const Decl *> unavailable;  /* host functions among those */
     DenseSet<SourceLocation> unchecked;  /* declarations after `#pragma nv_exec_check_disable` */
     DenseSet<SourceLocation> delayed;    /* names of templates to parse only when instantiated */
+    DenseSet<StringRef> included;        /* of the headers that only our prelude has */
     std::vector<HostOnlyUse> if_reached;
     bool has_text_operands = false;
 
@@ -91,6 +92,11 @@ void forgive(Unit &unit);
 
 /* crossings.cpp: checks each reference from one execution space to another. */
 void check_crossings(Unit &unit);
+/* extensions.cpp: for the device's side, after that. */
+void warn_of_extensions(Unit &unit);
+/* missing_includes.cpp: the first hears of each #include; the second is for the device's side. */
+void note_include(Unit &unit, SourceLocation place, StringRef name, StringRef path);
+void warn_of_missing_includes(Unit &unit);
 /* stubs.cpp: defines the functions of the other side that the module calls, to fail if they run. */
 void define_stubs(const Unit &unit, CodeGenerator &generator);
 
