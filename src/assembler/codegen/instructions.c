@@ -264,6 +264,7 @@ static void (*const emitters[VIR_OP_COUNT])(Emitter *, const VirInst *) = {
     [VIR_GOTO] = emit_goto,
     [VIR_CHECK_ALIGNMENT] = emit_alignment_check,
     [VIR_ASK_CHECKER] = emit_question,
+    [VIR_FIND_TEXELS] = emit_find_texels,
     [VIR_FOCUS] = emit_focus,
 };
 

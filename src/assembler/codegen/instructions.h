@@ -29,6 +29,7 @@ Ref space_base(const Emitter *e, IrSpace space);
 
 /* A wide group calls it once for each warp that has a lane on. */
 void emit_service(Emitter *e, const VirInst *inst);
+void emit_find_texels(Emitter *e, const VirInst *inst);
 
 /* These need a group of one warp. */
 void emit_warp_op(Emitter *e, const VirInst *inst);

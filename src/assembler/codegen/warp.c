@@ -4,6 +4,7 @@
 #include "assembler/codegen/instructions.h"
 #include "assembler/codegen/slots.h"
 #include "format/cubin/check_hooks.h"
+#include "format/cubin/images.h"
 
 static Ref whole_warp(const Emitter *e, const Value *value)
 {
@@ -262,6 +263,21 @@ void emit_service(Emitter *e, const VirInst *inst)
     Value *results = define_several(e, inst, result_count);
     for (uint32_t i = 0; i < result_count; i++)
         results[i] = load_lanes(e, IR_I64, field(e, values, i * sizeof(CubinLanes)));
+}
+
+void emit_find_texels(Emitter *e, const VirInst *inst)
+{
+    Ref words = scratch_memory(e, sizeof(CubinLanes));
+    store(e, scalar_operand(e, inst->args[0]), words, MEMORY_OURS);
+    note_site(e, inst);
+    call_service(e, CUBIN_SERVICE_IMAGE_QUERY, const_i32(e, 1),
+                 CUBIN_QUERY_TEXELS | inst->imm << CUBIN_QUERY_CHANNELS_SHIFT, words);
+    Value *results = define_several(e, inst, CUBIN_TEXELS_WORDS);
+    for (uint32_t i = 0; i < CUBIN_TEXELS_WORDS; i++) {
+        IrType type = i == CUBIN_TEXELS_START ? IR_I64 : IR_I32;
+        Ref word = load(e, e->i64, field(e, words, i * sizeof(uint64_t)), MEMORY_OURS);
+        results[i] = uniform_value(e, type, resize(e, word, ir_type_bits(type), false));
+    }
 }
 
 Ref emit_ask_checker(Emitter *e, const VirInst *inst)

@@ -78,6 +78,7 @@ static const Step pipeline[] = {
 
     /* Its accesses. */
     {PASS_GUARD_HOOKS,         ALWAYS},
+    {PASS_INLINE_FETCHES,      ALWAYS},
     {PASS_PREFETCH,            ALWAYS},
     {PASS_SHARE_ROWS,          ALWAYS},
     {PASS_SELECT_FORMS,        ALWAYS},

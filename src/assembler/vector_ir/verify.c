@@ -1,6 +1,7 @@
 #include "assembler/vector_ir/verify.h"
 
 #include "format/cubin/check_hooks.h"
+#include "format/cubin/images.h"
 
 /* What an instruction is inside. */
 enum { IN_REGION = 1, IN_BLOCK = 2, IN_GROUP = 4, IN_LANE = 8 };
@@ -217,12 +218,16 @@ static const char *find_access_fault(const Verifier *v, const VirInst *access, u
     return is_too_flat ? "this access cannot give a value of this shape" : NULL;
 }
 
-static const char *find_result_fault(const VirInst *result)
+static const char *find_result_fault(const Verifier *v, const VirInst *result)
 {
     const VirInst *source = result->args[0];
     if (result->imm >= vir_result_count(source))
         return "the operand has no result of this number";
     uint32_t longest = source->op == IR_LOAD ? segment_of_loaded(source) : 1;
+    if (source->op == VIR_FIND_TEXELS)
+        return is_uniform_of(v, result, result->imm == CUBIN_TEXELS_START ? IR_I64 : IR_I32)
+                   ? NULL
+                   : "this result has another type or shape";
     return result->shape.segment > longest ? "this result cannot have this shape" : NULL;
 }
 
@@ -277,7 +282,7 @@ static const char *find_thread_op_fault(Verifier *v, const VirInst *inst, unsign
     if (vir_is_access(inst))
         return find_access_fault(v, inst, place);
     if (inst->op == IR_RESULT)
-        return find_result_fault(inst);
+        return find_result_fault(v, inst);
     if ((effects & FX_WARP) || inst->op == IR_PUBLISH || inst->op == IR_PUBLISHED)
         return find_warp_fault(v, inst);
     if (vir_is_arithmetic(inst)) {
@@ -343,6 +348,7 @@ static bool own_types_agree(const Verifier *v, const VirInst *inst)
     case VIR_CHECK_ALIGNMENT: return is_void && serves_possible_access(inst);
     case VIR_ASK_CHECKER:
         return is_test && x->type == IR_I64 && is_uniform_of(v, inst->args[HOOK_ROOT], IR_I64);
+    case VIR_FIND_TEXELS: return is_void && is_uniform_of(v, x, IR_I64);
     case VIR_FOR_GROUPS:
         return is_void && (inst->count != 0) == vect_is_specialised(kernel->plan) &&
                inst->imm <= UINT16_MAX &&

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "assembler/opt/fold.h"
+#include "format/cubin/images.h"
 
 enum { NARROWEST_NATIVE_VECTOR = 8, WIDEST_GAP = 4 };
 
@@ -230,6 +231,8 @@ uint32_t vir_result_count(const VirInst *inst)
     const VirInst *last = inst->op == VIR_IF ? inst->bodies[0].last : NULL;
     if (inst->type != IR_VOID)
         return 0;
+    if (inst->op == VIR_FIND_TEXELS)
+        return CUBIN_TEXELS_WORDS;
     if (last)
         return last->op == VIR_YIELD ? last->arg_count : 0;
     return inst->op == IR_LOAD ? inst->access.count : inst->op == IR_SERVICE ? inst->count : 0;

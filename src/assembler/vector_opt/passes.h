@@ -34,6 +34,9 @@ bool vopt_settle_branches(VirKernel *kernel);
  * access that the checker allows is then made inline. */
 bool vopt_guard_hooks(VirKernel *kernel);
 
+/* Makes tex1Dfetch a load, under a guard that tests the texture's format and bounds. */
+bool vopt_inline_fetches(VirKernel *kernel);
+
 /* Makes each access ask for the memory that a later block, or the next turn of a loop, will use. */
 bool vopt_prefetch(VirKernel *kernel);
 

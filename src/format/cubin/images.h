@@ -45,5 +45,12 @@ typedef enum CubinImageQuery {
     CUBIN_QUERY_LAYERS,
     CUBIN_QUERY_LEVELS,
     CUBIN_QUERY_NORMALIZED,
+    CUBIN_QUERY_TEXELS,
     CUBIN_QUERY_SURFACE = 1 << 8,
 } CubinImageQuery;
+
+/* CUBIN_QUERY_TEXELS is asked once for a group, with the handle in the first word. It gives these
+ * words: the device address of the first texel, and how many may be read as plain memory. That is 0
+ * unless the handle is a texture with as many 32-bit channels as the imm says. */
+enum { CUBIN_TEXELS_START, CUBIN_TEXELS_COUNT, CUBIN_TEXELS_WORDS };
+enum { CUBIN_QUERY_CHANNELS_SHIFT = 16 };

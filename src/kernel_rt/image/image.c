@@ -28,9 +28,27 @@ static int64_t query(const Image *image, CubinImageQuery what)
     }
 }
 
+static void find_texels(const CubinContext *context, uint64_t channels, uint64_t *words)
+{
+    const Image *image = find_image(words[0], false);
+    words[CUBIN_TEXELS_START] = words[CUBIN_TEXELS_COUNT] = 0;
+    if (!image || image->channels != channels || image->texel_bytes != channels * sizeof(uint32_t))
+        return;
+    const ImageLevel *level = &image->levels[0];
+    /* Generated code takes each texel to be aligned. */
+    if ((uintptr_t)level->texels & (image->texel_bytes - 1))
+        return;
+    words[CUBIN_TEXELS_START] = (uintptr_t)level->texels - context->launch->bias;
+    words[CUBIN_TEXELS_COUNT] = min_u64((uint64_t)level->width, INT32_MAX);
+}
+
 static void image_query_service(CubinContext *context, uint32_t mask, uint64_t imm,
                                 CubinLanes *values)
 {
+    if (imm % CUBIN_QUERY_SURFACE == CUBIN_QUERY_TEXELS) {
+        find_texels(context, imm >> CUBIN_QUERY_CHANNELS_SHIFT, values[0]);
+        return;
+    }
     FOR_EACH_LANE (lane, mask) {
         const Image *image = image_of_lane(context, values, lane, imm & CUBIN_QUERY_SURFACE);
         values[0][lane] = (uint32_t)query(image, (CubinImageQuery)(imm % CUBIN_QUERY_SURFACE));
