@@ -146,7 +146,7 @@ static void note_steps(Lowering *l, const IrInst *address, VirInst *access)
     if (plan->geometry.coarsening == 1)
         access->per_block = lower_step(l, address_step(plan, address, AXIS_BLOCK_X));
     else if (loop && loop->header->starts_region)
-        access->per_turn = lower_step(l, address_trip_step(plan, address, loop));
+        access->per_trip = lower_step(l, address_trip_step(plan, address, loop));
     if (loop && plan->has_rows_of_blocks && !address_step(plan, address, AXIS_BLOCK_Y))
         access->flags |= VIR_REUSED;
 }

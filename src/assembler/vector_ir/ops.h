@@ -85,7 +85,7 @@ enum { VIR_ANY_ARGS = -1 };
     X(ahead,     "ahead")     /* of an access: prefetch the memory this many bytes further on */ \
     X(witness,   "witness")   /* of an access: a value whose first lane is aligned just if all of the addresses are */ \
     X(per_block, "per.block") /* of an access: about how far its address moves from a block to the next */ \
-    X(per_turn,  "per.turn")  /* the same, from a trip to the next of a loop in which groups take turns */
+    X(per_trip,  "per.trip")  /* the same, from a trip to the next of a loop in which groups take turns */
 
 /* id, text */
 #define VIR_FLAGS(X) \

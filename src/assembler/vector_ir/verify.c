@@ -145,7 +145,7 @@ static const char *find_role_fault(const Verifier *v, const VirInst *inst, unsig
 {
     if (inst->mask ? inst->mask->type != IR_I1 : needs_mask(inst, place))
         return "this instruction needs a mask, of type i1";
-    const VirInst *distances[] = {inst->base, inst->ahead, inst->per_block, inst->per_turn};
+    const VirInst *distances[] = {inst->base, inst->ahead, inst->per_block, inst->per_trip};
     for (size_t i = 0; i < ARRAY_LEN(distances); i++)
         if (distances[i] && !is_uniform_of(v, distances[i], IR_I64))
             return "a base or a distance must be a uniform i64";

@@ -19,7 +19,7 @@ static VirInst *choose_distance(VirKernel *kernel, VirInst *access)
 {
     /* A coarse block's rows are long streams, which the CPU's own prefetcher serves better. */
     if (kernel->geometry->coarsening > 1)
-        return access->per_turn;
+        return access->per_trip;
     /* As the terms of a matrix product are: they are cached, and their loop has no time to spare.
      */
     if (!access->per_block || (access->flags & VIR_REUSED))
@@ -32,11 +32,11 @@ bool vopt_prefetch(VirKernel *kernel)
 {
     bool changed = false;
     VIR_FOR_EACH (inst, &kernel->body) {
-        if (!inst->per_block && !inst->per_turn)
+        if (!inst->per_block && !inst->per_trip)
             continue;
         VirInst *distance = vir_is_access(inst) ? choose_distance(kernel, inst) : NULL;
         inst->ahead = distance && !vir_is_const(distance, 0) ? distance : NULL;
-        inst->per_block = inst->per_turn = NULL;
+        inst->per_block = inst->per_trip = NULL;
         changed = true;
     }
     return changed;
