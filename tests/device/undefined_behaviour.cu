@@ -75,6 +75,8 @@ __device__ void conversions(int *in, int zero)
     EXPECT((int)(double)(unsigned)(zero - 32) == INT_MAX);
     EXPECT((int)NAN == 0 && (int)(double)NAN == INT_MIN && (long long)NAN == LLONG_MIN);
     EXPECT((float)(int)(in[0] * 8e9f) < 3e9f);
+    double nothing = NAN;
+    EXPECT((int)nothing == INT_MIN);
 }
 
 __device__ void bools(int *in, int)

@@ -175,6 +175,7 @@ static bool optimise_fully(Unit *unit, const DeviceOptions *options)
     if (!run_passes(unit, options, "function(sroa)"))
         return false;
     assumptions_withdraw_in_ssa(unit);
+    conversions_fold_nan(unit);
     counters_add_last(unit);
     set_llvm_option("-disable-lftr");
     set_llvm_option("-unroll-max-count=4");
