@@ -72,7 +72,7 @@ int main()
     cudaDeviceProp card;
     cudaGetDeviceProperties(&card, 0);
     printf("%d.%d, %zu KiB, clusters %d\n", card.major, card.minor, card.sharedMemPerBlockOptin >> 10,
-           card.clusterLaunch);
+           card.clusterLaunch && card.multiProcessorCount >= 16);
 
     cudaLaunchAttribute shape = {cudaLaunchAttributeClusterDimension};
     cudaLaunchConfig_t config = {dim3(48), dim3(72), 72 * sizeof(int), cudaStreamPerThread, &shape, 1};

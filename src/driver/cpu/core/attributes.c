@@ -119,9 +119,10 @@ unsigned device_persisting_cache_bytes(void)
     return (unsigned)last_level_cache_bytes() / 2;
 }
 
+/* Programs divide the count by their cluster's size to get a grid, so any cluster must fit. */
 unsigned device_sm_count(void)
 {
-    return settings.workers;
+    return max_u32(settings.workers, card_model()->has_clusters ? DEVICE_CLUSTER_BLOCKS : 1);
 }
 
 static atomic_bool has_told_sm_count;
