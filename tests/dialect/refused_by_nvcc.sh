@@ -30,7 +30,8 @@ inline __host__ __device__ int o() { return on_device(); } // calls the __device
 inline __host__ __device__ void p() { throw 1; } // exceptions
 template <class T> struct Mask { __device__ void set(); __host__ __device__ Mask() { set(); } };
 int counter;
-inline __host__ __device__ int q() { return counter; } // host variable
+inline __host__ __device__ int q() { return counter; } int calls_q() { return q(); } // host variable
+inline __host__ __device__ int never_called() { return counter; }
 const int table[] = {1, 2};
 const float half = 0.5f;
 __device__ float r(int x) { return table[x]; } // address of the host's constant

@@ -135,7 +135,7 @@ void settle_deferred_diagnostics(Unit &unit)
         if (is_certain)
             report_now(unit.sema, deferred);
         for (const auto &[place, each] : deferred) {
-            if (is_about_variable(each))
+            if (is_about_variable(each) && function->isUsed())
                 unit.if_reached.push_back({function, place, "a host variable"});
             else if (each.getDiagID() == diag::err_cuda_device_exceptions)
                 unit.if_reached.push_back({function, place, "exceptions"});
