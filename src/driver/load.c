@@ -21,12 +21,18 @@ static size_t image_count;
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 
+static CUresult refuse_unsupported(const char *name)
+{
+    /* The choice of a device may try what an old driver lacks, and must not wait for itself. */
+    if (!driver_loaded)
+        return CUDA_ERROR_NOT_SUPPORTED;
+    return driver()->kind == DRIVER_NONE ? CUDA_ERROR_NO_DEVICE : driver_unsupported(name);
+}
+
 #define AS_UNSUPPORTED(name, suffix, ...)                          \
     static CUresult unsupported_##name(DRIVER_PARAMS(__VA_ARGS__)) \
     {                                                              \
-        if (driver()->kind == DRIVER_NONE)                         \
-            return CUDA_ERROR_NO_DEVICE;                           \
-        return driver_unsupported(#name);                          \
+        return refuse_unsupported(#name);                          \
     }
 DRIVER_API(AS_UNSUPPORTED)
 
