@@ -6,7 +6,7 @@
 
 constexpr int EDGES = 16, PAIRS = EDGES * EDGES, RESULTS = 8;
 constexpr unsigned edges[EDGES] = {0,          0x80000000, 1,          0x807fffff, 0x00800000, 0x80800001,
-                                   0x00c00000, 0x1f800000, 0xa0000000, 0x3f7fffff, 0x3f000000, 0xbf800000,
+                                   0x00c00000, 0x1f800000, 0xa0000000, 0x3f7ffff0, 0x3f000000, 0xbf800000,
                                    0x7e800000, 0x7f800000, 0xff800000, 0xffc00001};
 
 __global__ void compute(const float *xs, const float *ys, float (*out)[RESULTS], int trips)

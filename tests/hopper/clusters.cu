@@ -84,7 +84,9 @@ int main()
     launch(3), report("3 blocks");
     launch(16), report("16 blocks");
     int portable, large, resident;
+    config.numAttrs = 0;
     cudaOccupancyMaxPotentialClusterSize(&portable, pass_round, &config);
+    config.numAttrs = 1;
     cudaFuncSetAttribute(pass_round, cudaFuncAttributeNonPortableClusterSizeAllowed, 1);
     cudaOccupancyMaxPotentialClusterSize(&large, pass_round, &config);
     cudaOccupancyMaxActiveClusters(&resident, pass_round, &config);

@@ -327,15 +327,10 @@ GENERATORS: dict[str, Callable[[Form, Random], Iterator[Case]]] = {
 }
 
 
-# No GPU has recorded these yet; until then, tests/hopper compares them with the manual.
-AWAITS_RECORDING = re.compile(r"^mma.*(m16n8k16.*|\.f16)\.e[45]m")
-
-
 def all_cases() -> list[Case]:
     cases: list[Case] = []
     for form in read_forms():
         generate = arithmetic_cases if form.family in ARITHMETIC else GENERATORS.get(form.names[0])
         if generate:
             cases += generate(form, Random(f"{form.names} {form.modifiers}"))
-    cases = [case for case in cases if not AWAITS_RECORDING.search(case.name)]
     return list({case.name: case for case in cases + list(program_cases())}.values())

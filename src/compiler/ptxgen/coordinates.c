@@ -4,7 +4,7 @@
 
 #include "compiler/ptxgen/ptxgen.h"
 
-enum { AXES = 3, AXIS_BYTES = 4 };
+enum { AXES = 3, AXIS_BYTES = 4, MOST_CALLERS_INLINED = 6 };
 
 typedef struct {
     const char *name;
@@ -106,16 +106,35 @@ static void lower_use(Unit *unit, const Coordinates *coordinates, const Use *use
     }
 }
 
+/* Whether an address that one of its callees stores or returns may outlive this function too. */
+static bool may_hand_on_address(LLVMValueRef function)
+{
+    const char *name = value_name(function);
+    bool is_constructor =
+        strstr(name, "C1E") || strstr(name, "C2E") || strstr(name, "C1I") || strstr(name, "C2I");
+    LLVMTypeKind result = LLVMGetTypeKind(LLVMGetReturnType(LLVMGlobalGetValueType(function)));
+    return is_constructor || result == LLVMPointerTypeKind || result == LLVMStructTypeKind ||
+           LLVMGetEnumAttributeAtIndex(function, 1, attribute_kind("sret"));
+}
+
+static LLVMValueRef function_of(LLVMValueRef inst)
+{
+    return LLVMGetBasicBlockParent(LLVMGetInstructionParent(inst));
+}
+
 /* The copy lies in the frame of the function that takes the address, so one that stores or returns
  * the address must share its caller's frame. */
-static void inline_function_of(Unit *unit, LLVMValueRef inst)
+static void inline_into_callers(Unit *unit, LLVMValueRef function, unsigned levels)
 {
-    LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(inst));
     if (is_kernel(function))
         return;
     LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex,
                                    attribute_kind("noinline"));
     function_add_flag(unit, function, "alwaysinline");
+    Values calls = levels ? value_users(unit->arena, function) : (Values){0};
+    VEC_FOR_EACH (call, &calls)
+        if (LLVMIsACallInst(*call) && may_hand_on_address(function_of(*call)))
+            inline_into_callers(unit, function_of(*call), levels - 1);
 }
 
 void coordinates_lower_reads(Unit *unit)
@@ -132,7 +151,7 @@ void coordinates_lower_reads(Unit *unit)
             if (LLVMIsALoadInst(use->inst) || LLVMIsAMemCpyInst(use->inst))
                 lower_use(unit, &all_coordinates[i], use);
             else if (LLVMIsAStoreInst(use->inst) || LLVMIsAReturnInst(use->inst))
-                inline_function_of(unit, use->inst);
+                inline_into_callers(unit, function_of(use->inst), MOST_CALLERS_INLINED);
         }
     }
 }

@@ -47,12 +47,12 @@ static void copy_row(BoxCopy *copy, uint64_t address, uint64_t length)
     for (; offset < end; offset += CHUNK_BYTES, at += CHUNK_BYTES, global += CHUNK_BYTES) {
         char *cell = shared + (offset ^ (offset >> SWIZZLE_SHIFT & mask));
         uint64_t inside = at < length ? min_u64(length - at, CHUNK_BYTES) : 0;
-        if (inside == CHUNK_BYTES && !rounds)
-            memcpy(is_store ? global : cell, is_store ? cell : global, CHUNK_BYTES);
+        if (is_store && inside) /* all of a row's last chunk, as on an H100 */
+            memcpy(global, cell, CHUNK_BYTES);
+        else if (inside == CHUNK_BYTES && !rounds)
+            memcpy(cell, global, CHUNK_BYTES);
         else if (!is_store)
             load_chunk(map, cell, global, inside);
-        else if (inside)
-            memcpy(global, cell, inside);
     }
 }
 

@@ -9,14 +9,16 @@
 
 #include "base/sync.h"
 
-#define UCX_FUNCTIONS(X)                                                                        \
-    X(ucp_config_read)                                                                          \
-    X(ucp_config_modify)                                                                        \
-    X(ucp_config_release) X(ucp_init_version) X(ucp_cleanup) X(ucp_worker_create)               \
-        X(ucp_worker_destroy) X(ucp_worker_get_address) X(ucp_worker_release_address)           \
-            X(ucp_worker_get_efd) X(ucp_worker_arm) X(ucp_worker_signal) X(ucp_worker_progress) \
-                X(ucp_worker_set_am_recv_handler) X(ucp_ep_create) X(ucp_ep_close_nbx)          \
-                    X(ucp_am_send_nbx) X(ucp_request_free) X(ucs_status_string)
+/* clang-format off */
+#define UCX_FUNCTIONS(X) \
+    X(ucp_config_read) X(ucp_config_modify) X(ucp_config_release) \
+    X(ucp_init_version) X(ucp_cleanup) X(ucp_worker_create) \
+    X(ucp_worker_destroy) X(ucp_worker_get_address) X(ucp_worker_release_address) \
+    X(ucp_worker_get_efd) X(ucp_worker_arm) X(ucp_worker_signal) \
+    X(ucp_worker_progress) X(ucp_worker_set_am_recv_handler) X(ucp_ep_create) \
+    X(ucp_ep_close_nbx) X(ucp_am_send_nbx) X(ucp_request_free) \
+    X(ucs_status_string)
+/* clang-format on */
 
 #define AS_FIELD(name) __typeof__(name) *name;
 static struct {

@@ -62,7 +62,7 @@ CUresult cluster_shape_settle(const Function *function, CubinDim named, CubinDim
 static CUresult require_extent(Function *function, unsigned axis, uint32_t extent)
 {
     if (function->kernel->cluster.x)
-        return CUDA_ERROR_NOT_PERMITTED;
+        return CUDA_ERROR_INVALID_VALUE;
     function->required_cluster[axis] = extent;
     return CUDA_SUCCESS;
 }
@@ -104,17 +104,31 @@ static CUresult count_resident_blocks(const int *result, CUfunction handle,
     return CUDA_SUCCESS;
 }
 
+static CUresult settle_config(const Function *function, const CUlaunchConfig *config,
+                              CubinDim *shape)
+{
+    CubinDim named = {0}, grid = {config->gridDimX, config->gridDimY, config->gridDimZ};
+    for (const CUlaunchAttribute *each = config->attrs; each < config->attrs + config->numAttrs;
+         each++)
+        if (each->id == CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION)
+            named = (CubinDim){each->value.clusterDim.x, each->value.clusterDim.y,
+                               each->value.clusterDim.z};
+    return cluster_shape_settle(function, named, grid, shape);
+}
+
+/* As on an H100, a shape that the launch or the kernel names must be valid, but is not the answer.
+ */
 CUresult cpu_cuOccupancyMaxPotentialClusterSize(int *size, CUfunction handle,
                                                 const CUlaunchConfig *config)
 {
     Function *function;
     uint32_t blocks;
     CUresult status = count_resident_blocks(size, handle, config, &function, &blocks);
-    if (status)
+    CubinDim shape;
+    if (status || (status = settle_config(function, config, &shape)))
         return status;
-    uint64_t required = cluster_shape_blocks(required_shape(function));
     uint32_t most = card_model()->has_clusters ? most_blocks(function) : 1;
-    *size = !blocks ? 0 : (int)(required ? required : most);
+    *size = blocks ? (int)most : 0;
     return CUDA_SUCCESS;
 }
 
@@ -125,18 +139,10 @@ CUresult cpu_cuOccupancyMaxActiveClusters(int *count, CUfunction handle,
     Function *function;
     uint32_t blocks;
     CUresult status = count_resident_blocks(count, handle, config, &function, &blocks);
-    if (status)
+    CubinDim shape;
+    if (status || (status = settle_config(function, config, &shape)))
         return status;
-    CubinDim named = {0}, shape, grid = {config->gridDimX, config->gridDimY, config->gridDimZ};
-    for (const CUlaunchAttribute *each = config->attrs; each < config->attrs + config->numAttrs;
-         each++)
-        if (each->id == CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION)
-            named = (CubinDim){each->value.clusterDim.x, each->value.clusterDim.y,
-                               each->value.clusterDim.z};
-    status = cluster_shape_settle(function, named, grid, &shape);
     uint64_t size = cluster_shape_blocks(shape);
-    if (status || !size)
-        return status ? status : CUDA_ERROR_INVALID_CLUSTER_SIZE;
-    *count = blocks ? (int)max_u64(blocks / size, 1) : 0;
+    *count = blocks && size ? (int)max_u64(blocks / size, 1) : 0;
     return CUDA_SUCCESS;
 }

@@ -46,7 +46,7 @@ static Clock *of_both(Clock *one, Clock *other)
     X(cuMemFreeHost, a1 ? of_context(NULL) : NULL, void *)                                         \
     X(cuMemHostUnregister, of_context(NULL), void *)                                               \
     X(cuModuleUnload, of_context(NULL), CUmodule)                                                  \
-    X(cuLibraryUnload, of_context(NULL), CUlibrary) \
+    X(cuLibraryUnload, of_context(NULL), CUlibrary)                                                \
     X(cuCtxDestroy, a1 ? of_context(a1) : NULL, CUcontext)                                         \
     X(cuDevicePrimaryCtxReset, of_context(NULL), CUdevice)
 
