@@ -1,6 +1,7 @@
 /* threadIdx and its kin are real uint3 and dim3 variables to C++, so that they copy, bind and
  * choose overloads as nvcc's do. They have no storage: here their uses become special registers. */
 #include <llvm-c/Target.h>
+#include <string.h>
 
 #include "compiler/ptxgen/ptxgen.h"
 
