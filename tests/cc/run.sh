@@ -4,6 +4,7 @@
 export HEDDLE_CACHE_DIR=$PWD/cache
 echo '#define VALUE 1' >value.h
 cat >app.cu <<'END'
+#include <stdio.h>
 #include "value.h"
 __global__ void show(int c) { printf("%d %c\n", VALUE, c); }
 int main(int count, char **words)

@@ -30,10 +30,11 @@ iconv -f UTF-8 -t UTF-16 crlf.cuh >utf16.cuh
 head -c -1 clean >no_final_newline.cuh
 tr '\n' '\r' <clean >old_mac.cuh
 count=0
+echo '#include <stdio.h>' >all
 for header in *.cuh; do
     printf '#define NAME %s\n#include "%s"\n#undef NAME\n#undef LAUNCH\n' "${header%.*}" "$header"
     count=$((count + 1))
-done >all
+done >>all
 echo 'int main() {}' >>all
 iconv -f UTF-8 -t UTF-16 all >all.cu
 expect_prints "$(yes "line 5: 42" | head -n $count)" nvcc all.cu -run -Xcompiler -Wno-backslash-newline-escape
