@@ -22,7 +22,8 @@ if [ "$HEDDLE_DEVICE" = cpu ]; then
 
     # A matching cubin needs no assembler; without one the PTX is assembled.
     assemblers_run() {
-        HEDDLE_CACHE_DIR=$(mktemp -d -p .) strace -f -qq -e trace=execve -o trace ./a.out >stdout
+        HEDDLE_SPECIALIZE=never HEDDLE_CACHE_DIR=$(mktemp -d -p .) \
+            strace -f -qq -e trace=execve -o trace ./a.out >stdout
         expect_contains stdout "hello from"
         grep -c heddle-as trace || true
     }
