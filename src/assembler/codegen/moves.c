@@ -78,6 +78,9 @@ void define_rare_access(Emitter *e)
     begin_function(e, "rare.access", types, ACCESSOR_ARGS);
     add_attribute(e, e->fn.self, "noinline");
     add_attribute(e, e->fn.self, "cold");
+    /* Under Intel's convention LLVM pushes the frame pointer around a call, and misaligns the
+     * stack. */
+    LLVMAddTargetDependentFunctionAttr(e->fn.self, "stackrealign", "");
     LLVMSetFunctionCallConv(e->fn.self, e->options->cpu == CUBIN_CPU_X86_64_V4
                                             ? LLVMIntelOCLBICallConv
                                             : LLVMPreserveAllCallConv);
