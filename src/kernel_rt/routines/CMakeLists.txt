@@ -1,2 +1,2 @@
 heddle_module(routines DEPENDS cubin)
-set_source_files_properties(rounded.c tiles.c PROPERTIES COMPILE_OPTIONS -frounding-math)
+set_source_files_properties(rounded.c PROPERTIES COMPILE_OPTIONS -frounding-math)

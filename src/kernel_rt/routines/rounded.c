@@ -5,6 +5,7 @@
 #include "base/float_bits.h"
 #include "base/os/processor.h"
 #include "kernel_rt/routines/routines.h"
+#include "kernel_rt/routines/tiles.h"
 
 int rounded_mode(uint64_t flags)
 {
@@ -48,5 +49,15 @@ void routine_rounded(CubinContext *context, uint32_t mask, uint64_t imm, CubinLa
             values[0][lane] = isnan(result) ? GPU_NAN : f32_bits(result);
         }
     }
+    float_mode_set_rounding(FE_TONEAREST);
+}
+
+void rounded_multiply_tiles(TileProduct p, const double *a, const double *b, double *sums)
+{
+    float_mode_set_rounding(rounded_mode(p.rounding));
+    for (unsigned row = 0; row < p.m; row++, sums += p.n)
+        for (unsigned k = 0; k < p.k; k++)
+            for (unsigned column = 0; column < p.n; column++)
+                sums[column] = fma(a[row * p.k + k], b[k * p.n + column], sums[column]);
     float_mode_set_rounding(FE_TONEAREST);
 }

@@ -4,11 +4,10 @@
  */
 #include "kernel_rt/routines/tiles.h"
 
-#include <fenv.h>
 #include <math.h>
 
 #include "base/half.h"
-#include "base/util.h"
+#include "base/os/processor.h"
 #include "kernel_rt/routines/routines.h"
 
 /* It has no infinity, and one NaN of each sign. Its bits, one place lower, make a smaller half. */
@@ -18,7 +17,9 @@ static inline double e4m3_to_double(uint64_t bits)
     return (bits & 0x7f) == 0x7f ? NAN : half_to_float(half) * 256.0;
 }
 
-double tile_decode(TileType type, uint64_t bits)
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
+ALWAYS_INLINE double decode(TileType type, uint64_t bits)
 {
     switch (type) {
     case TILE_F16: return half_to_float((uint16_t)bits);
@@ -35,7 +36,12 @@ double tile_decode(TileType type, uint64_t bits)
     }
 }
 
-static uint64_t encode(TileProduct product, double value)
+double tile_decode(TileType type, uint64_t bits)
+{
+    return decode(type, bits);
+}
+
+ALWAYS_INLINE uint64_t encode(TileProduct product, double value)
 {
     switch (product.d) {
     case TILE_F16: return double_to_half(value);
@@ -54,8 +60,15 @@ static void find_lane_offsets(const Fragment *f, unsigned offsets[WARP_SIZE])
         offsets[lane] = offsets[lane & (lane - 1)] + f->lane_steps[trailing_zeros(lane)];
 }
 
+ALWAYS_INLINE void decode_lanes(TileType type, const uint64_t *lanes, unsigned shift, uint64_t mask,
+                                double *values)
+{
+    for (unsigned lane = 0; lane < WARP_SIZE; lane++)
+        values[lane] = decode(type, lanes[lane] >> shift & mask);
+}
+
 /* Reads only the first copy of repeated elements. */
-void tile_gather(const Fragment *f, TileType type, CubinLanes *registers, double *tile)
+VECTORISED static void gather(const Fragment *f, TileType type, CubinLanes *registers, double *tile)
 {
     unsigned offsets[WARP_SIZE];
     find_lane_offsets(f, offsets);
@@ -64,9 +77,22 @@ void tile_gather(const Fragment *f, TileType type, CubinLanes *registers, double
         const uint64_t *lanes = registers[i / f->per_register];
         unsigned shift = i % f->per_register * f->element_bits;
         double *first = tile + fragment_offset(f->index_steps, i);
+        double values[WARP_SIZE];
+        /* With the type a constant, each of the common ones is a vector loop. */
+        switch (type) {
+        case TILE_F16: decode_lanes(TILE_F16, lanes, shift, mask, values); break;
+        case TILE_BF16: decode_lanes(TILE_BF16, lanes, shift, mask, values); break;
+        case TILE_F32: decode_lanes(TILE_F32, lanes, shift, mask, values); break;
+        default: decode_lanes(type, lanes, shift, mask, values);
+        }
         for (unsigned lane = 0; lane < WARP_SIZE; lane++)
-            first[offsets[lane]] = tile_decode(type, lanes[lane] >> shift & mask);
+            first[offsets[lane]] = values[lane];
     }
+}
+
+void tile_gather(const Fragment *f, TileType type, CubinLanes *registers, double *tile)
+{
+    gather(f, type, registers, tile);
 }
 
 void tile_scatter(const Fragment *f, TileProduct product, const double *tile, CubinLanes *registers)
@@ -83,22 +109,31 @@ void tile_scatter(const Fragment *f, TileProduct product, const double *tile, Cu
     }
 }
 
-/* Eight sums of one row; every shape's n is a multiple of that. */
-static void multiply_strip(TileProduct p, const double *restrict a, const double *restrict b,
-                           double *restrict sums)
+enum { STRIP_ROWS = 8, STRIP_COLUMNS = 8 }; /* every shape's m and n are multiples of these */
+
+typedef double Strip
+    __attribute__((vector_size(STRIP_COLUMNS * sizeof(double)), aligned(sizeof(double))));
+
+/* Each product is exact in a double, so fusing it with the sum changes nothing. */
+VECTORISED static void multiply_strips(TileProduct p, const double *a, const double *b,
+                                       double *sums)
 {
-    for (unsigned k = 0; k < p.k; k++, b += p.n) {
-        if (p.a == TILE_F64) {
-            for (unsigned j = 0; j < 8; j++)
-                sums[j] = fma(a[k], b[j], sums[j]);
-        } else if (p.counts_xor) {
-            for (unsigned j = 0; j < 8; j++)
-                sums[j] += a[k] != b[j];
-        } else {
-            for (unsigned j = 0; j < 8; j++)
-                sums[j] += a[k] * b[j];
-        }
-    }
+    Strip rows[STRIP_ROWS];
+    for (unsigned row = 0; row < STRIP_ROWS; row++)
+        rows[row] = *(const Strip *)(sums + row * p.n);
+    for (unsigned k = 0; k < p.k; k++, b += p.n)
+        for (unsigned row = 0; row < STRIP_ROWS; row++)
+            rows[row] += a[row * p.k + k] * *(const Strip *)b;
+    for (unsigned row = 0; row < STRIP_ROWS; row++)
+        *(Strip *)(sums + row * p.n) = rows[row];
+}
+
+static void count_differences(TileProduct p, const double *a, const double *b, double *sums)
+{
+    for (unsigned row = 0; row < p.m; row++)
+        for (unsigned k = 0; k < p.k; k++)
+            for (unsigned column = 0; column < p.n; column++)
+                sums[row * p.n + column] += a[row * p.k + k] != b[k * p.n + column];
 }
 
 /* The column that element `index` of a sparse row stands in. Two bits of metadata place a granule
@@ -133,15 +168,18 @@ void tile_multiply_sparse(TileProduct p, const Fragment *f, const uint64_t *meta
 
 void tile_multiply(TileProduct p, unsigned tiles, const double *a, const double *b, double *sums)
 {
-    if (p.rounding)
-        fesetround(rounded_mode(p.rounding));
-    for (unsigned row = 0; row < tiles * p.m; row++) {
-        for (unsigned column = 0; column < p.n; column += 8)
-            multiply_strip(p, a + row * p.k, b + row / p.m * p.k * p.n + column,
-                           sums + row * p.n + column);
+    if (p.a == TILE_F64) {
+        rounded_multiply_tiles(p, a, b, sums);
+        return;
     }
-    if (p.rounding)
-        fesetround(FE_TONEAREST);
+    if (p.counts_xor) {
+        count_differences(p, a, b, sums);
+        return;
+    }
+    for (unsigned row = 0; row < tiles * p.m; row += STRIP_ROWS)
+        for (unsigned column = 0; column < p.n; column += STRIP_COLUMNS)
+            multiply_strips(p, a + row * p.k, b + row / p.m * p.k * p.n + column,
+                            sums + row * p.n + column);
 }
 
 void routine_multiply_tiles(CubinContext *context, uint32_t mask, uint64_t imm, CubinLanes *values)

@@ -16,3 +16,5 @@ void tile_multiply(TileProduct p, unsigned tiles, const double *a, const double 
 /* The same for one product whose A, laid out as `f`, is sparse. */
 void tile_multiply_sparse(TileProduct p, const Fragment *f, const uint64_t *metadata,
                           const double *a, const double *b, double *sums);
+/* The same for doubles, as a chain of fused operations in the rounding that `p` asks for. */
+void rounded_multiply_tiles(TileProduct p, const double *a, const double *b, double *sums);
