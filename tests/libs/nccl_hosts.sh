@@ -27,6 +27,9 @@ ip link add near type veth peer name far netns $SECOND
 ip address add 10.77.0.1/24 dev near
 ip link set near up
 nsenter --net=/proc/$SECOND/ns/net sh -c 'ip link set lo up; ip address add 10.77.0.2/24 dev far; ip link set far up'
+# UCX passes over an interface until the kernel has noticed its carrier.
+until ip link show near | grep -q 'state UP' &&
+    nsenter --net=/proc/$SECOND/ns/net ip link show far | grep -q 'state UP'; do sleep 0.05; done
 timeout 200 mpirun --oversubscribe --bind-to none --mca plm_rsh_agent "$PWD/agent" --mca btl self,tcp --mca pml ob1 \
     -x HEDDLE_DEVICE "$@"
 END
