@@ -52,13 +52,26 @@ __global__ void read_past_dynamic(int *out, int index)
     out[threadIdx.x + 16 * threadIdx.y] = staged[is_culprit() ? index : threadIdx.x]; // dynamic_read
 }
 
-__global__ void read_past_in_last(int *out, int index)
+__global__ void read_past_in_one(int *out, int index)
 {
     extern __shared__ int staged[];
     staged[threadIdx.x] = 1;
     __syncthreads();
-    bool strays = blockIdx.x == gridDim.x - 1 && threadIdx.x == 7;
+    bool strays = blockIdx.x == 37 && threadIdx.x == 7;
     out[threadIdx.x] = staged[strays ? index : threadIdx.x];
+}
+
+// Several blocks of a kernel with such a loop run together.
+__global__ void read_past_after_loop(int *out, int index, int count)
+{
+    extern __shared__ int staged[];
+    int sum = 0;
+    for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += gridDim.x * blockDim.x)
+        sum += out[i];
+    staged[threadIdx.x] = sum;
+    __syncthreads();
+    if (threadIdx.x == 7)
+        out[count + blockIdx.x % 2] = staged[blockIdx.x == 37 ? index : 0];
 }
 
 __global__ void touch(int *good, int *foreign)
@@ -153,7 +166,12 @@ static void launch(const char *fault, int *memory)
         read_past_dynamic<<<grid, block, 1000>>>(memory, 256);
     else if (is("late_read"))
         for (int index : {0, 0, 256}) {
-            read_past_in_last<<<index ? 64 : 1 << 20, 16, 1000>>>(memory, index);
+            read_past_in_one<<<index ? 64 : 1 << 20, 16, 1000>>>(memory, index);
+            cudaDeviceSynchronize();
+        }
+    else if (is("read_after_loop"))
+        for (int index : {0, 0, 256}) {
+            read_past_after_loop<<<4096, 64, 1000>>>(memory, index, 16);
             cudaDeviceSynchronize();
         }
     else if (is("peer"))

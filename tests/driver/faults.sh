@@ -32,8 +32,10 @@ expect_fault host "illegal address" store "is host memory"
 expect_fault unregistered "illegal address" store "is host memory"
 expect_fault dynamic "illegal address" dynamic "byte 1024 of extern __shared__ memory is beyond the 1000 bytes"
 expect_fault dynamic_read "illegal address" dynamic_read "byte 1024 of extern __shared__ memory"
-HEDDLE_SPECIALIZE=always expect_status 0 ./app late_read
-expect_contains stderr "thread (7,0,0) of block (63,0,0): byte 1024 of extern __shared__ memory"
+for name in late_read read_after_loop; do
+    HEDDLE_SPECIALIZE=always expect_status 0 ./app $name
+    expect_contains stderr "thread (7,0,0) of block (37,0,0): byte 1024 of extern __shared__ memory"
+done
 for memory in peer peer_in_table pool; do
     HEDDLE_CPU_DEVICES=2 expect_fault $memory "illegal address" "${memory/pool/peer}" "is memory of device 1" >result
     expect_contains result "$memory: cudaErrorIllegalAddress"

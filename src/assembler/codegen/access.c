@@ -14,9 +14,13 @@ static Ref shared_base(const Emitter *e)
     Ref base = load_constant(e, e->pointer, e->fn.context, offsetof(CubinContext, shared));
     if (e->geometry->coarsening == 1)
         return base;
+    const VectKernel *plan = e->kernel->plan;
     Ref stride =
-        binary_imm(e, LLVMAnd, binary_imm(e, LLVMAdd, shared_bytes(e), CUBIN_SHARED_ALIGNMENT - 1),
-                   -(uint64_t)CUBIN_SHARED_ALIGNMENT);
+        vect_has_dynamic_shared(plan)
+            ? const_i64(e, CUBIN_CLUSTER_STRIDE)
+            : binary_imm(e, LLVMAnd,
+                         binary_imm(e, LLVMAdd, shared_bytes(e), CUBIN_SHARED_ALIGNMENT - 1),
+                         -(uint64_t)CUBIN_SHARED_ALIGNMENT);
     return offset_by(e, base, binary(e, LLVMMul, resize(e, e->at.sub_block, 64, false), stride));
 }
 

@@ -359,6 +359,17 @@ static bool must_spare_last_gap(const Emitter *e, const Access *access, uint32_t
            !is_all_on(lanes_of(e, &access->mask, next, lanes));
 }
 
+/* An unmapped page follows dynamic shared memory, and a masked move that touches one is slow even
+ * if all its lanes are idle. */
+static Ref away_from_guard_page(const Emitter *e, const Access *access, Ref pointer, Ref active)
+{
+    bool may_touch = access->memory == MEMORY_SHARED && vect_has_dynamic_shared(e->kernel->plan);
+    if (!may_touch || LLVMIsConstant(active) || (access->inst->flags & VIR_BLENDS))
+        return pointer;
+    Ref is_used = LLVMBuildIsNotNull(e->builder, bits_of(e, active), "");
+    return choose(e, is_used, pointer, space_base(e, IR_SPACE_SHARED));
+}
+
 void access_spans(Emitter *e, Access *access)
 {
     Shape shape = access->address.shape;
@@ -377,6 +388,7 @@ void access_spans(Emitter *e, Access *access)
         Ref masks[IR_MAX_ELEMENTS], elements[IR_MAX_ELEMENTS];
         if (!LLVMIsNull(active))
             prefetch_span(e, access, pointer, lane % shape.segment, span.lanes);
+        pointer = away_from_guard_page(e, access, pointer, active);
         if (!is_all_on(active) && !LLVMIsNull(active))
             active = twisted(e, active, access->twist);
         for (uint32_t i = 0; i < access->count; i++) {

@@ -54,6 +54,14 @@ static bool traps(const IrInst *inst)
             (inst->service == CUBIN_SERVICE_FAULT && inst->imm == CUBIN_FAULT_TRAP));
 }
 
+/* Every tensor copy tests its map. */
+static bool swizzles(const IrInst *inst)
+{
+    return inst->op == IR_SERVICE &&
+           (inst->service == CUBIN_SERVICE_MULTIPLY_SHARED ||
+            (inst->service == CUBIN_SERVICE_FAULT && inst->imm == CUBIN_FAULT_BAD_TENSOR_MAP));
+}
+
 static bool follows_loaded_pointer(const IrInst *inst, const uint8_t *sources)
 {
     bool may_be_global = ir_is_access(inst) && (inst->access.space == IR_SPACE_GENERIC ||
@@ -83,6 +91,7 @@ uint32_t opt_kernel_traits(const IrFunc *fn)
     IR_FOR_EACH_BLOCK (block, fn) {
         IR_FOR_EACH_INST (inst, block) {
             traits |= traps(inst) ? CUBIN_KERNEL_TRAPS : 0;
+            traits |= swizzles(inst) ? CUBIN_KERNEL_SWIZZLES : 0;
             traits |= follows_loaded_pointer(inst, sources) ? CUBIN_KERNEL_LOADS_POINTERS : 0;
             traits |= exposes_parameter(inst, sources) ? CUBIN_KERNEL_EXPOSES_POINTERS : 0;
         }

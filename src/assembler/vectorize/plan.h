@@ -162,6 +162,11 @@ static inline bool vect_is_specialised(const VectKernel *kernel)
     return kernel->options.block.x != 0;
 }
 
+static inline bool vect_has_dynamic_shared(const VectKernel *kernel)
+{
+    return kernel->shared_objects.count && VEC_LAST(&kernel->shared_objects).size == 0;
+}
+
 static inline uint32_t vect_block_threads(const VectKernel *kernel)
 {
     return kernel->options.block.x * kernel->options.block.y * kernel->options.block.z;

@@ -119,8 +119,10 @@ typedef struct CubinExit {
  * and may then use it for block after block. */
 struct CubinContext {
     const CubinLaunch *launch;
-    void *owner;    /* for the checker or the profiler: see driver/tool.h */
-    char *shared;   /* cubin_shared_stride for each of the coarsened blocks; 128-byte aligned */
+    void *owner; /* for the checker or the profiler: see driver/tool.h */
+    /* 128-byte aligned. Those of coarsened blocks lie CUBIN_CLUSTER_STRIDE apart if the kernel has
+     * dynamic shared memory, and otherwise cubin_shared_stride. */
+    char *shared;
     char *local;    /* local_bytes for each thread, rounded up to whole groups; 64-byte aligned */
     char *frames;   /* frame_bytes for each group; 64-byte aligned */
     char *counters; /* with the profiler's hooks: see counters.h */
@@ -200,6 +202,7 @@ enum {
      * second, a pointer among the parameters serves only to address memory. */
     CUBIN_KERNEL_LOADS_POINTERS = 128,
     CUBIN_KERNEL_EXPOSES_POINTERS = 256,
+    CUBIN_KERNEL_SWIZZLES = 512, /* has a tensor copy or wgmma */
 };
 
 /* What a kernel demands of its launches. The extents are zeros if any will do. */
@@ -220,7 +223,7 @@ typedef struct CubinKernel {
     void (*run_blocks)(CubinContext *context, uint64_t first, uint64_t count);
     const CubinRegion *regions;
     const CubinParam *params;
-    const CubinObject *shared_objects; /* dynamic ones have size 0 */
+    const CubinObject *shared_objects; /* dynamic ones come last, and have size 0 */
     const CubinObject *local_objects;  /* only with hooks; none of a recursive function's */
     const CubinTerm *terms;
     uint32_t term_count, counter_bytes;
@@ -249,6 +252,12 @@ static inline uint32_t cubin_shared_stride(const CubinKernel *kernel, const Cubi
 {
     return (kernel->shared_bytes + launch->dynamic_shared_bytes + CUBIN_SHARED_ALIGNMENT - 1) &
            -(uint32_t)CUBIN_SHARED_ALIGNMENT;
+}
+
+static inline bool cubin_has_dynamic_shared(const CubinKernel *kernel)
+{
+    uint32_t count = kernel->shared_object_count;
+    return count && kernel->shared_objects[count - 1].size == 0;
 }
 
 /* Whether specialised code can run a launch of its block shape; generic code runs any. */

@@ -57,6 +57,7 @@ void block_context_give_back(BlockContext *block)
     signals_remove_catcher(&block->catcher);
     free(block->deferred.items);
     scratch_release(&block->shared);
+    scratch_release(&block->shared_slots);
     scratch_release(&block->local);
     scratch_release(&block->frames);
     free(block->printed.bytes);
@@ -89,7 +90,7 @@ static void equip(BlockContext *block, const Task *task)
     block->first_suspect = task->first;
     block->suspect_count = task->count;
     size_t local_bytes = groups * kernel->group_size * grid->launch.local_bytes;
-    if (!shared_place(block, task->first, task->count) ||
+    if (!shared_place(block, task->count) ||
         !scratch_reserve(&block->local, LOCAL_MARGIN + local_bytes + LOCAL_MARGIN) ||
         !scratch_reserve(&block->frames, groups * kernel->frame_bytes))
         give_up(block, FAULT_NO_MEMORY);
@@ -268,12 +269,8 @@ static bool run_guarded(BlockContext *block, const Task *task)
 void block_context_run(BlockContext *block, Grid *grid, const CubinKernel *kernel, uint64_t first,
                        uint64_t count)
 {
-    uint64_t last = first + count - 1;
-    bool probes_last = count > 1 && kernel != grid->generic && shared_probes_block(grid, last);
     block->grid = grid;
-    run_guarded(block, &(Task){TASK_RUN, kernel, first, count - probes_last});
-    if (probes_last && !grid->context->error)
-        run_guarded(block, &(Task){TASK_RUN, kernel, last, 1});
+    run_guarded(block, &(Task){TASK_RUN, kernel, first, count});
 }
 
 bool block_context_begin(BlockContext *block, Grid *grid, const CubinKernel *kernel, uint64_t index)

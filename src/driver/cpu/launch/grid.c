@@ -9,7 +9,6 @@
 #include "base/random.h"
 #include "driver/cpu/core/settings.h"
 #include "driver/cpu/launch/cluster.h"
-#include "driver/cpu/launch/shared.h"
 #include "driver/cpu/memory/memory.h"
 #include "driver/cpu/module/code.h"
 #include "driver/tool.h"
@@ -76,8 +75,6 @@ static void account(Grid *grid, const CubinKernel *kernel, uint64_t ns)
     uint32_t width = width_for(grid, grid->busy_ns += ns);
     if (grid->op.width < width)
         grid->op.width = width;
-    if (kernel != grid->generic && shared_is_probing(grid))
-        grid->shaped->probed_ns += ns;
     if (kernel == grid->generic && !grid->launch.resolve)
         code_charge(grid->shaped, ns);
 }
@@ -94,9 +91,9 @@ static BlockContext *block_context_for(Grid *grid, WorkerToken *token)
 /* Batches shrink towards the end, so that the workers finish together. */
 static uint64_t batch_size(const Grid *grid, const CubinKernel *kernel, uint64_t batch)
 {
-    if (grid->shuffle || cpu_tool.block_began || shared_is_probing(grid))
+    if (grid->shuffle || cpu_tool.block_began)
         return 1;
-    /* Of a coarse block's shared memories, only the first is aligned so far. */
+    /* Of a coarse block's shared memories, only the first is aligned. */
     if (grid->aligns_shared && kernel->coarsening > 1)
         return 1;
     uint64_t left = grid->block_count - min_u64(grid->next_block, grid->block_count);
@@ -262,8 +259,8 @@ static void prepare_parking(Grid *grid)
 static bool is_trivial(const Grid *grid, uint64_t expected_ns)
 {
     return expected_ns <= TRIVIAL_NS && grid->generic->flags & CUBIN_KERNEL_STRAIGHT &&
-           code_is_familiar(grid->shaped) && !grid->cooperative && !grid->probes_shared &&
-           !grid_has_clusters(grid) && !settings.shuffle && !cpu_tool.submitted;
+           code_is_familiar(grid->shaped) && !grid->cooperative && !grid_has_clusters(grid) &&
+           !settings.shuffle && !cpu_tool.submitted;
 }
 
 void grid_prepare(Grid *grid)

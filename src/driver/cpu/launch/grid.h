@@ -28,7 +28,6 @@ struct Grid {
     bool bounds_shared;      /* an overrun of shared memory faults */
     bool has_dynamic_shared; /* its kernel declares some, whatever size the launch gave */
     bool aligns_shared;      /* to more than CUBIN_SHARED_ALIGNMENT */
-    bool probes_shared;      /* see shared.c */
     bool is_swizzled;        /* settled at the launch, as the code may change midway */
     CUdeviceptr workspace;   /* of grid synchronisation */
     uint64_t shuffle;        /* a seed for its order; 0 for ascending */
@@ -77,10 +76,11 @@ struct BlockContext {
     Fault fault;
     uint64_t first_suspect, suspect_count; /* the blocks that a dry run must try, if it is known */
     Scratch shared, local, frames;
-    bool has_canary;     /* after its shared memory */
-    uint32_t shared_gap; /* bytes between the two, or before the guard page, for alignment */
-    Cluster *cluster;    /* that this block is in, if that has several */
-    Cluster *hosted;     /* whose turns are taken in this context's name; kept for the next */
+    Scratch shared_slots; /* for coarsened blocks that have dynamic shared memory */
+    bool has_canary;      /* after its shared memory */
+    uint32_t shared_gap;  /* bytes between the two, or before the guard page, for alignment */
+    Cluster *cluster;     /* that this block is in, if that has several */
+    Cluster *hosted;      /* whose turns are taken in this context's name; kept for the next */
     DeferredList deferred;
     Reachable reachable[REACHABLE_KEPT];
     uint32_t reachable_count; /* that have been found; the latest are kept */
@@ -128,6 +128,9 @@ void block_context_abandon(BlockContext *block);
 
 /* False if there is no room. What it held is lost if it must grow. */
 bool scratch_reserve(Scratch *scratch, size_t size);
+/* Likewise for slots that lie CUBIN_CLUSTER_STRIDE apart, with unmapped addresses between them. */
+enum { SCRATCH_SLOT_BYTES = 512 << 10 };
+bool scratch_reserve_slots(Scratch *scratch, uint32_t count);
 void scratch_release(Scratch *scratch);
 /* Takes addresses for `count` stretches, CUBIN_CLUSTER_STRIDE apart. Release each before the row.
  */

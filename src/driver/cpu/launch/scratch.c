@@ -8,8 +8,8 @@
 #include "driver/cpu/launch/grid.h"
 #include "driver/cpu/memory/space.h"
 
-enum { GUARD_BYTES = 1 << 20, SCRATCH_UNIT = 64 << 10, ROW_SHARED_BYTES = 512 << 10 };
-_Static_assert(GUARD_BYTES + ROW_SHARED_BYTES <= CUBIN_CLUSTER_STRIDE, "each has its guard");
+enum { GUARD_BYTES = 1 << 20, SCRATCH_UNIT = 64 << 10 };
+_Static_assert(GUARD_BYTES + SCRATCH_SLOT_BYTES <= CUBIN_CLUSTER_STRIDE, "each has its guard");
 
 static Lock lock;
 static Ranges taken;
@@ -66,6 +66,26 @@ bool scratch_reserve(Scratch *scratch, size_t size)
     return take_addresses(scratch, GUARD_BYTES + size) && map(scratch, scratch->range->start, size);
 }
 
+bool scratch_reserve_slots(Scratch *scratch, uint32_t count)
+{
+    size_t size = (size_t)(count - 1) * CUBIN_CLUSTER_STRIDE + SCRATCH_SLOT_BYTES;
+    if (size <= scratch->size)
+        return true;
+    scratch_release(scratch);
+    if (!scratch_reserve_row(scratch, count + 1))
+        return false;
+    /* From the last to the first, so that a failure leaves the scratch covering those it has. */
+    for (uint32_t i = count; i-- > 0;) {
+        size_t offset = (size_t)i * CUBIN_CLUSTER_STRIDE;
+        if (!map(scratch, scratch->range->start + offset, SCRATCH_SLOT_BYTES)) {
+            scratch_release(scratch);
+            return false;
+        }
+        scratch->size = size - offset;
+    }
+    return true;
+}
+
 bool scratch_reserve_row(Scratch *row, uint32_t count)
 {
     return take_addresses(row, (size_t)count * CUBIN_CLUSTER_STRIDE);
@@ -75,5 +95,5 @@ bool scratch_map_in_row(Scratch *scratch, const Scratch *row, uint32_t index)
 {
     scratch_release(scratch);
     return map(scratch, row->range->start + (uint64_t)index * CUBIN_CLUSTER_STRIDE,
-               ROW_SHARED_BYTES);
+               SCRATCH_SLOT_BYTES);
 }

@@ -1,27 +1,22 @@
 /* A GPU faults at the first byte past a block's shared memory, rounded up to 128 bytes. So dynamic
- * shared memory ends at an unmapped page. But a masked vector access whose idle lanes touch such a
- * page is slow. Specialised code therefore runs there only for a few milliseconds, and again
- * whenever it is launched with less. After that only the last block of a large grid does, and the
- * others are followed by a canary, which shows writes.
+ * shared memory ends at an unmapped page, for each of the blocks that run together.
  *
- * Static arrays are followed by the canary alone, as nvcc may drop a read that we make. They may
- * also lie in another order than nvcc's, so the last gets the room that it would have if first.
+ * Static arrays are followed by a canary instead, which shows writes, as nvcc may drop a read that
+ * we make. They may also lie in another order than nvcc's, so the last gets the room that it would
+ * have if first.
  *
- * Hopper's code rounds pointers up for its swizzles, so its shared memory starts on a multiple of
- * 1024. The gap that this leaves after it has a canary too. */
+ * Code that swizzles rounds its pointers up, so its shared memory starts on a multiple of 1024. The
+ * gap that this leaves after it has a canary too. */
 #include "driver/cpu/launch/shared.h"
 
 #include <string.h>
 
-#include "driver/cpu/module/code.h"
 #include "driver/tool.h"
 
 enum {
     SLACK = 4096,
     MARGIN = 1024, /* a GPU keeps as much before it */
     FARTHEST_OVERRUN = 1 << 20,
-    PROBE_NS = 3000000,
-    LEAST_SAMPLED_BLOCKS = 32,
     WIDE_ALIGNMENT = 1024,
     CANARY = 0xc9,
     POISON = 0xa5,
@@ -30,33 +25,12 @@ enum {
 void shared_prepare(Grid *grid)
 {
     const CubinKernel *kernel = grid->generic;
-    grid->aligns_shared = kernel->shared_object_count && grid->function->module->aligns_shared;
+    bool needs_alignment =
+        grid->function->module->aligns_shared || (kernel->flags & CUBIN_KERNEL_SWIZZLES);
+    grid->aligns_shared = kernel->shared_object_count && needs_alignment;
     /* The checker bounds each array itself. */
     grid->bounds_shared = kernel->shared_object_count && cpu_tool.hooks != CUBIN_HOOKS_CHECK;
-    for (uint32_t i = 0; grid->bounds_shared && i < kernel->shared_object_count; i++)
-        grid->has_dynamic_shared |= kernel->shared_objects[i].size == 0;
-    /* The blocks of a cluster must all be placed alike. */
-    if (!grid->has_dynamic_shared || grid_has_clusters(grid))
-        return;
-    Code *code = grid->shaped;
-    uint32_t size = grid->launch.dynamic_shared_bytes;
-    bool is_least = !code->least_shared || size + 1 < code->least_shared;
-    if (is_least) {
-        code->least_shared = size + 1;
-        code->probed_ns = 0;
-    }
-    grid->probes_shared = is_least || !code_is_familiar(code);
-}
-
-bool shared_is_probing(const Grid *grid)
-{
-    return grid->probes_shared && grid->shaped->probed_ns < PROBE_NS;
-}
-
-bool shared_probes_block(const Grid *grid, uint64_t index)
-{
-    return grid->has_dynamic_shared && grid->block_count >= LEAST_SAMPLED_BLOCKS &&
-           index == grid->block_count - 1 && !grid_has_clusters(grid);
+    grid->has_dynamic_shared = grid->bounds_shared && cubin_has_dynamic_shared(kernel);
 }
 
 static char *canary_of(const BlockContext *block)
@@ -73,24 +47,37 @@ static size_t allowance(const Grid *grid)
                     CUBIN_SHARED_ALIGNMENT);
 }
 
-static bool ends_at_guard_page(const BlockContext *block, uint64_t index)
+/* The blocks of a kernel that needs wide alignment, or is shuffled, run one at a time. */
+static bool lies_in_slots(const BlockContext *block)
 {
     const Grid *grid = block->grid;
-    bool is_probed = block->kernel == grid->generic || shared_is_probing(grid) ||
-                     shared_probes_block(grid, index);
-    return block->dry_run || (grid->has_dynamic_shared && is_probed);
+    return block->kernel->coarsening > 1 && cubin_has_dynamic_shared(block->kernel) &&
+           !grid->aligns_shared && !grid->shuffle;
 }
 
-bool shared_place(BlockContext *block, uint64_t first, uint64_t count)
+static bool place_in_slots(BlockContext *block)
+{
+    if (!scratch_reserve_slots(&block->shared_slots, block->kernel->coarsening))
+        return false;
+    block->context.shared = block->shared_slots.bytes + SCRATCH_SLOT_BYTES -
+                            cubin_shared_stride(block->kernel, &block->grid->launch);
+    block->has_canary = false;
+    block->shared_gap = 0;
+    return true;
+}
+
+bool shared_place(BlockContext *block, uint64_t count)
 {
     const Grid *grid = block->grid;
+    if (lies_in_slots(block))
+        return place_in_slots(block);
     size_t blocks = min_u64(max_u32(block->kernel->coarsening, 1), count), had = block->shared.size;
     size_t size = cubin_shared_stride(block->kernel, &grid->launch) * blocks + allowance(grid);
     size_t gap =
         grid->aligns_shared && grid->bounds_shared ? align_up(size, WIDE_ALIGNMENT) - size : 0;
     if (!scratch_reserve(&block->shared, MARGIN + size + gap + SLACK))
         return false;
-    bool needs_canary = grid->bounds_shared && !ends_at_guard_page(block, first);
+    bool needs_canary = grid->bounds_shared && !grid->has_dynamic_shared && !block->dry_run;
     if (needs_canary && (!block->has_canary || block->shared.size != had))
         memset(canary_of(block), CANARY, SLACK);
     block->has_canary = needs_canary;
@@ -132,6 +119,9 @@ bool shared_was_overrun(BlockContext *block)
 
 bool shared_is_beyond(const BlockContext *block, uint64_t real)
 {
+    const Scratch *slots = &block->shared_slots;
+    if (lies_in_slots(block))
+        return real - (uintptr_t)slots->bytes < slots->size + FARTHEST_OVERRUN;
     uintptr_t end = (uintptr_t)block->shared.bytes + block->shared.size;
     return block->grid->bounds_shared && real - end < FARTHEST_OVERRUN;
 }

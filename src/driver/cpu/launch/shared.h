@@ -3,15 +3,11 @@
 
 #include "driver/cpu/launch/grid.h"
 
-/* Sets the grid's `aligns_shared`, `bounds_shared`, `has_dynamic_shared` and `probes_shared`. */
+/* Sets the grid's `aligns_shared`, `bounds_shared` and `has_dynamic_shared`. */
 void shared_prepare(Grid *grid);
-/* Whether its blocks should now run one at a time, against a guard page. */
-bool shared_is_probing(const Grid *grid);
-/* Whether this block should, even when the others do not. */
-bool shared_probes_block(const Grid *grid, uint64_t index);
 /* Sets context.shared, for the code that is about to run so many blocks. False if there is no room.
  */
-bool shared_place(BlockContext *block, uint64_t first, uint64_t count);
+bool shared_place(BlockContext *block, uint64_t count);
 /* Whether the blocks that have run since wrote past the end without a fault. */
 bool shared_was_overrun(BlockContext *block);
 /* Whether a real address lies a little past the end of the block's shared memory. */

@@ -20,8 +20,6 @@ struct Code {
     _Atomic uint64_t waited_ns;               /* that launches have spent waiting for it */
     _Atomic uint64_t block_ns;                /* each took in the last launch; 0 before that */
     _Atomic uint64_t grids_ended, timed_grid; /* the first is counted only so far */
-    _Atomic uint32_t least_shared; /* 1 + the least dynamic size that it has been launched with */
-    _Atomic uint64_t probed_ns;    /* spent since then against a guard page: see launch/shared.c */
     Code *next;
 };
 

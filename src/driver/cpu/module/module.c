@@ -14,7 +14,7 @@
 #include "format/cubin/cpu.h"
 
 /* The kernels of longer PTX are assembled one by one, if they are launched. */
-enum { LARGEST_PTX_ASSEMBLED_WHOLE = 16 << 10, SWIZZLING_SM = 90 };
+enum { LARGEST_PTX_ASSEMBLED_WHOLE = 16 << 10 };
 
 static const CubinDim any_block = {0};
 
@@ -215,7 +215,7 @@ static bool needs_wide_alignment(const CubinModule *cubin)
         if (is_shared && cubin->variables[i].alignment > CUBIN_SHARED_ALIGNMENT)
             return true;
     }
-    return cubin->target_sm >= SWIZZLING_SM;
+    return false;
 }
 
 static CUresult fill_in(Module *module, const void *image, char **complaint)
