@@ -52,6 +52,8 @@ __device__ void divisions(int *in, int zero)
     EXPECT(quotient == 99);
     EITHER(in[6] / opaque_until_inlined(0) > 3);
     EITHER(1 / 0 > 3);
+    EXPECT(opaque_until_inlined(INT_MIN) / opaque_until_inlined(-1) == INT_MIN);
+    EXPECT(opaque_until_inlined(INT_MIN) % -1 == 0);
 }
 
 __device__ void integers(int *in, int zero)
@@ -79,6 +81,14 @@ __device__ void conversions(int *in, int zero)
     EXPECT((int)nothing == INT_MIN);
 }
 
+__device__ __noinline__ int as_number(bool flag) { return flag; }
+__device__ __noinline__ bool first_or_true(const bool *flags)
+{
+    if (flags)
+        return *flags;
+    return true;
+}
+
 __device__ void bools(int *in, int)
 {
     in[8] = 0xff02;
@@ -87,6 +97,8 @@ __device__ void bools(int *in, int)
     EXPECT(flags[0] + 0 == 2 && flags[1] * 3 == -3 && (float)flags[1] == -1);
     flags[2] = flags[1];
     EXPECT(((unsigned char *)flags)[2] == 0xff);
+    EXPECT(opaque_until_inlined(flags[0]) + 0 == 2 && as_number(flags[1]) == -1);
+    EXPECT(as_number(first_or_true(flags)) == 2 && as_number(in[1] > 0) == 1);
 }
 
 struct Owner {
@@ -142,6 +154,9 @@ __device__ void order(int &a, int &b)
     }
 }
 
+__device__ float4 widen(const float3 &point) { return *(const float4 *)&point; }
+__device__ int element(const int *array, int i) { return array[i]; }
+
 __device__ void past_the_end(int *in, int)
 {
 #ifndef IN_RANGE
@@ -158,8 +173,13 @@ __device__ void past_the_end(int *in, int)
     EXPECT(local[0] == 1);
     float3 point = make_float3(in[0], in[1], in[2]);
     EITHER(((float4 *)&point)->w == 12345);
+    float3 other = make_float3(in[2], in[1], in[0]);
+    EITHER(widen(other).w == 12345);
     int pair[2] = {in[0], in[1]};
     EITHER(pair[40] == 12345);
+#pragma unroll
+    for (int i = 0; i < 40; i += 13)
+        EITHER(element(pair, i) == 12345);
 #else
     EXPECT(true);
 #endif
@@ -172,11 +192,24 @@ struct Where {
 };
 __device__ const uint3 &block_index() { return blockIdx; }
 
+__device__ __noinline__ void find_grid(const dim3 **out) { *out = &gridDim; }
+__device__ __noinline__ void find_through(const dim3 **out) { find_grid(out); }
+__device__ __noinline__ int use_stack(int seed)
+{
+    volatile int filler[32];
+    for (int i = 0; i < 32; i++)
+        filler[i] = seed;
+    return filler[seed & 31];
+}
+
 __device__ void coordinates(int *, int zero)
 {
     Where where;
     EXPECT(where.thread.x == 0 && where.block.y == 1 && block_index().z == 0);
     EXPECT((&where.block.x)[zero + 2] == 1);
+    const dim3 *grid;
+    find_through(&grid);
+    EXPECT(use_stack(zero + 77) == 77 && grid->x == 1 && grid->z == 1);
 }
 
 template <void (*test)(int *, int)> __global__ void run(int *in, int zero)

@@ -16,7 +16,7 @@ static bool is_made_for_call(LLVMValueRef argument)
 
 static LLVMValueRef copy_before(Unit *unit, LLVMValueRef call, unsigned index, LLVMTypeRef type)
 {
-    LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(call));
+    LLVMValueRef function = function_of(call);
     LLVMPositionBuilderBefore(unit->builder,
                               LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)));
     LLVMValueRef copy = LLVMBuildAlloca(unit->builder, type, "agg.tmp");

@@ -5,17 +5,26 @@
 
 #include "compiler/ptxgen/ptxgen.h"
 
-static bool is_loaded_bool(LLVMValueRef inst)
+/* Clang's name for such a value. */
+#define LOADED "loadedv"
+
+bool is_byte_as_bool(LLVMValueRef value)
 {
-    return LLVMIsATruncInst(inst) && starts_with(value_name(inst), "loadedv") &&
-           LLVMIsALoadInst(LLVMGetOperand(inst, 0));
+    return LLVMIsATruncInst(value) && starts_with(value_name(value), LOADED);
+}
+
+LLVMValueRef byte_as_bool(Unit *unit, LLVMValueRef byte)
+{
+    return LLVMBuildTrunc(unit->builder, byte, LLVMInt1TypeInContext(unit->context), LOADED);
 }
 
 static void read_as_byte(Unit *unit, LLVMValueRef bit)
 {
     LLVMBuilderRef builder = unit->builder;
     LLVMValueRef byte = LLVMGetOperand(bit, 0);
-    LLVMSetMetadata(byte, LLVMGetMDKindIDInContext(unit->context, "range", strlen("range")), NULL);
+    if (LLVMIsALoadInst(byte))
+        LLVMSetMetadata(byte, LLVMGetMDKindIDInContext(unit->context, "range", strlen("range")),
+                        NULL);
     Values users = value_users(unit->arena, bit);
     VEC_FOR_EACH (user, &users) {
         LLVMTypeRef type = LLVMTypeOf(*user);
@@ -33,7 +42,7 @@ void bools_read_as_bytes(Unit *unit)
 {
     Values instructions = module_instructions(unit), bits = {0};
     VEC_FOR_EACH (each, &instructions) {
-        if (is_loaded_bool(*each))
+        if (is_byte_as_bool(*each))
             VEC_PUSH(unit->arena, &bits, *each);
     }
     VEC_FOR_EACH (bit, &bits)

@@ -5,7 +5,9 @@
 
 #include "compiler/ptxgen/ptxgen.h"
 
-enum { AXES = 3, AXIS_BYTES = 4, MOST_CALLERS_INLINED = 6 };
+enum { AXES = 3, AXIS_BYTES = 4 };
+
+#define SHARES_FRAME "heddle-shares-frame"
 
 typedef struct {
     const char *name;
@@ -75,7 +77,7 @@ static LLVMValueRef at_offset(Unit *unit, LLVMValueRef base, uint64_t offset)
 static LLVMValueRef address_in_copy(Unit *unit, const Coordinates *coordinates, LLVMValueRef user,
                                     uint64_t offset)
 {
-    LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(user));
+    LLVMValueRef function = function_of(user);
     LLVMPositionBuilderBefore(unit->builder,
                               LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)));
     LLVMTypeRef type = LLVMGlobalGetValueType(variable_of(unit, coordinates));
@@ -107,35 +109,42 @@ static void lower_use(Unit *unit, const Coordinates *coordinates, const Use *use
     }
 }
 
-/* Whether an address that one of its callees stores or returns may outlive this function too. */
-static bool may_hand_on_address(LLVMValueRef function)
+static void inline_up_to_kernels(Unit *unit, LLVMValueRef function)
 {
-    const char *name = value_name(function);
-    bool is_constructor =
-        strstr(name, "C1E") || strstr(name, "C2E") || strstr(name, "C1I") || strstr(name, "C2I");
-    LLVMTypeKind result = LLVMGetTypeKind(LLVMGetReturnType(LLVMGlobalGetValueType(function)));
-    return is_constructor || result == LLVMPointerTypeKind || result == LLVMStructTypeKind ||
-           LLVMGetEnumAttributeAtIndex(function, 1, attribute_kind("sret"));
-}
-
-static LLVMValueRef function_of(LLVMValueRef inst)
-{
-    return LLVMGetBasicBlockParent(LLVMGetInstructionParent(inst));
-}
-
-/* The copy lies in the frame of the function that takes the address, so one that stores or returns
- * the address must share its caller's frame. */
-static void inline_into_callers(Unit *unit, LLVMValueRef function, unsigned levels)
-{
-    if (is_kernel(function))
+    if (is_kernel(function) || function_has_attribute(function, SHARES_FRAME))
         return;
+    LLVMAddTargetDependentFunctionAttr(function, SHARES_FRAME, "");
     LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex,
                                    attribute_kind("noinline"));
     function_add_flag(unit, function, "alwaysinline");
-    Values calls = levels ? value_users(unit->arena, function) : (Values){0};
-    VEC_FOR_EACH (call, &calls)
-        if (LLVMIsACallInst(*call) && may_hand_on_address(function_of(*call)))
-            inline_into_callers(unit, function_of(*call), levels - 1);
+    Values calls = value_users(unit->arena, function);
+    VEC_FOR_EACH (call, &calls) {
+        if (!LLVMIsACallInst(*call))
+            continue;
+        LLVMRemoveCallSiteEnumAttribute(*call, LLVMAttributeFunctionIndex,
+                                        attribute_kind("noinline"));
+        inline_up_to_kernels(unit, function_of(*call));
+    }
+}
+
+bool coordinates_share_kernel_frames(Unit *unit, bool through_calls)
+{
+    bool found = false;
+    for (size_t i = 0; i < ARRAY_LEN(all_coordinates); i++) {
+        LLVMValueRef variable = variable_of(unit, &all_coordinates[i]);
+        Uses uses = {0};
+        if (variable)
+            find_uses(unit, variable, 0, &uses);
+        VEC_FOR_EACH (use, &uses) {
+            bool may_keep =
+                LLVMIsACallInst(use->inst) ? through_calls : !LLVMIsALoadInst(use->inst);
+            if (!may_keep || is_kernel(function_of(use->inst)))
+                continue;
+            inline_up_to_kernels(unit, function_of(use->inst));
+            found = true;
+        }
+    }
+    return found;
 }
 
 void coordinates_lower_reads(Unit *unit)
@@ -151,8 +160,6 @@ void coordinates_lower_reads(Unit *unit)
         VEC_FOR_EACH (use, &uses) {
             if (LLVMIsALoadInst(use->inst) || LLVMIsAMemCpyInst(use->inst))
                 lower_use(unit, &all_coordinates[i], use);
-            else if (LLVMIsAStoreInst(use->inst) || LLVMIsAReturnInst(use->inst))
-                inline_into_callers(unit, function_of(use->inst), MOST_CALLERS_INLINED);
         }
     }
 }

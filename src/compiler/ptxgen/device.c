@@ -16,7 +16,9 @@
 /* LLVM's always-inline pass copies callees before it tidies them, which takes five times as long in
  * libraries that nest __forceinline__ templates deeply. This goes from the callees up. */
 #define INLINE_FORCED "globaldce,cgscc(inline<only-mandatory>," TIDY ")"
-#define CHECK_PASSES INLINE_FORCED ",cgscc(inline," TIDY "),globaldce"
+/* Decides llvm.is.constant, as -O3 does. */
+#define SETTLE "function(lower-constant-intrinsics)"
+#define CHECK_PASSES INLINE_FORCED ",cgscc(inline," TIDY "),globaldce," SETTLE
 
 static LLVMTargetMachineRef create_machine(const Unit *unit, const DeviceOptions *options,
                                            unsigned ptx_version)
@@ -147,6 +149,10 @@ static bool run_main_passes(Unit *unit, const DeviceOptions *options, const char
     divisions_guard(unit);
     if (!run_passes(unit, options, passes))
         return false;
+    /* A debugger's user would rather keep the calls. */
+    bool must_inline = coordinates_share_kernel_frames(unit, options->build != BUILD_DEBUG);
+    if (must_inline && !run_passes(unit, options, INLINE_FORCED ",globaldce"))
+        return false;
     shifts_unguard(unit);
     locals_drop_fills(unit);
     opaque_zeros_reveal(unit);
@@ -205,7 +211,7 @@ static bool optimise_for_build(Unit *unit, const DeviceOptions *options)
     case BUILD_DEBUG:
         debug_describe_variables(unit);
         locals_name(unit, LOCALS_ALL);
-        return run_main_passes(unit, options, INLINE_FORCED ",globaldce");
+        return run_main_passes(unit, options, INLINE_FORCED ",globaldce," SETTLE);
     case BUILD_CHECK: break;
     }
     /* Arrays first, before SROA drops their stray accesses; then what it leaves in memory. */
@@ -239,6 +245,7 @@ bool device_optimise(Unit *unit, const DeviceOptions *options)
         internalise_functions(unit);
     arguments_keep_identity(unit);
     conversions_narrow_through_int(unit);
+    bools_pass_as_bytes(unit);
     bools_read_as_bytes(unit);
     assumptions_withdraw(unit);
     if (!optimise_for_build(unit, options))

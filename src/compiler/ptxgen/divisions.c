@@ -4,7 +4,10 @@
  *     y == 0 ? opaque zero & 2 : y
  *
  * The mask keeps what the optimiser needs to make a division cheaper: that y is not negative, or is
- * a power of two. */
+ * a power of two.
+ *
+ * LLVM also folds INT_MIN / -1 to poison. A GPU gives what INT_MIN / 1 does, so y becomes 1 if
+ * both operands turn out to be those constants. */
 #include <string.h>
 
 #include "compiler/ptxgen/ptxgen.h"
@@ -16,7 +19,25 @@ static bool needs_guard(LLVMValueRef inst)
     if (!divides || !has_register_width(inst))
         return false;
     LLVMValueRef divisor = LLVMGetOperand(inst, 1);
-    return !LLVMIsAConstantInt(divisor) || LLVMIsNull(divisor);
+    return !LLVMIsAConstantInt(divisor) || LLVMIsNull(divisor) ||
+           LLVMConstIntGetSExtValue(divisor) == -1;
+}
+
+static LLVMValueRef without_overflow(Unit *unit, LLVMValueRef division)
+{
+    LLVMBuilderRef builder = unit->builder;
+    LLVMValueRef x = LLVMGetOperand(division, 0), y = LLVMGetOperand(division, 1);
+    if (!has_opcode(division, LLVMSDiv) && !has_opcode(division, LLVMSRem))
+        return y;
+    LLVMTypeRef type = LLVMTypeOf(y);
+    LLVMValueRef least = LLVMConstInt(type, 1ULL << (LLVMGetIntTypeWidth(type) - 1), false);
+    LLVMValueRef overflows =
+        LLVMBuildAnd(builder, LLVMBuildICmp(builder, LLVMIntEQ, x, least, ""),
+                     LLVMBuildICmp(builder, LLVMIntEQ, y, LLVMConstAllOnes(type), ""), "");
+    LLVMValueRef is_known =
+        intrinsic_call(unit, "llvm.is.constant", LLVMTypeOf(overflows), &overflows, 1);
+    return LLVMBuildSelect(builder, LLVMBuildAnd(builder, is_known, overflows, ""),
+                           LLVMConstInt(type, 1, false), y, "");
 }
 
 void divisions_guard(Unit *unit)
@@ -32,7 +53,8 @@ void divisions_guard(Unit *unit)
         LLVMValueRef zero = LLVMBuildAnd(builder, opaque_zero_build(unit, ZERO_DIVISOR, type),
                                          LLVMConstInt(type, 2, false), "");
         LLVMValueRef is_zero = LLVMBuildIsNull(builder, divisor, "");
-        LLVMSetOperand(*each, 1, LLVMBuildSelect(builder, is_zero, zero, divisor, ""));
+        LLVMValueRef nonzero = without_overflow(unit, *each);
+        LLVMSetOperand(*each, 1, LLVMBuildSelect(builder, is_zero, zero, nonzero, ""));
     }
 }
 

@@ -9,7 +9,7 @@
 #include "compiler/ptxgen/unset.h"
 #include "format/cubin/debug_names.h"
 
-enum { LARGEST_VALUE_IN_REGISTERS = 64, LARGEST_PADDED = 256, PADDING_BYTES = 64 };
+enum { LARGEST_VALUE_IN_REGISTERS = 64, LARGEST_PADDED = 256, PADDING_BYTES = 4096 };
 
 #define PADDED_TYPE "heddle.padded"
 
@@ -57,6 +57,17 @@ static bool is_like_scalar(const Unit *unit, LLVMValueRef slot)
 {
     return !holds_array(LLVMGetAllocatedType(slot)) &&
            slot_size(unit, slot) <= LARGEST_VALUE_IN_REGISTERS;
+}
+
+/* Such as a float3, which programs read as a float4. */
+static bool is_short_vector(LLVMValueRef slot)
+{
+    LLVMTypeRef type = LLVMGetAllocatedType(slot);
+    if (LLVMGetTypeKind(type) != LLVMStructTypeKind || LLVMCountStructElementTypes(type) != 3)
+        return false;
+    LLVMTypeRef first = LLVMStructGetTypeAtIndex(type, 0);
+    return LLVMGetTypeKind(first) != LLVMStructTypeKind &&
+           first == LLVMStructGetTypeAtIndex(type, 1) && first == LLVMStructGetTypeAtIndex(type, 2);
 }
 
 static void erase_lifetime_markers(Unit *unit, LLVMValueRef slot)
@@ -113,13 +124,13 @@ static LLVMValueRef retype(Unit *unit, LLVMValueRef slot, LLVMTypeRef type)
     return retyped;
 }
 
-/* LLVM turns a read just past an array into poison as it moves the array to registers. A table
+/* LLVM turns a read past an array into poison as it moves the array to registers. A table
  * that is copied in whole must keep its size, so that LLVM can read the original instead. */
 static LLVMValueRef pad(Unit *unit, LLVMValueRef slot)
 {
     Values copies = calls_on(unit, slot, "llvm.memcpy.");
     VEC_FOR_EACH (copy, &copies) {
-        if (LLVMIsAConstant(LLVMGetOperand(*copy, 1)))
+        if (LLVMIsAConstant(LLVMGetOperand(*copy, 1)) && !is_short_vector(slot))
             return slot;
     }
     if (slot_size(unit, slot) > LARGEST_PADDED)
@@ -146,7 +157,7 @@ void locals_fill_aggregates(Unit *unit)
         Values slots = fixed_slots(unit, function);
         VEC_FOR_EACH (slot, &slots) {
             bool is_variable = calls_on(unit, *slot, "llvm.lifetime.start").count > 0;
-            if (is_variable && !is_like_scalar(unit, *slot)) {
+            if (is_variable && (!is_like_scalar(unit, *slot) || is_short_vector(*slot))) {
                 *slot = pad(unit, *slot);
                 fill_at_each_start(unit, *slot);
             }

@@ -67,7 +67,11 @@ void conversions_fold_nan(Unit *unit);
 /* Where C++ leaves a result undefined, these make it the hardware's. */
 void assumptions_withdraw(Unit *unit);
 void assumptions_withdraw_in_ssa(Unit *unit);
+void bools_pass_as_bytes(Unit *unit); /* before the next */
 void bools_read_as_bytes(Unit *unit);
+/* Whether it is a byte that Clang has cut to a bool. */
+bool is_byte_as_bool(LLVMValueRef value);
+LLVMValueRef byte_as_bool(Unit *unit, LLVMValueRef byte);
 void shifts_guard(Unit *unit);
 void shifts_unguard(Unit *unit);
 void divisions_guard(Unit *unit);
@@ -102,6 +106,9 @@ void handles_lower_references(Unit *unit);
  * lowers those, and returns whether it made stack slots for them. */
 void coordinates_lower_reads(Unit *unit);
 bool coordinates_lower_addresses(Unit *unit);
+/* Between those two. An address that is kept must outlive the function that took it, so this marks
+ * that function and its callers to be inlined. Returns whether it marked any. */
+bool coordinates_share_kernel_frames(Unit *unit, bool through_calls);
 /* Reports their use in host code. */
 bool coordinates_check_host(Unit *unit);
 
@@ -203,6 +210,7 @@ LLVMValueRef intrinsic_call(Unit *unit, const char *name, LLVMTypeRef overload,
                             LLVMValueRef *arguments, unsigned count);
 /* NULL unless it is a structure passed by value. */
 LLVMTypeRef argument_byval_type(LLVMValueRef argument);
+LLVMValueRef function_of(LLVMValueRef instruction);
 /* The name of the function that `value` calls directly, or "". */
 const char *callee_name(LLVMValueRef value);
 /* Of a pointer that a call passes; 1 if it does not say. */

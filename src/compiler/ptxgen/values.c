@@ -42,6 +42,11 @@ Values function_instructions(Arena *arena, LLVMValueRef function)
     return all;
 }
 
+LLVMValueRef function_of(LLVMValueRef instruction)
+{
+    return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
+}
+
 const char *callee_name(LLVMValueRef value)
 {
     return LLVMIsACallInst(value) ? value_name(LLVMGetCalledValue(value)) : "";
