@@ -1,5 +1,7 @@
 /* How a GPU's streams wait for the children of a kernel, tried on the CPU device in a GPU's place.
  */
+#include <dlfcn.h>
+
 #include "driver/cpu.h"
 #include "driver/nested/layer.h"
 #include "support/test.h"
@@ -122,4 +124,13 @@ TEST(a_graph_takes_its_turn)
     CHECK(!gpu.cuStreamSynchronize(scene.stream));
     CHECK_EQ(*scene.number, 1234567);
     CHECK(!gpu.cuGraphExecDestroy(exec) && !gpu.cuGraphDestroy(graph));
+}
+
+/* It comes last, as the library stays loaded. */
+TEST(a_launch_waits_for_the_children_if_work_may_come_unseen)
+{
+    REQUIRE(begin() && dlopen(FOREIGN, RTLD_NOW));
+    *scene.flag = 1;
+    CHECK(!parent(scene.stream, 1));
+    CHECK_EQ(*scene.number, 12);
 }

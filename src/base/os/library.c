@@ -58,6 +58,32 @@ LoadedSegment library_segment_at(uintptr_t address)
     return segment;
 }
 
+static int read_load_count(struct dl_phdr_info *object, size_t size, void *count)
+{
+    (void)size;
+    *(uint64_t *)count = object->dlpi_adds;
+    return 1;
+}
+
+uint64_t library_load_count(void)
+{
+    uint64_t count = 0;
+    dl_iterate_phdr(read_load_count, &count);
+    return count;
+}
+
+static int test_path(struct dl_phdr_info *object, size_t size, void *test)
+{
+    (void)size;
+    return (*(bool (**)(const char *))test)(*object->dlpi_name ? object->dlpi_name
+                                                               : "/proc/self/exe");
+}
+
+bool library_any(bool (*test)(const char *path))
+{
+    return dl_iterate_phdr(test_path, &test);
+}
+
 bool library_folder(const void *address, char folder[PATH_MAX])
 {
     Dl_info info;

@@ -25,6 +25,10 @@ typedef struct LoadedSegment {
 } LoadedSegment;
 
 LoadedSegment library_segment_at(uintptr_t address);
+/* A number that grows whenever a library is loaded. */
+uint64_t library_load_count(void);
+/* Whether `test` holds for the path of the program or of any library that is loaded. */
+bool library_any(bool (*test)(const char *path));
 /* The real path of the folder of the library that holds `address`. */
 bool library_folder(const void *address, char folder[PATH_MAX]);
 

@@ -1,7 +1,10 @@
 #include "base/os/object.h"
 
 #include <elf.h>
+#include <fcntl.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #ifdef __x86_64__
 enum { THIS_MACHINE = EM_X86_64 };
@@ -56,22 +59,39 @@ const void *object_build_id(const void *start, size_t size, size_t *length)
     return NULL;
 }
 
-/* An arena's memory is aligned, so the headers can be used in place. */
-static Elf64_Shdr *find_section(const Text *object, const char *name)
+/* The headers are used in place, so the object must be aligned, as an arena's memory is. */
+static Elf64_Shdr *find_section(const char *object, const char *name)
 {
-    Elf64_Ehdr header = header_of(object->bytes);
-    Elf64_Shdr *sections = (Elf64_Shdr *)(object->bytes + header.e_shoff);
+    Elf64_Ehdr header = header_of(object);
+    if (!header.e_shoff)
+        return NULL;
+    Elf64_Shdr *sections = (Elf64_Shdr *)(object + header.e_shoff);
     size_t count = header.e_shnum ? header.e_shnum : sections[0].sh_size;
     size_t names = header.e_shstrndx == SHN_XINDEX ? sections[0].sh_link : header.e_shstrndx;
     for (size_t i = 0; i < count; i++)
-        if (strcmp(object->bytes + sections[names].sh_offset + sections[i].sh_name, name) == 0)
+        if (strcmp(object + sections[names].sh_offset + sections[i].sh_name, name) == 0)
             return &sections[i];
     return NULL;
 }
 
+bool object_file_has_section(const char *path, const char *name)
+{
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return false;
+    size_t size = (size_t)lseek(fd, 0, SEEK_END);
+    void *data = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0);
+    close(fd);
+    if (data == MAP_FAILED)
+        return false;
+    bool has_it = object_is_whole(data, size) && find_section(data, name);
+    munmap(data, size);
+    return has_it;
+}
+
 void object_replace_section(Text *object, const char *name, const Text *contents, size_t alignment)
 {
-    Elf64_Shdr *section = find_section(object, name);
+    Elf64_Shdr *section = find_section(object->bytes, name);
     if (!section)
         return;
     section->sh_offset = align_up(object->length, alignment);

@@ -14,6 +14,8 @@ bool object_is_for_this_processor(const void *data);
 /* The ID that the linker gave the file that begins with `start`, and its length; or NULL. */
 const void *object_build_id(const void *start, size_t size, size_t *length);
 
+bool object_file_has_section(const char *path, const char *name);
+
 /* Gives a whole object's section other contents, if it has that section. The section may have no
  * relocations, and a symbol only at its start. */
 void object_replace_section(Text *object, const char *name, const Text *contents, size_t alignment);

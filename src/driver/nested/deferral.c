@@ -280,7 +280,7 @@ static CUresult end(Submission *submission, CUresult status)
         nested_inner.cuGraphDestroy(job->graph);
     if (job->family)
         pthread_mutex_unlock(&parent_lock);
-    if (job->family && launches_block())
+    if (job->family && (launches_block() || foreign_code_is_loaded()))
         backlog_await(backlog_last());
     return status;
 }
@@ -355,6 +355,9 @@ static CUresult launch_graph(CUgraphExec exec, CUstream stream)
     backlog_await(backlog_last());
     CUresult status = beneath.cuGraphLaunch(exec, stream) ?: name_stream(stream, &job.stream) ?: backlog_add(job);
     pthread_mutex_unlock(&parent_lock);
+    /* Such code may make the driver wait for a gate, as our own new work may. */
+    if (foreign_code_is_loaded())
+        await_gates();
     return status;
 }
 

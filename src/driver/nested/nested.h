@@ -195,6 +195,10 @@ CUresult backlog_add(Job job);
 /* Why a job failed, if one has since the last call. */
 CUresult backlog_take_failure(void);
 
+/* ---- foreign.c ---- */
+
+bool foreign_code_is_loaded(void);
+
 /* ---- deferral.c ---- */
 
 void deferral_wrap(DriverTable *table);
