@@ -24,6 +24,7 @@ extern "C" {
 #define NVML_SYSTEM_DRIVER_VERSION_BUFFER_SIZE 80
 #define NVML_SYSTEM_NVML_VERSION_BUFFER_SIZE 80
 
+#define nvmlClocksThrottleReasonNone 0x0LL
 #define nvmlClocksThrottleReasonGpuIdle 0x1LL
 #define nvmlClocksThrottleReasonApplicationsClocksSetting 0x2LL
 #define nvmlClocksThrottleReasonSwPowerCap 0x4LL
@@ -32,7 +33,16 @@ extern "C" {
 #define nvmlClocksThrottleReasonSwThermalSlowdown 0x20LL
 #define nvmlClocksThrottleReasonHwThermalSlowdown 0x40LL
 #define nvmlClocksThrottleReasonHwPowerBrakeSlowdown 0x80LL
-#define nvmlClocksThrottleReasonNone 0x0LL
+#define nvmlClocksThrottleReasonDisplayClockSetting 0x100LL
+#define nvmlClocksThrottleReasonAll 0x1ffLL
+#define nvmlClocksEventReasonNone nvmlClocksThrottleReasonNone
+#define nvmlClocksEventReasonGpuIdle nvmlClocksThrottleReasonGpuIdle
+#define nvmlClocksEventReasonApplicationsClocksSetting nvmlClocksThrottleReasonApplicationsClocksSetting
+#define nvmlClocksEventReasonSwPowerCap nvmlClocksThrottleReasonSwPowerCap
+#define nvmlClocksEventReasonSyncBoost nvmlClocksThrottleReasonSyncBoost
+#define nvmlClocksEventReasonSwThermalSlowdown nvmlClocksThrottleReasonSwThermalSlowdown
+#define nvmlClocksEventReasonDisplayClockSetting nvmlClocksThrottleReasonDisplayClockSetting
+#define nvmlClocksEventReasonAll nvmlClocksThrottleReasonAll
 
 /* X(name, value, text) */
 #define __HEDDLE_NVML_RESULTS(__X) \

@@ -30,6 +30,9 @@ int main(int, char **words)
         cudaMalloc(&x, 16);
         cublasSscal(handle, 1, &on_host, (float *)((char *)x + 2), 1);
         puts(cudaGetErrorName(cudaDeviceSynchronize()));
+    } else if (is("slightly_long") || is("long")) {
+        cublasSscal(handle, is("long") ? 1 << 20 : 4, &on_host, x, 1);
+        puts(cudaGetErrorName(cudaDeviceSynchronize()));
     } else if (is("bytes")) {
         puts(cublasGetStatusName(cublasGemmEx(handle, CUBLAS_OP_T, CUBLAS_OP_N, 1, 1, 1, &on_host, x, CUDA_R_8I, 1, x, CUDA_R_8I, 1,
                                               &on_host, x, CUDA_R_32I, 1, CUBLAS_COMPUTE_32I, CUBLAS_GEMM_DEFAULT)));

@@ -22,6 +22,14 @@ expect_mistake attribute CUBLAS_STATUS_INVALID_VALUE "CUBLASLT_MATRIX_LAYOUT_LD 
 expect_mistake shape CUBLAS_STATUS_INVALID_VALUE "op(A) must be m x k"
 expect_mistake alpha CUBLAS_STATUS_INVALID_VALUE "alpha or beta is null"
 
+expect_mistake long cudaErrorIllegalAddress "is not all device memory"
+
+# A GPU does not notice an operand that ends within its allocation's padding.
+expect_status 0 ./app slightly_long
+expect_contains stdout cudaSuccess
+expect_status 66 "$HEDDLE" check --skip leak ./app slightly_long
+expect_contains stderr "16 bytes from byte 0 of"
+
 expect_status 0 ./app
 expect_equal "$(cat stdout stderr)" 4
 

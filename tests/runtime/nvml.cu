@@ -6,6 +6,8 @@
 
 #include "report.h"
 
+static_assert(nvmlClocksThrottleReasonAll & nvmlClocksEventReasonSwPowerCap, "");
+
 int main()
 {
     unsigned count = 0, index = 9;

@@ -41,7 +41,8 @@ static const char *why_unreachable(const Context *context, const HeddleAccess *a
     Allocation memory;
     if (!access->bytes)
         return NULL;
-    if (!memory_holds(access->address, access->bytes) || !memory_find(access->address, &memory))
+    if (!memory_holds_with_padding(access->address, access->bytes) ||
+        !memory_find(access->address, &memory))
         return "is not all device memory";
     return peers_access(&memory, context->device, context->peers)
                ? NULL
@@ -97,7 +98,7 @@ bool heddle_is_device_address(CUdeviceptr address)
 
 bool heddle_device_range_is_mapped(CUdeviceptr address, size_t bytes)
 {
-    return memory_holds(address, bytes);
+    return memory_holds_with_padding(address, bytes);
 }
 
 const char *heddle_library_place(void)

@@ -359,6 +359,14 @@ bool memory_holds_writable(CUdeviceptr address, size_t size)
     return holds(address, size, CU_MEM_ACCESS_FLAGS_PROT_READWRITE);
 }
 
+bool memory_holds_with_padding(CUdeviceptr address, size_t size)
+{
+    Allocation found;
+    return memory_holds(address, size) ||
+           (memory_find(address, &found) && found.kind != MEMORY_MAPPED &&
+            size <= found.range.start + found.range.size - address);
+}
+
 bool memory_find_near(CUdeviceptr address, Allocation *found)
 {
     if (!lock_try(&lock))

@@ -60,6 +60,9 @@ bool memory_any_foreign(const Device *device, uint64_t peers);
 bool memory_holds(CUdeviceptr address, size_t size);
 /* The same, and that no mapping among them is read-only. */
 bool memory_holds_writable(CUdeviceptr address, size_t size);
+/* As memory_holds, but the bytes may run on into the padding that rounds the allocation's size up.
+ * A GPU's libraries do not notice that, and programs rely on it by mistake. */
+bool memory_holds_with_padding(CUdeviceptr address, size_t size);
 /* The allocation at or last before an address, for messages. Gives up rather than wait long, and
  * so is safe in a signal handler. */
 bool memory_find_near(CUdeviceptr address, Allocation *found);
