@@ -2,7 +2,9 @@
 
 #include <ar.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 #include "base/descriptor.h"
@@ -15,6 +17,14 @@ ImageKind image_kind(const void *data)
     if (object_has_magic(data))
         return IMAGE_ELF;
     return fatbin_open_unsized(&fatbin, data) == FATBIN_NOT_A_FATBIN ? IMAGE_PTX : IMAGE_FATBIN;
+}
+
+ImageLoading image_loading(void)
+{
+    const char *text = getenv("CUDA_MODULE_LOADING") ?: "";
+    if (strcasecmp(text, "EAGER") == 0)
+        return LOADING_EAGER;
+    return strcasecmp(text, "LAZY") == 0 ? LOADING_LAZY : LOADING_UNSET;
 }
 
 static bool is_whole(const ImageFile *file)
@@ -53,7 +63,7 @@ bool image_is_empty_archive(const void *data, size_t size)
     return size == SARMAG && memcmp(data, ARMAG, SARMAG) == 0;
 }
 
-bool image_next_ptx(ImageScan *scan, uint32_t arch, FatbinImage *ptx)
+bool image_next_ptx(ImageScan *scan, FatbinKind variant, uint32_t arch, FatbinImage *ptx)
 {
     const char *found;
     while (scan->size &&
@@ -63,7 +73,7 @@ bool image_next_ptx(ImageScan *scan, uint32_t arch, FatbinImage *ptx)
         bool valid = fatbin_open(&fatbin, found, left) == FATBIN_OK;
         size_t taken = valid ? fatbin.size : 1;
         *scan = (ImageScan){found + taken, left - taken};
-        if (valid && fatbin_best_image(&fatbin, FATBIN_PTX, arch, ptx))
+        if (valid && fatbin_best_ptx(&fatbin, variant, arch, ptx))
             return true;
     }
     return false;

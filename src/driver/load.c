@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "driver/cpu.h"
+#include "driver/image.h"
 #include "driver/nested/layer.h"
 #include "driver/nvidia/nvidia.h"
 #include "driver/report.h"
@@ -75,8 +76,12 @@ static bool a_layer_needs_cpu(void)
 static void fill_from_gpu(DriverTable *table)
 {
     NvidiaProblem problem;
-    if (nvidia_fill(table, &problem))
+    if (nvidia_fill(table, &problem)) {
+        /* A module that does not load is reported when the program uses it. */
+        if (image_loading() != LOADING_LAZY)
+            nvidia_can_load(images, image_count, &problem);
         return;
+    }
     driver_say("HEDDLE_DEVICE=gpu, but no NVIDIA GPU answers: %s. Unset HEDDLE_DEVICE to run on "
                "the CPU.",
                problem.text);
@@ -87,7 +92,8 @@ static void fill_automatically(DriverTable *table)
 {
     NvidiaProblem problem;
     if (nvidia_fill(table, &problem)) {
-        if (nvidia_can_load(images, image_count, &problem))
+        size_t tried = image_loading() == LOADING_LAZY ? min_u64(image_count, 1) : image_count;
+        if (nvidia_can_load(images, tried, &problem))
             return;
         driver_say("running on the CPU, because the GPU cannot load this program: %s",
                    problem.text);

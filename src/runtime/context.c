@@ -6,6 +6,8 @@
 
 #include "runtime/registry.h"
 
+enum { FIRST_DRIVER_WITH_LAZY_LOADING = 11070 };
+
 typedef struct Primary {
     CUcontext context; /* outlives a reset, and may then still be current in other threads */
     uint64_t id;
@@ -15,7 +17,7 @@ typedef struct Primary {
 static pthread_once_t start_once = PTHREAD_ONCE_INIT;
 static Status start_status;
 static int devices;
-static bool driver_has_context_ids;
+static bool driver_has_context_ids, loads_eagerly;
 
 static pthread_mutex_t primaries_lock = PTHREAD_MUTEX_INITIALIZER;
 static Primary *primaries;
@@ -30,6 +32,10 @@ static Status open_driver(void)
     if (devices == 0)
         return cudaErrorNoDevice;
     driver_has_context_ids = version >= 12000;
+    CUmoduleLoadingMode mode = CU_MODULE_LAZY_LOADING;
+    if (getenv("CUDA_MODULE_LOADING") && version >= FIRST_DRIVER_WITH_LAZY_LOADING)
+        driver()->cuModuleGetLoadingMode(&mode);
+    loads_eagerly = mode == CU_MODULE_EAGER_LOADING;
     primaries = calloc((size_t)devices, sizeof *primaries);
     return primaries ? cudaSuccess : cudaErrorMemoryAllocation;
 }
@@ -114,6 +120,8 @@ Status select_device(int device)
     this_thread.device = device;
     this_thread.context = context;
     this_thread.resets = seen;
+    if (loads_eagerly)
+        registry_load_all();
     return cudaSuccess;
 }
 

@@ -389,6 +389,17 @@ Status find_kernel(const void *host_address, Kernel *kernel)
     return status;
 }
 
+void registry_load_all(void)
+{
+    uint64_t context_id = 0;
+    if (current_context_id(&context_id) != cudaSuccess)
+        return;
+    pthread_mutex_lock(&registry.lock);
+    for (Image *image = registry.images; image; image = image->next)
+        find_module(image, context_id, &(Module *){NULL});
+    pthread_mutex_unlock(&registry.lock);
+}
+
 Status find_function(const void *host_address, CUfunction *function)
 {
     Kernel kernel;

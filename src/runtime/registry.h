@@ -26,5 +26,7 @@ Status find_variable(const void *host_address, Variable *variable);
 const void *kernel_host_address(CUfunction function);
 
 void registry_start(void);
+/* Loads every fatbin in the current context. A failure is reported at the module's first use. */
+void registry_load_all(void);
 /* For a context that is gone, with its modules. */
 void registry_forget_context(uint64_t context_id);

@@ -4,7 +4,8 @@
 assembler=$HEDDLE_BUILD/libexec/heddle/heddle-as
 
 cp "$HERE/vector_forms.cu" forms.cu
-nvcc -O3 -ptx forms.cu
+nvcc -O3 -fatbin --cpu none --keep forms.cu
+mv forms.cpu.ptx forms.ptx
 for cpu in x86-64-v3 x86-64-v4; do
     "$assembler" forms.ptx --cpu $cpu --block 256 --explain --emit llvm -o forms.ll 2>notes
     grep -n '// is: ' forms.cu | sed 's|:.*// is: | |' | while read -r line form; do
@@ -80,8 +81,8 @@ __global__ void rows(const int *starts, const float *values, float *sums)
     sums[threadIdx.x] = sum;
 }
 END
-nvcc -ptx -DPRAGMA= rows.cu
-expect_equal "$(grep -c 'add.*f32' rows.ptx)" 1
+nvcc -fatbin --cpu none --keep -DPRAGMA= rows.cu
+expect_equal "$(grep -c 'add.*f32' rows.cpu.ptx)" 1
 nvcc -ptx '-DPRAGMA=_Pragma("unroll 2")' rows.cu
 expect_equal "$(grep -c 'add.*f32' rows.ptx)" 3
 

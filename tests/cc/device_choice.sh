@@ -2,6 +2,7 @@
 . "$HERE/cc.bash"
 
 cat >driver.c <<'END'
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 int cuInit(unsigned flags) { return atoi(getenv("INIT_STATUS")); }
@@ -12,8 +13,12 @@ int cuDevicePrimaryCtxRetain(void **context, int device) { return *context = con
 int cuDevicePrimaryCtxRelease_v2(int device) { return 0; }
 int cuCtxPushCurrent_v2(void *context) { return 0; }
 int cuCtxPopCurrent_v2(void **context) { return 0; }
+int cuDriverGetVersion(int *version) { return *version = 11000, 0; }
+int cuModuleUnload(void *module) { return 0; }
 int cuModuleLoadDataEx(void **module, const void *image, unsigned count, int *names, void **values)
 {
+    if (getenv("LOADS"))
+        return puts("compiled"), 0;
     strcpy(values[0], "the card is too old");
     return 218;
 }
@@ -42,3 +47,13 @@ expect_status $no_device with gpu $no_device
 expect_contains stderr "Unset HEDDLE_DEVICE"
 expect_status $no_device with quantum 0
 expect_contains stderr "set it to auto, cpu or gpu"
+
+# A GPU compiles the modules as the program starts, and not in a launch, unless told to be lazy.
+echo '__global__ void one() {} int main() { int count; return cudaGetDeviceCount(&count); }' >one.cu
+echo '__global__ void two() {}' >two.cu
+nvcc one.cu two.cu
+export LOADS=1
+expect_prints $'compiled\ncompiled' with auto 0
+expect_prints $'compiled\ncompiled' with gpu 0
+CUDA_MODULE_LOADING=LAZY expect_prints compiled with auto 0
+CUDA_MODULE_LOADING=LAZY expect_prints "" with gpu 0

@@ -1,8 +1,9 @@
 /* The way of one source:
  *
- *     device pass ─ ptxgen ─┬ PTX ─ cubins ┬ fatbin ┐
- *                           └ check PTX ───┘        ├ object
- *     host pass ─── fix-ups ─ back end ─────────────┘ */
+ *                           ┌ GPU's PTX ──────────┐
+ *     device pass ─ ptxgen ─┼ CPU's PTX ─ cubins ─┼ fatbin ┐
+ *                           └ check PTX ──────────┘        ├ object
+ *     host pass ─── fix-ups ─ back end ────────────────────┘ */
 
 #include "base/digest.h"
 #include "base/file.h"
@@ -102,17 +103,33 @@ static Product make_ptx(Unit *unit, Product ir, Arch arch, bool for_checker)
     return ptx;
 }
 
-static void add_cubins(Unit *unit, Product ptx, const Target *target)
+/* The step that makes the GPU's PTX makes this too, so that they share the optimiser's work. */
+static Product make_cpu_ptx(Unit *unit, Product ptx, Arch arch)
+{
+    Build *build = unit->build;
+    if (!ptx.step || build->options->device_debug)
+        return ptx;
+    ptx.path = build_intermediate(build, unit->input->path, arch_suffix(unit, arch, ".cpu.ptx"));
+    COMMAND_ADD(build, ptx.step, "--cpu-ptx", ptx.path);
+    images_add(build, unit->module, FATBIN_CPU_PTX, arch.number, ptx);
+    return ptx;
+}
+
+static void add_device_images(Unit *unit, Product ptx, const Target *target)
 {
     Build *build = unit->build;
     const Options *options = build->options;
     if (options->resource_usage && !options->ptxas)
         resources_plan(build, ptx);
-    if (options->phase == PHASE_PTX || unit->module->relocatable)
+    if (options->phase == PHASE_PTX)
         return;
-    images_add_nvidia_cubins(build, unit->module, ptx, target);
-    if (target == target_for_cpu(options) && !(options->phase == PHASE_CUBIN && options->ptxas))
-        images_add_cpu_cubins(build, unit->module, ptx, target->virtual.number);
+    if (!unit->module->relocatable)
+        images_add_nvidia_cubins(build, unit->module, ptx, target);
+    if (target != target_for_cpu(options) || (options->phase == PHASE_CUBIN && options->ptxas))
+        return;
+    Product cpu_ptx = make_cpu_ptx(unit, ptx, target->virtual);
+    if (!unit->module->relocatable)
+        images_add_cpu_cubins(build, unit->module, cpu_ptx, target->virtual.number);
 }
 
 static void plan_device_code(Unit *unit)
@@ -127,7 +144,7 @@ static void plan_device_code(Unit *unit)
             ptx = make_ptx(unit, ir, arch, false);
         }
         images_add(build, unit->module, FATBIN_PTX, arch.number, ptx);
-        add_cubins(unit, ptx, target);
+        add_device_images(unit, ptx, target);
         if (ir.step && target == target_for_cpu(options) && options->phase != PHASE_PTX &&
             options->phase != PHASE_CUBIN)
             images_add(build, unit->module, FATBIN_CHECK_PTX, arch.number,

@@ -65,8 +65,8 @@ static const char *join(const Link *link, Diag *diag, FatbinKind kind, unsigned 
     for (uint32_t i = 0; i < link->parts.count; i++) {
         const Part *part = &link->parts.items[i];
         FatbinImage image = part->first;
-        if (!fatbin_best_image(&part->fatbin, kind, arch, &image))
-            fatbin_best_image(&part->fatbin, FATBIN_PTX, arch, &image);
+        if (kind != FATBIN_CHECK_PTX || !fatbin_best_image(&part->fatbin, kind, arch, &image))
+            fatbin_best_ptx(&part->fatbin, kind, arch, &image);
         inputs[i] = (PtxLinkInput){image.name, image.data, image.size, part->is_lazy};
     }
     return ptx_link(arena, diag, inputs, link->parts.count);
@@ -106,8 +106,7 @@ static bool link_ptx(Link *link, Module *module, FatbinKind kind, unsigned arch,
     const char *text = join(link, build->diag, kind, arch);
     if (!text)
         return false;
-    const char *suffix =
-        arena_printf(build->arena, ".compute_%u%s.ptx", arch, kind == FATBIN_PTX ? "" : ".check");
+    const char *suffix = arena_printf(build->arena, ".compute_%u.%s", arch, fatbin_extension(kind));
     *product = (Product){build_intermediate(build, module->name, suffix), NULL};
     images_add(build, module, kind, arch, *product);
     return build_write(build, product->path, text, strlen(text));
@@ -149,6 +148,8 @@ static bool plan_images(Link *link, Module *module)
         }
         if (target != target_for_cpu(&found))
             continue;
+        if (!link_ptx(link, module, FATBIN_CPU_PTX, arch, &ptx))
+            return false;
         images_add_cpu_cubins(build, module, ptx, arch);
         if (!link_ptx(link, module, FATBIN_CHECK_PTX, arch, &check))
             return false;

@@ -173,6 +173,16 @@ static bool has_limits(const Options *options, const FatbinImage *image)
     return image->kind == FATBIN_PTX && !image->relocatable && !is_only_ptx;
 }
 
+static bool repeats_earlier_ptx(const FatbinImage *images, uint32_t count, const Text *contents)
+{
+    for (const FatbinImage *image = images; image < images + count; image++) {
+        if (image->kind == FATBIN_PTX && image->size == contents->length &&
+            memcmp(image->data, contents->bytes, image->size) == 0)
+            return true;
+    }
+    return false;
+}
+
 static bool pack(Build *build, Step *step)
 {
     const Packing *packing = step->context;
@@ -186,6 +196,9 @@ static bool pack(Build *build, Step *step)
         if (has_limits(build->options, &planned->image) &&
             !resources_check(build, packing->module->name, &contents))
             return false;
+        if (planned->image.kind == FATBIN_CPU_PTX &&
+            repeats_earlier_ptx(images.items, images.count, &contents))
+            continue;
         VEC_PUSH(build->arena, &images, planned->image);
         VEC_LAST(&images).data = contents.bytes;
         VEC_LAST(&images).size = contents.length;

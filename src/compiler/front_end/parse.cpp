@@ -443,6 +443,7 @@ class CudaAction : public EmitLLVMOnlyAction
             warn_of_missing_includes(unit);
         }
         paste_text_operands(unit);
+        trust_cast_alignment(unit);
         parse.lambdas.name_for_both_sides();
         if (!diagnostics.has_errors())
             generate(compiler, unit);

@@ -105,6 +105,9 @@ void define_stubs(const Unit &unit, CodeGenerator &generator);
 void match_host_layouts(CompilerInstance &compiler);
 void hide_device_entities(CodeGenerator &generator);
 
+/* casts.cpp: makes an access through a cast as aligned as the type that it is cast to. */
+void trust_cast_alignment(Unit &unit);
+
 /* inline_ptx.cpp: pastes the operands with the constraint "C" into their instructions. */
 void paste_text_operands(Unit &unit);
 /* What spellings.cpp makes of that constraint, as Clang takes any operand for this one. */

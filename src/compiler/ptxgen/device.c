@@ -19,6 +19,11 @@
 /* Decides llvm.is.constant, as -O3 does. */
 #define SETTLE "function(lower-constant-intrinsics)"
 #define CHECK_PASSES INLINE_FORCED ",cgscc(inline," TIDY "),globaldce," SETTLE
+#define COMBINE "instcombine<no-verify-fixpoint>"
+#define UNROLL(kinds) "loop-unroll<O3;partial;" kinds ";no-peeling;no-upperbound;full-unroll-max=0>"
+#define UNROLL_ANY \
+    "function(" UNROLL("runtime") "," COMBINE ",loop-mssa(licm),instsimplify,simplifycfg)"
+#define UNROLL_COUNTED "function(" UNROLL("no-runtime") "," COMBINE ",simplifycfg)"
 
 static LLVMTargetMachineRef create_machine(const Unit *unit, const DeviceOptions *options,
                                            unsigned ptx_version)
@@ -140,15 +145,16 @@ static void set_llvm_option(const char *option)
     LLVMParseCommandLineOptions(2, (const char *[]){"heddle-ir", option}, "");
 }
 
-/* Runs passes that inline and fold, and then removes what kept them from exploiting undefined
- * behaviour. */
-static bool run_main_passes(Unit *unit, const DeviceOptions *options, const char *passes)
+/* Keeps the passes that follow from exploiting undefined behaviour. */
+static void add_guards(Unit *unit)
 {
     conversions_fold_nan(unit);
     shifts_guard(unit);
     divisions_guard(unit);
-    if (!run_passes(unit, options, passes))
-        return false;
+}
+
+static bool remove_guards(Unit *unit, const DeviceOptions *options)
+{
     /* A debugger's user would rather keep the calls. */
     bool must_inline = coordinates_share_kernel_frames(unit, options->build != BUILD_DEBUG);
     if (must_inline && !run_passes(unit, options, INLINE_FORCED ",globaldce"))
@@ -157,6 +163,12 @@ static bool run_main_passes(Unit *unit, const DeviceOptions *options, const char
     locals_drop_fills(unit);
     opaque_zeros_reveal(unit);
     return !coordinates_lower_addresses(unit) || run_passes(unit, options, TIDY);
+}
+
+static bool run_main_passes(Unit *unit, const DeviceOptions *options, const char *passes)
+{
+    add_guards(unit);
+    return run_passes(unit, options, passes) && remove_guards(unit, options);
 }
 
 /* With fewer, LLVM's own order of passes costs little. */
@@ -170,44 +182,76 @@ static bool has_many_forced_inlines(const Unit *unit)
     return count >= MANY;
 }
 
-/* A GPU hides latency by overlapping a loop's iterations, so loops are unrolled more than LLVM
- * would: up to four times, and again if the count is a constant, as that leaves no remainder. The
- * remainder goes first, as straight code, which NVIDIA's assembler schedules better. Exit tests
- * stay as written, since LLVM's own form loses the promise that a counter does not overflow. */
+/* Exit tests stay as written, since LLVM's own form loses the promise that a counter does not
+ * overflow. Loops that stay loops are left for each device to unroll, so the guards stay too. */
 static bool optimise_fully(Unit *unit, const DeviceOptions *options)
 {
     ragged_loops_keep_rolled(unit);
     locals_fill_aggregates(unit);
+    cleanups_bypass(unit);
+    convergence_relax(unit);
     if (!run_passes(unit, options, "function(sroa)"))
         return false;
     assumptions_withdraw_in_ssa(unit);
     conversions_fold_nan(unit);
     counters_add_last(unit);
     set_llvm_option("-disable-lftr");
+    set_llvm_option("-unroll-runtime=false");
+    set_llvm_option("-unroll-allow-partial=false");
     set_llvm_option("-unroll-max-count=4");
     set_llvm_option("-unroll-remainder");
     set_llvm_option("-unroll-runtime-epilog=false");
-    set_llvm_option("-unroll-partial-threshold=150");
-    const char *passes =
-        has_many_forced_inlines(unit) ? INLINE_FORCED ",default<O3>" : "default<O3>";
-    if (!run_main_passes(unit, options, passes))
+    add_guards(unit);
+    if (!run_passes(unit, options,
+                    has_many_forced_inlines(unit) ? INLINE_FORCED ",default<O3>" : "default<O3>"))
+        return false;
+    phis_dissolve_equivalent(unit);
+    return true;
+}
+
+/* The numbers are in LLVM's units. */
+static const struct {
+    unsigned any_loop, counted_loop; /* the size that an unrolled loop may reach */
+    unsigned trip_count;             /* what working out the number of trips may cost */
+    bool unrolls_ragged_loops, saves_registers;
+} tunings[] = {
+    [DEVICE_GPU] = {300, 300, 8, true, true},
+    [DEVICE_CPU] = {150, 300, 4, false, false},
+};
+
+static bool unroll(Unit *unit, const DeviceOptions *options, unsigned size, const char *passes)
+{
+    set_llvm_option(arena_printf(unit->arena, "-unroll-partial-threshold=%u", size));
+    return run_passes(unit, options, passes);
+}
+
+/* A device hides latency by overlapping a loop's iterations, so loops are unrolled more than LLVM
+ * would: up to four times, and again if the count is a constant, as that leaves no remainder. The
+ * remainder goes first, as straight code, which NVIDIA's assembler schedules better. */
+static bool tune_optimised(Unit *unit, const DeviceOptions *options, DeviceKind kind)
+{
+    if (tunings[kind].unrolls_ragged_loops)
+        ragged_loops_release(unit);
+    set_llvm_option(
+        arena_printf(unit->arena, "-scev-cheap-expansion-budget=%u", tunings[kind].trip_count));
+    if (!unroll(unit, options, tunings[kind].any_loop, UNROLL_ANY) || !remove_guards(unit, options))
+        return false;
+    if (copies_keep_wide(unit) && !run_passes(unit, options, "always-inline"))
         return false;
     choices_merge(unit);
-    set_llvm_option("-unroll-partial-threshold=300");
-    return run_passes(unit, options,
-                      "function(loop-unroll<O3;partial;no-runtime;no-peeling;no-upperbound;"
-                      "full-unroll-max=0>,instcombine<no-verify-fixpoint>,simplifycfg)");
+    if (!unroll(unit, options, tunings[kind].counted_loop, UNROLL_COUNTED))
+        return false;
+    latches_repeat_if_true(unit);
+    objects_name_spaces(unit);
+    if (tunings[kind].saves_registers)
+        remat_across_barriers(unit);
+    return true;
 }
 
 static bool optimise_for_build(Unit *unit, const DeviceOptions *options)
 {
     switch (options->build) {
-    case BUILD_OPTIMISED:
-        if (!optimise_fully(unit, options))
-            return false;
-        copies_keep_wide(unit);
-        latches_repeat_if_true(unit);
-        return true;
+    case BUILD_OPTIMISED: return optimise_fully(unit, options);
     case BUILD_DEBUG:
         debug_describe_variables(unit);
         locals_name(unit, LOCALS_ALL);
@@ -248,17 +292,32 @@ bool device_optimise(Unit *unit, const DeviceOptions *options)
     bools_pass_as_bytes(unit);
     bools_read_as_bytes(unit);
     assumptions_withdraw(unit);
+    objects_align_for_copies(unit);
     if (!optimise_for_build(unit, options))
+        return false;
+    if (!options->relocatable)
+        define_extern_variables(unit);
+    return true;
+}
+
+bool device_tunes_for_cpu(const Unit *unit, const DeviceOptions *options)
+{
+    /* Making a second PTX of a library of templates would add a fifth to the build. */
+    enum { MOST_INSTRUCTIONS = 20000 };
+    return options->build == BUILD_OPTIMISED &&
+           module_instructions(unit).count <= MOST_INSTRUCTIONS;
+}
+
+bool device_tune(Unit *unit, const DeviceOptions *options, DeviceKind kind)
+{
+    if (options->build == BUILD_OPTIMISED && !tune_optimised(unit, options, kind))
         return false;
     divisions_unguard(unit);
     if (!run_passes(unit, options, "function(dce),strip-dead-prototypes"))
         return false;
     conversions_saturate_constants(unit);
     indices_keep_wrapping(unit);
-    if (options->relocatable)
-        return true;
-    define_extern_variables(unit);
-    return check_functions_defined(unit, options->build);
+    return options->relocatable || check_functions_defined(unit, options->build);
 }
 
 static Text with_target(Arena *arena, LLVMMemoryBufferRef ptx, const char *target)

@@ -1,4 +1,5 @@
 /* heddle-ir, which only `heddle cc` runs. */
+#include <errno.h>
 #include <llvm-c/BitReader.h>
 #include <llvm-c/BitWriter.h>
 #include <llvm-c/DebugInfo.h>
@@ -10,6 +11,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "base/options.h"
 #include "base/os/process.h"
 #include "compiler/ptxgen/ptxgen.h"
@@ -17,7 +19,7 @@
 #define NEWEST_PTX_OPTION "newest-ptx"
 
 typedef struct {
-    const char *id;
+    const char *id, *cpu_output;
     bool static_template_stubs, strips_debug;
     DeviceOptions device;
     VEC(const char *) llvm;
@@ -71,6 +73,7 @@ static const Option option_rows[] = {
     {"static-template-stubs", NULL, NULL, FIELD(flag, static_template_stubs), "host: each file keeps its own kernel templates"},
     {"strip-debug", NULL, NULL, FIELD(flag, strips_debug), "host: drop all debug information"},
     {"target", NULL, "sm_NN", FIELD(string, device.target), "the architecture"},
+    {"cpu-ptx", NULL, "FILE", FIELD(string, cpu_output), "also write PTX for the CPU"},
     {"check", NULL, NULL, set_build, BUILD_CHECK, "PTX for the checker"},
     {"debug", NULL, NULL, set_build, BUILD_DEBUG, "PTX for a debugger"},
     {"variables", NULL, NULL, FIELD(flag, device.has_variables), "the module has full debug information"},
@@ -118,6 +121,19 @@ static bool run_host(Unit *unit, const Options *options, const char *output)
            diag_error(unit->diag, NOWHERE, "cannot write '%s'", output);
 }
 
+static bool make_ptx(Unit *unit, const Options *options, DeviceKind kind, const char *path)
+{
+    return device_tune(unit, &options->device, kind) &&
+           device_write_ptx(unit, &options->device, path);
+}
+
+static bool copy_file(Unit *unit, const char *from, const char *to)
+{
+    Text text = {.arena = unit->arena};
+    return (file_read(from, &text) && file_write(to, text.bytes, text.length)) ||
+           diag_error(unit->diag, NOWHERE, "cannot write '%s': %s", to, strerror(errno));
+}
+
 static bool run_device(Unit *unit, const Options *options, int argc, char **argv)
 {
     LLVMInitializeNVPTXTargetInfo();
@@ -132,7 +148,15 @@ static bool run_device(Unit *unit, const Options *options, int argc, char **argv
         memcpy((void *)command_to_retry, (void *)argv, argc * sizeof *argv);
         command_to_retry[argc] = "--" NEWEST_PTX_OPTION;
     }
-    return device_write_ptx(unit, &options->device, argv[3]);
+    Unit for_cpu = *unit;
+    bool has_two = options->cpu_output && device_tunes_for_cpu(unit, &options->device);
+    if (has_two)
+        for_cpu.module = LLVMCloneModule(unit->module);
+    if (!make_ptx(unit, options, DEVICE_GPU, argv[3]))
+        return false;
+    if (has_two)
+        return make_ptx(&for_cpu, options, DEVICE_CPU, options->cpu_output);
+    return !options->cpu_output || copy_file(unit, argv[3], options->cpu_output);
 }
 
 int main(int argc, char **argv)

@@ -13,6 +13,8 @@ typedef enum {
     BUILD_DEBUG, /* as for checking, with scalars in memory too and no inlining of user code */
 } DeviceBuild;
 
+typedef enum { DEVICE_GPU, DEVICE_CPU } DeviceKind;
+
 typedef struct {
     const char *target; /* "sm_80" */
     DeviceBuild build;
@@ -46,7 +48,11 @@ void host_prepare(Unit *unit, const char *id);
 
 void stubs_make_templates_static(Unit *unit);
 
+/* The work that all kinds of device share, and then that for one of them. */
 bool device_optimise(Unit *unit, const DeviceOptions *options);
+bool device_tune(Unit *unit, const DeviceOptions *options, DeviceKind kind);
+/* Whether the CPU is to have PTX of its own, or the GPU's. */
+bool device_tunes_for_cpu(const Unit *unit, const DeviceOptions *options);
 bool device_write_ptx(Unit *unit, const DeviceOptions *options, const char *path);
 
 /* Sends the host's uses of __managed__ variables through pointers that the runtime fills.
@@ -126,11 +132,33 @@ void checked_prepare_accesses(Unit *unit);
 /* Makes device functions take classes by address, so that a parameter is one object. */
 void arguments_keep_identity(Unit *unit);
 
-/* Turns short copies of 16-byte aligned structures into 16-byte loads and stores. */
-void copies_keep_wide(Unit *unit);
+/* Makes copies and fills move as many bytes at a time as their alignment allows. Returns whether
+ * it has added calls, which must then be inlined. */
+bool copies_keep_wide(Unit *unit);
 
-/* Spares loops with bounds from a table a second loop for the remainder. */
+/* Tells LLVM which calls do not depend on the other threads of a warp. */
+void convergence_relax(Unit *unit);
+
+/* Where registers are short, computes cheap values again after a barrier. No pass may follow that
+ * moves code. */
+void remat_across_barriers(Unit *unit);
+
+/* Takes jumps past the clean-up blocks that are empty. Needs variables in memory still. */
+void cleanups_bypass(Unit *unit);
+
+/* Replaces each phi of two equal computations of an index with one such computation. */
+void phis_dissolve_equivalent(Unit *unit);
+
+/* Gives a pointer its address space where LLVM would not: in a wmma load or store, which a GPU
+ * otherwise makes word by word, and as the parameter of a function that is not inlined. No
+ * optimisation may follow. */
+void objects_name_spaces(Unit *unit);
+/* Aligns each variable that is copied to or from as a vector type, as programs expect. */
+void objects_align_for_copies(Unit *unit);
+
+/* Spares loops with bounds from a table a second loop for the remainder; and takes that back. */
 void ragged_loops_keep_rolled(Unit *unit);
+void ragged_loops_release(Unit *unit);
 
 /* Makes one branch of `if (c ? x : y)`. simplifycfg must follow. */
 void choices_merge(Unit *unit);

@@ -136,13 +136,13 @@ static CUresult link_data(CUlinkState link, CUjitInputType type, void *data, siz
 {
     ImageScan scan = {data, data ? bytes : 0};
     FatbinImage ptx;
-    if (!image_next_ptx(&scan, current_arch(), &ptx))
+    if (!image_next_ptx(&scan, FATBIN_PTX, current_arch(), &ptx))
         return nvidia.cuLinkAddData(link, type, data, bytes, name, count, options, values);
     CUresult status;
     do
         status = nvidia.cuLinkAddData(link, CU_JIT_INPUT_PTX, (void *)ptx.data, ptx.size + 1, name,
                                       count, options, values);
-    while (status == CUDA_SUCCESS && image_next_ptx(&scan, current_arch(), &ptx));
+    while (status == CUDA_SUCCESS && image_next_ptx(&scan, FATBIN_PTX, current_arch(), &ptx));
     return status;
 }
 

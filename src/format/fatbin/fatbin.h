@@ -21,10 +21,11 @@ enum {
 
 /* The values are stored. A reader passes over kinds that it does not know. */
 typedef enum {
-    FATBIN_PTX = 1,
+    FATBIN_PTX = 1,       /* runs on any device, and is tuned for a GPU */
     FATBIN_CHECK_PTX = 2, /* barely optimised, with each local's name and extent */
     FATBIN_CPU_CUBIN = 3,
     FATBIN_NVIDIA_CUBIN = 4,
+    FATBIN_CPU_PTX = 5, /* the FATBIN_PTX of its architecture, tuned for the CPU instead */
 } FatbinKind;
 
 typedef struct {
@@ -90,6 +91,8 @@ bool fatbin_scan(FatbinScan *scan, Fatbin *fatbin);
 const char *fatbin_status_text(FatbinStatus status);
 
 const char *fatbin_kind_name(FatbinKind kind);
+/* For a file that holds such an image: "check.ptx". */
+const char *fatbin_extension(FatbinKind kind);
 
 /* Needs index < fatbin->image_count. */
 FatbinImage fatbin_image(const Fatbin *fatbin, uint32_t index);
@@ -97,6 +100,10 @@ FatbinImage fatbin_image(const Fatbin *fatbin, uint32_t index);
 /* The image of `kind` with the highest architecture not above `device_arch`, else the lowest. */
 bool fatbin_best_image(const Fatbin *fatbin, FatbinKind kind, uint32_t device_arch,
                        FatbinImage *best);
+
+/* The best FATBIN_PTX, or in its place the image of `variant` for the same architecture. */
+bool fatbin_best_ptx(const Fatbin *fatbin, FatbinKind variant, uint32_t device_arch,
+                     FatbinImage *best);
 
 /* Packs the images, whose strings may be NULL, into memory from malloc. NULL if there is none. */
 void *fatbin_pack(const FatbinImage *images, size_t count, size_t *size);

@@ -106,11 +106,22 @@ const char *fatbin_kind_name(FatbinKind kind)
 {
     switch (kind) {
     case FATBIN_PTX: return "ptx";
+    case FATBIN_CPU_PTX: return "cpu-ptx";
     case FATBIN_CHECK_PTX: return "check-ptx";
     case FATBIN_CPU_CUBIN: return "cpu-cubin";
     case FATBIN_NVIDIA_CUBIN: return "nvidia-cubin";
     }
     return "unknown";
+}
+
+const char *fatbin_extension(FatbinKind kind)
+{
+    switch (kind) {
+    case FATBIN_PTX: return "ptx";
+    case FATBIN_CPU_PTX: return "cpu.ptx";
+    case FATBIN_CHECK_PTX: return "check.ptx";
+    default: return "cubin";
+    }
 }
 
 FatbinImage fatbin_image(const Fatbin *fatbin, uint32_t index)
@@ -150,4 +161,15 @@ bool fatbin_best_image(const Fatbin *fatbin, FatbinKind kind, uint32_t device_ar
         }
     }
     return found;
+}
+
+bool fatbin_best_ptx(const Fatbin *fatbin, FatbinKind variant, uint32_t device_arch,
+                     FatbinImage *best)
+{
+    FatbinImage other;
+    if (!fatbin_best_image(fatbin, FATBIN_PTX, device_arch, best))
+        return false;
+    if (fatbin_best_image(fatbin, variant, best->arch, &other) && other.arch == best->arch)
+        *best = other;
+    return true;
 }

@@ -2,7 +2,7 @@
  * are made after it has been inlined into the user's program. */
 #include "math/functions.h"
 
-real math_pow(real x, real y)
+__attribute__((const)) real math_pow(real x, real y)
 {
     if (__builtin_constant_p(y) && y == 2)
         return x * x;

@@ -34,12 +34,10 @@ static const char *describe(Arena *arena, const FatbinImage *image)
 /* The name is made of the file's own and of numbers, never of strings from inside it. */
 static bool extract(const Dump *dump, const char *file, unsigned number, const FatbinImage *image)
 {
-    const char *extension = image->kind == FATBIN_PTX         ? "ptx"
-                            : image->kind == FATBIN_CHECK_PTX ? "check.ptx"
-                                                              : "cubin";
-    const char *path = arena_printf(
-        dump->arena, "%s/%s.%u.%s_%u.%s", dump->folder, path_stem(dump->arena, file), number,
-        image->kind == FATBIN_NVIDIA_CUBIN ? "sm" : "compute", image->arch, extension);
+    const char *path =
+        arena_printf(dump->arena, "%s/%s.%u.%s_%u.%s", dump->folder, path_stem(dump->arena, file),
+                     number, image->kind == FATBIN_NVIDIA_CUBIN ? "sm" : "compute", image->arch,
+                     fatbin_extension(image->kind));
     if (!file_write(path, image->data, image->size))
         return diag_error(dump->diag, NOWHERE, "cannot write '%s': %s", path, strerror(errno));
     puts(path);
@@ -121,6 +119,7 @@ static bool refuse_sass(const OptionUse *use)
 /* clang-format off */
 static const Option rows[] = {
     {"ptx", "ptx", NULL, set_printed, FATBIN_PTX, "print the PTX instead"},
+    {"cpu-ptx", NULL, NULL, set_printed, FATBIN_CPU_PTX, "print the PTX for the CPU, where it differs"},
     {"check-ptx", NULL, NULL, set_printed, FATBIN_CHECK_PTX, "print the PTX that 'heddle check' runs"},
     {"extract", NULL, "DIR", option_set_string, offsetof(Dump, folder), "write each image to a file in DIR"},
     {"help", "h", NULL, option_set_flag, offsetof(Dump, help), NULL},

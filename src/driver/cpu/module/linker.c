@@ -6,6 +6,7 @@
 #include "base/vec.h"
 #include "driver/cpu/core/context.h"
 #include "driver/cpu/module/jit_options.h"
+#include "driver/cpu/module/module.h"
 #include "driver/image.h"
 #include "driver/report.h"
 #include "ptx/link.h"
@@ -83,7 +84,8 @@ static CUresult add_input(Linker *linker, void *argument)
     }
     ImageScan scan = {input->data, input->size};
     bool found = input->size >= SARMAG && memcmp(input->data, ARMAG, SARMAG) == 0;
-    for (FatbinImage ptx; image_next_ptx(&scan, card_model()->arch, &ptx); found = true)
+    for (FatbinImage ptx; image_next_ptx(&scan, module_ptx_variant(), card_model()->arch, &ptx);
+         found = true)
         add_text(linker, input, ptx.data, ptx.size);
     if (found)
         return CUDA_SUCCESS;

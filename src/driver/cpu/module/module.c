@@ -130,6 +130,11 @@ static FatbinImage copy_image(Arena *arena, FatbinImage image)
     return image;
 }
 
+FatbinKind module_ptx_variant(void)
+{
+    return cpu_tool.hooks == CUBIN_HOOKS_PROFILE ? FATBIN_PTX : FATBIN_CPU_PTX;
+}
+
 static CUresult unpack_fatbin(Module *module, const void *data)
 {
     Fatbin fatbin;
@@ -146,7 +151,7 @@ static CUresult unpack_fatbin(Module *module, const void *data)
     bool has_ptx =
         prefers_check_ptx && fatbin_best_image(&fatbin, FATBIN_CHECK_PTX, card_model()->arch, &ptx);
     if (!has_ptx)
-        has_ptx = fatbin_best_image(&fatbin, FATBIN_PTX, card_model()->arch, &ptx);
+        has_ptx = fatbin_best_ptx(&fatbin, module_ptx_variant(), card_model()->arch, &ptx);
     if (has_ptx)
         module->ptx = copy_image(&module->arena, ptx);
     bool needs_other_code = module->ptx.data && (cpu_tool.hooks || settings.shuffle);
@@ -195,7 +200,8 @@ static CUresult describe(Module *module, const void *image, char **complaint)
         module->cubin = &empty;
         return CUDA_SUCCESS;
     }
-    Assembly assembly = {.no_kernels = module->ptx.size > LARGEST_PTX_ASSEMBLED_WHOLE};
+    bool is_long = module->ptx.size > LARGEST_PTX_ASSEMBLED_WHOLE;
+    Assembly assembly = {.no_kernels = is_long && image_loading() != LOADING_EAGER};
     status = assemble(module, assembly, &module->cubin, complaint);
     if (status == CUDA_SUCCESS)
         return status;
@@ -319,7 +325,7 @@ CUresult cpu_cuModuleGetLoadingMode(CUmoduleLoadingMode *mode)
 {
     if (!mode)
         return CUDA_ERROR_INVALID_VALUE;
-    *mode = CU_MODULE_LAZY_LOADING;
+    *mode = image_loading() == LOADING_EAGER ? CU_MODULE_EAGER_LOADING : CU_MODULE_LAZY_LOADING;
     return CUDA_SUCCESS;
 }
 

@@ -59,6 +59,9 @@ static inline ToolModule module_describe(Module *module)
     return (ToolModule){module, module->cubin, module->symbols};
 }
 
+/* The PTX to take from a fatbin. The profiler counts what a GPU would do, so it takes the GPU's. */
+FatbinKind module_ptx_variant(void);
+
 CUresult module_check(const Module *module);
 /* Loads PTX, a cubin or a fatbin. On failure, *complaint is text from malloc, or NULL. */
 CUresult module_load(Context *context, const void *image, Module **result, char **complaint);
