@@ -1,10 +1,5 @@
 #include "driver/per_thread.h"
 
-static CUstream own(CUstream stream)
-{
-    return stream ?: CU_STREAM_PER_THREAD;
-}
-
 /* ---- Functions that have no stream among their parameters ---- */
 
 static CUresult await_copy(CUresult queued)
@@ -91,7 +86,7 @@ static CUresult launch(const CUlaunchConfig *given, CUfunction function, void **
     if (!given)
         return CUDA_ERROR_INVALID_VALUE;
     CUlaunchConfig config = *given;
-    config.hStream = own(config.hStream);
+    config.hStream = own_stream(config.hStream);
     return cuLaunchKernelEx(&config, function, arguments, extra);
 }
 
@@ -100,7 +95,7 @@ static CUresult instantiate(CUgraphExec *exec, CUgraph graph, CUDA_GRAPH_INSTANT
     if (!params)
         return CUDA_ERROR_INVALID_VALUE;
     CUstream given = params->hUploadStream;
-    params->hUploadStream = own(given);
+    params->hUploadStream = own_stream(given);
     CUresult status = cuGraphInstantiateWithParams(exec, graph, params);
     params->hUploadStream = given;
     return status;
@@ -117,11 +112,6 @@ static const DriverTable streamless = {.cuMemcpy2DUnaligned = blocking_cuMemcpy2
                                            BLOCKING_ON_HOST(AS_BLOCKING_ENTRY)};
 
 /* ---- The symbols ---- */
-
-#define OWN_IF_STREAM(argument)                                                   \
-    _Generic((argument),                                                          \
-        CUstream: own(_Generic((argument), CUstream: (argument), default: NULL)), \
-        default: (argument))
 
 /* Every row of the table gets such a function, and those that no symbol names are dropped. */
 #define AS_PER_THREAD(name, suffix, ...)                                                    \

@@ -4,6 +4,16 @@
 
 #include "driver/table.h"
 
+static inline CUstream own_stream(CUstream stream)
+{
+    return stream ?: CU_STREAM_PER_THREAD;
+}
+
+#define OWN_IF_STREAM(argument)                                                          \
+    _Generic((argument),                                                                 \
+        CUstream: own_stream(_Generic((argument), CUstream: (argument), default: NULL)), \
+        default: (argument))
+
 #define PER_THREAD_SYMBOL(name)                                                                 \
     __attribute__((visibility("default"))) __typeof__(name) name##_ptsz __asm__("heddle_" #name \
                                                                                 "_ptsz")

@@ -1,82 +1,30 @@
 /* cuGetProcAddress: a function by its name and a CUDA version. */
-#define HEDDLE_NO_LEGACY_WARNINGS 1
-
 #include <string.h>
 
 #include "base/util.h"
 #include "driver/nvidia/nvidia.h"
+#include "driver/older_versions.h"
 #include "driver/per_thread.h"
-
-static CUmemLocation location_of(CUdevice device)
-{
-    bool host = device == CU_DEVICE_CPU;
-    return (CUmemLocation){host ? CU_MEM_LOCATION_TYPE_HOST : CU_MEM_LOCATION_TYPE_DEVICE, device};
-}
-
-static CUresult older_advise(CUdeviceptr address, size_t bytes, CUmem_advise advice,
-                             CUdevice device)
-{
-    return cuMemAdvise(address, bytes, advice, location_of(device));
-}
-
-static CUresult older_prefetch(CUdeviceptr address, size_t bytes, CUdevice device, CUstream stream)
-{
-    return cuMemPrefetchAsync(address, bytes, location_of(device), 0, stream);
-}
-
-static CUresult older_prefetch_ptsz(CUdeviceptr address, size_t bytes, CUdevice device,
-                                    CUstream stream)
-{
-    return older_prefetch(address, bytes, device, stream ?: CU_STREAM_PER_THREAD);
-}
-
-static CUresult older_instantiate(CUgraphExec *exec, CUgraph graph, CUgraphNode *culprit, char *log,
-                                  size_t log_bytes)
-{
-    if (culprit)
-        *culprit = NULL;
-    if (log && log_bytes)
-        *log = '\0';
-    return cuGraphInstantiateWithFlags(exec, graph, 0);
-}
 
 /* What a name meant from one CUDA version up to, but not including, another. */
 typedef struct Procedure {
     const char *name;
-    void *function; /* NULL where that version's signature is not provided */
+    void *function;
     int from, until;
 } Procedure;
 
 #define AS_PROCEDURE(name, ...) {#name, (void *)name, 0, INT32_MAX},
+#define AS_OLDER_PROCEDURE(name, suffix, until, ...) \
+    {#name, (void *)older_##name##suffix, 0, until},
 
 /* The first match wins. */
 static const Procedure procedures[] = {
-    {"cuCtxCreate", (void *)cuCtxCreate_v2, 0, 11040},
-    {"cuCtxCreate", NULL, 11040, 12050},
     {"cuCtxGetDevice", (void *)cuCtxGetDevice_v2, 13000, INT32_MAX},
     {"cuCtxSynchronize", (void *)cuCtxSynchronize_v2, 13000, INT32_MAX},
     {"cuStreamGetCtx", (void *)cuStreamGetCtx_v2, 12050, INT32_MAX},
-    {"cuMemAdvise", (void *)older_advise, 0, 12020},
-    {"cuMemPrefetchAsync", (void *)older_prefetch, 0, 12020},
-    {"cuGetProcAddress", NULL, 0, 12000},
-    {"cuGraphInstantiate", (void *)older_instantiate, 0, INT32_MAX},
-    {"cuGraphAddKernelNode", NULL, 0, 12000},
-    {"cuGraphKernelNodeGetParams", NULL, 0, 12000},
-    {"cuGraphKernelNodeSetParams", NULL, 0, 12000},
-    {"cuGraphExecKernelNodeSetParams", NULL, 0, 12000},
-    {"cuGraphExecUpdate", NULL, 0, 12000},
-    {"cuGraphGetEdges", NULL, 0, 12030},
-    {"cuGraphAddDependencies", NULL, 0, 12030},
-    {"cuGraphRemoveDependencies", NULL, 0, 12030},
-    {"cuGraphNodeGetDependencies", NULL, 0, 12030},
-    {"cuGraphNodeGetDependentNodes", NULL, 0, 12030},
-    {"cuGraphAddNode", NULL, 0, 12030},
-    {"cuMemcpyBatchAsync", NULL, 0, 13000},
-    {"cuMemcpy3DBatchAsync", NULL, 0, 13000},
-    {"cuStreamBeginCapture", NULL, 0, 10010},
-    {"cuStreamGetCaptureInfo", NULL, 0, 12030},
-    {"cuStreamUpdateCaptureDependencies", NULL, 0, 12030},
     // clang-format off
+    DRIVER_OLDER_API(AS_OLDER_PROCEDURE)
+    DRIVER_OLDER_STREAM_API(AS_OLDER_PROCEDURE)
     AS_PROCEDURE(cuGetErrorName, )
     AS_PROCEDURE(cuGetErrorString, )
     AS_PROCEDURE(cuGetProcAddress, )
@@ -95,7 +43,9 @@ static const Procedure *find_procedure(const char *name, int version)
 static const struct {
     void *legacy, *per_thread;
 } forms[] = {
-    {(void *)older_prefetch, (void *)older_prefetch_ptsz},
+#define AS_OLDER_FORMS(name, suffix, ...) \
+    {(void *)older_##name##suffix, (void *)older_##name##suffix##_ptsz},
+    DRIVER_OLDER_STREAM_API(AS_OLDER_FORMS)
 #define __HEDDLE_SINCE(...)
 #define __HEDDLE_PER_THREAD(name, ...) {(void *)name, (void *)name##_ptsz},
 #include "heddle/driver_api/versions.h"
@@ -123,9 +73,7 @@ CUresult cuGetProcAddress(const char *name, void **function, int version, cuuint
     if (flags == CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM)
         *function = per_thread_form(*function);
     if (status)
-        *status = *function   ? CU_GET_PROC_ADDRESS_SUCCESS
-                  : procedure ? CU_GET_PROC_ADDRESS_VERSION_NOT_SUFFICIENT
-                              : CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND;
+        *status = *function ? CU_GET_PROC_ADDRESS_SUCCESS : CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND;
     return CUDA_SUCCESS;
 }
 
