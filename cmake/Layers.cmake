@@ -16,6 +16,7 @@ set(layers
     assembler/ir assembler/from_ptx assembler/opt assembler/instrument assembler/vectorize
     assembler/vector_ir assembler/vector_opt assembler/pipeline assembler/codegen assembler/as
     compiler/fixups compiler/driver compiler/front_end compiler/ptxgen compiler/nvrtc
+    compiler/nvvm compiler/ptxas
     driver
     driver/cpu/core driver/cpu/sched driver/cpu/memory driver/cpu/module driver/cpu/texture
     driver/cpu/launch driver/cpu/graph driver/cpu

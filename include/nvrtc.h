@@ -63,9 +63,11 @@ nvrtcResult nvrtcGetPTX(nvrtcProgram __program, char *__ptx);
 nvrtcResult nvrtcGetCUBINSize(nvrtcProgram __program, size_t *__size);
 nvrtcResult nvrtcGetCUBIN(nvrtcProgram __program, char *__cubin);
 
-/* These are NVIDIA's own formats, and always empty: the options that ask for them are refused. */
+/* With -dlto, relocatable PTX, which nvJitLink takes as LTO IR. Otherwise empty. */
 nvrtcResult nvrtcGetLTOIRSize(nvrtcProgram __program, size_t *__size);
 nvrtcResult nvrtcGetLTOIR(nvrtcProgram __program, char *__ir);
+
+/* This is NVIDIA's own format, and always empty: the option that asks for it is refused. */
 nvrtcResult nvrtcGetOptiXIRSize(nvrtcProgram __program, size_t *__size);
 nvrtcResult nvrtcGetOptiXIR(nvrtcProgram __program, char *__ir);
 

@@ -210,7 +210,7 @@ static nvrtcResult get_bytes(nvrtcProgram program, FieldTag tag, char *bytes)
 PRODUCT(ProgramLog, FIELD_LOG)
 PRODUCT(PTX, FIELD_PTX)
 PRODUCT(CUBIN, FIELD_CUBIN)
-PRODUCT(LTOIR, FIELD_NEVER)
+PRODUCT(LTOIR, FIELD_LTO_IR)
 PRODUCT(OptiXIR, FIELD_NEVER)
 
 nvrtcResult nvrtcGetPCHCreateStatus(nvrtcProgram program)

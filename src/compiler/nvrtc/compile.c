@@ -6,6 +6,7 @@
 
 #include "base/file.h"
 #include "compiler/driver/build_cache.h"
+#include "compiler/driver/foreign_sdk.h"
 #include "compiler/driver/search_path.h"
 #include "compiler/driver/stages.h"
 #include "compiler/nvrtc/message.h"
@@ -37,20 +38,27 @@ static const struct {
     {"version-ident", NULL},
 };
 
-static bool add_option(Options *options, Words *words, const char *option)
+/* Our form of LTO IR is relocatable PTX: the assembler inlines across modules once they are linked.
+ */
+static bool asks_for_lto(const char *option)
+{
+    const char *name = option + strspn(option, " -");
+    return strcmp(name, "dlto") == 0 || strcmp(name, "dlink-time-opt") == 0;
+}
+
+static void add_option(Options *options, Words *words, const char *option)
 {
     Arena *arena = options->arena;
     option += strspn(option, " ");
     const char *name = option + strspn(option, "-");
-    if (strcmp(name, "dlto") == 0 || strcmp(name, "dlink-time-opt") == 0)
-        return diag_error(options->diag, NOWHERE,
-                          "%s asks for LTO IR, which is NVIDIA's own format; use -rdc=true and "
-                          "link the PTX with cuLinkAddData",
-                          option);
+    if (asks_for_lto(option)) {
+        WORDS_ADD(arena, words, "-rdc=true");
+        return;
+    }
     for (size_t i = 0; name > option && i < ARRAY_LEN(own_options); i++) {
         if (starts_with(name, own_options[i].spelling)) {
             WORDS_ADD(arena, words, own_options[i].word);
-            return true;
+            return;
         }
     }
     /* One string may hold an option and its value: "-I dir". */
@@ -60,7 +68,6 @@ static bool add_option(Options *options, Words *words, const char *option)
                   option + length + strspn(option + length, " "));
     else
         WORDS_ADD(arena, words, option);
-    return true;
 }
 
 static unsigned default_arch(void)
@@ -72,10 +79,8 @@ static bool configure(Options *options, const Text *request)
 {
     Words given = message_strings(options->arena, request, FIELD_OPTION), words = {0};
     WORDS_ADD(options->arena, &words, "-fatbin", "--cpu", "none", "--extended-lambda");
-    VEC_FOR_EACH (option, &given) {
-        if (!add_option(options, &words, *option))
-            return false;
-    }
+    VEC_FOR_EACH (option, &given)
+        add_option(options, &words, *option);
     if (!options_parse(options, &words) || !targets_resolve(options, default_arch))
         return false;
     if (options->inputs.count || options->output || options->dry_run || options->keep ||
@@ -86,14 +91,26 @@ static bool configure(Options *options, const Text *request)
     return true;
 }
 
+/* Python packages carry copies of NVIDIA's half-precision headers, which must not hide ours. */
+static bool bundles_toolkit_headers(Arena *arena, const char *folder)
+{
+    return !sdk_is_include_folder(arena, folder) &&
+           file_exists(arena_printf(arena, "%s/cuda_fp16.hpp", folder));
+}
+
 /* Relative names meant the program's folder, which the build is about to leave. */
 static void anchor_folders(Options *options, const char *source_name)
 {
     Arena *arena = options->arena;
     Words folders = {0};
     WORDS_ADD(arena, &folders, ".");
-    VEC_FOR_EACH (folder, &options->include_folders)
-        WORDS_ADD(arena, &folders, path_absolute(arena, *folder));
+    VEC_FOR_EACH (folder, &options->include_folders) {
+        const char *path = path_absolute(arena, *folder);
+        if (bundles_toolkit_headers(arena, path))
+            WORDS_ADD(arena, &options->preprocessor, "-idirafter", path);
+        else
+            WORDS_ADD(arena, &folders, path);
+    }
     options->include_folders = folders;
     VEC_FOR_EACH (folder, &options->system_folders)
         *folder = path_absolute(arena, *folder);
@@ -125,13 +142,24 @@ static Text whole_source(const Options *options, const Text *request)
     return source;
 }
 
-static void put_products(Build *build, const Text *bytes, Text *reply)
+static bool wants_lto_ir(Arena *arena, const Text *request)
+{
+    Words options = message_strings(arena, request, FIELD_OPTION);
+    bool wants = false;
+    VEC_FOR_EACH (option, &options)
+        wants |= asks_for_lto(*option);
+    return wants;
+}
+
+static void put_products(Build *build, const Text *request, const Text *bytes, Text *reply)
 {
     Fatbin fatbin;
     FatbinImage ptx = {.data = ""};
     fatbin_open(&fatbin, bytes->bytes, bytes->length);
     fatbin_best_image(&fatbin, FATBIN_PTX, 0, &ptx);
     message_put(reply, FIELD_PTX, ptx.data, ptx.size);
+    if (wants_lto_ir(build->arena, request))
+        message_put(reply, FIELD_LTO_IR, ptx.data, ptx.size);
     for (const char *at = ptx.data; (at = strstr(at, "\n" NAME_COMMENT));) {
         at += strlen("\n" NAME_COMMENT);
         message_put(reply, FIELD_LOWERED, at, strcspn(at, "\n"));
@@ -202,7 +230,7 @@ static bool build_fatbin(Build *build, const Text *request, Text *reply)
     if (!compile_source(build, name, &fatbin) &&
         !(failed_in_host_header(build) && compile_with_host_headers(build, name, &fatbin)))
         return false;
-    put_products(build, &fatbin, reply);
+    put_products(build, request, &fatbin, reply);
     put_files(build, reply);
     return true;
 }

@@ -18,7 +18,7 @@ void message_put_string(Text *message, FieldTag tag, const char *string)
     message_put(message, tag, string, strlen(string));
 }
 
-static Field next_field(const Text *message, FieldTag tag, size_t *offset)
+Field message_next_field(const Text *message, FieldTag tag, size_t *offset)
 {
     while (message->length - *offset > HEADING_SIZE) {
         const char *heading = message->bytes + *offset;
@@ -35,14 +35,14 @@ static Field next_field(const Text *message, FieldTag tag, size_t *offset)
 
 Field message_field(const Text *message, FieldTag tag)
 {
-    return next_field(message, tag, &(size_t){0});
+    return message_next_field(message, tag, &(size_t){0});
 }
 
 Words message_strings(Arena *arena, const Text *message, FieldTag tag)
 {
     Words strings = {0};
     size_t offset = 0;
-    for (Field field; (field = next_field(message, tag, &offset)).bytes;)
+    for (Field field; (field = message_next_field(message, tag, &offset)).bytes;)
         VEC_PUSH(arena, &strings, field.bytes);
     return strings;
 }

@@ -5,7 +5,8 @@ target_sources(heddle PRIVATE $<TARGET_OBJECTS:driver>)
 
 # A tree shaped like NVIDIA's toolkit, made of relative links, for `heddle exec` to name.
 set(toolkit ${PROJECT_BINARY_DIR}/lib/heddle/cuda)
-file(MAKE_DIRECTORY ${toolkit}/bin ${toolkit}/lib64/stubs ${toolkit}/nvvm/libdevice)
+file(MAKE_DIRECTORY ${toolkit}/bin ${toolkit}/lib64/stubs ${toolkit}/nvvm/libdevice
+     ${toolkit}/nvvm/lib64)
 file(CREATE_LINK ../../../include/heddle ${toolkit}/include SYMBOLIC)
 file(CREATE_LINK lib64 ${toolkit}/lib SYMBOLIC)
 # Meson looks for these.
@@ -17,7 +18,7 @@ file(STRINGS ../../compiler/driver/options.h release REGEX "^#define CUDA_(MAJOR
 string(REGEX MATCHALL "[0-9]+" release "${release}")
 list(JOIN release . release)
 file(WRITE ${toolkit}/version.txt "CUDA Version ${release}\n")
-file(WRITE ${toolkit}/nvvm/libdevice/README "Build systems look for this folder.\n")
+file(CREATE_LINK ../../../libdevice.bc ${toolkit}/nvvm/libdevice/libdevice.10.bc SYMBOLIC)
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS commands.def)
 file(READ commands.def table)
@@ -32,6 +33,9 @@ endforeach()
 
 heddle_link_names(libheddle.so.1 libcudart.so libcudart_static.a libcuda.so libnvToolsExt.so)
 heddle_link_names(libheddle-nvrtc.so.1 libnvrtc.so libnvrtc_static.a)
+heddle_link_names(libheddle-nvvm.so.1 libnvvm.so)
+file(CREATE_LINK ../../../../libheddle-nvvm.so.1 ${toolkit}/nvvm/lib64/libnvvm.so SYMBOLIC)
+file(CREATE_LINK ../../../../include/heddle ${toolkit}/nvvm/include SYMBOLIC)
 file(CREATE_LINK ../libcuda.so ${toolkit}/lib64/stubs/libcuda.so SYMBOLIC)
 # Empty. Build files name these whether or not they use them; without them a build would fail, or
 # take them from NVIDIA's SDK.

@@ -1,0 +1,135 @@
+/* Where NVVM IR differs from the IR that LLVM's own PTX back end takes. LLVM's reader has already
+ * brought typed pointers, annotations and most intrinsics up to date. */
+#include <string.h>
+
+#include "compiler/nvvm/stages.h"
+
+enum { MODE_OPERAND = 1, MODE_COUNT = 4, MAX_OPERANDS = 5 };
+
+/* An intrinsic whose second operand chooses among several of LLVM's. */
+typedef struct {
+    const char *name;
+    unsigned operand_count;
+    const char *modes[MODE_COUNT];
+} Family;
+
+static const Family families[] = {
+    {"llvm.nvvm.shfl.sync.i32",
+     5,
+     {"llvm.nvvm.shfl.sync.idx.i32p", "llvm.nvvm.shfl.sync.up.i32p",
+      "llvm.nvvm.shfl.sync.down.i32p", "llvm.nvvm.shfl.sync.bfly.i32p"}},
+    {"llvm.nvvm.vote.sync",
+     3,
+     {"llvm.nvvm.vote.all.sync", "llvm.nvvm.vote.any.sync", "llvm.nvvm.vote.uni.sync",
+      "llvm.nvvm.vote.ballot.sync"}},
+};
+
+static const struct {
+    const char *nvvm, *llvm;
+} renamed[] = {
+    {"llvm.nvvm.match.all.sync.i32", "llvm.nvvm.match.all.sync.i32p"},
+    {"llvm.nvvm.match.all.sync.i64", "llvm.nvvm.match.all.sync.i64p"},
+};
+
+/* NVVM's vote gives {ballot, predicate}, of which the mode sets one. */
+static LLVMValueRef as_pair(Unit *unit, LLVMValueRef value, LLVMTypeRef pair)
+{
+    if (LLVMTypeOf(value) == pair)
+        return value;
+    bool is_predicate = LLVMTypeOf(value) == LLVMInt1TypeInContext(unit->context);
+    return LLVMBuildInsertValue(unit->builder, LLVMConstNull(pair), value, is_predicate, "");
+}
+
+static bool translate_call(Unit *unit, const Family *family, LLVMValueRef call)
+{
+    bool is_whole = LLVMIsACallInst(call) && LLVMGetNumArgOperands(call) == family->operand_count;
+    LLVMValueRef mode = is_whole ? LLVMGetOperand(call, MODE_OPERAND) : NULL;
+    if (!mode || !LLVMIsAConstantInt(mode) || LLVMConstIntGetZExtValue(mode) >= MODE_COUNT)
+        return diag_error(unit->diag, NOWHERE, "the mode of %s must be a constant from 0 to %d",
+                          family->name, MODE_COUNT - 1);
+    LLVMValueRef operands[MAX_OPERANDS];
+    unsigned count = 0;
+    for (unsigned i = 0; i < family->operand_count; i++) {
+        if (i != MODE_OPERAND)
+            operands[count++] = LLVMGetOperand(call, i);
+    }
+    LLVMPositionBuilderBefore(unit->builder, call);
+    LLVMValueRef result =
+        intrinsic_call(unit, family->modes[LLVMConstIntGetZExtValue(mode)], NULL, operands, count);
+    instruction_replace(call, as_pair(unit, result, LLVMTypeOf(call)));
+    return true;
+}
+
+static bool translate_family(Unit *unit, const Family *family)
+{
+    LLVMValueRef function = LLVMGetNamedFunction(unit->module, family->name);
+    Values calls = function ? value_users(unit->arena, function) : (Values){0};
+    VEC_FOR_EACH (call, &calls) {
+        if (!translate_call(unit, family, *call))
+            return false;
+    }
+    return true;
+}
+
+static void rename_intrinsic(Unit *unit, const char *nvvm, const char *llvm)
+{
+    LLVMValueRef function = LLVMGetNamedFunction(unit->module, nvvm);
+    if (function)
+        LLVMReplaceAllUsesWith(
+            function, LLVMGetIntrinsicDeclaration(unit->module, intrinsic_id(llvm), NULL, 0));
+}
+
+/* A kernel that is listed there would count as one that device code launches. */
+static void replace_used_list(Unit *unit)
+{
+    LLVMValueRef list = LLVMGetNamedGlobal(unit->module, "llvm.used");
+    if (!list || !LLVMGetInitializer(list))
+        return;
+    LLVMValueRef members = LLVMGetInitializer(list);
+    for (int i = 0; i < LLVMGetNumOperands(members); i++) {
+        LLVMValueRef member = LLVMGetOperand(members, i);
+        while (LLVMIsAConstantExpr(member))
+            member = LLVMGetOperand(member, 0);
+        if (LLVMGetLinkage(member) == LLVMLinkOnceODRLinkage)
+            LLVMSetLinkage(member, LLVMWeakODRLinkage);
+    }
+    LLVMDeleteGlobal(list);
+}
+
+bool dialect_translate(Unit *unit)
+{
+    replace_used_list(unit);
+    for (size_t i = 0; i < ARRAY_LEN(renamed); i++)
+        rename_intrinsic(unit, renamed[i].nvvm, renamed[i].llvm);
+    for (size_t i = 0; i < ARRAY_LEN(families); i++) {
+        if (!translate_family(unit, &families[i]))
+            return false;
+    }
+    return true;
+}
+
+void dialect_allow_fusion(Unit *unit)
+{
+    Values instructions = module_instructions(unit);
+    VEC_FOR_EACH (each, &instructions) {
+        if (has_opcode(*each, LLVMFMul) || has_opcode(*each, LLVMFAdd) ||
+            has_opcode(*each, LLVMFSub))
+            LLVMSetFastMathFlags(*each, LLVMGetFastMathFlags(*each) | LLVMFastMathAllowContract);
+    }
+}
+
+void dialect_flush_subnormals(Unit *unit)
+{
+    static const char key[] = "denormal-fp-math-f32", mode[] = "preserve-sign,preserve-sign";
+    static const char flag[] = "nvvm-reflect-ftz";
+    LLVMAttributeRef attribute =
+        LLVMCreateStringAttribute(unit->context, key, strlen(key), mode, strlen(mode));
+    FOR_EACH_FUNCTION (function, unit->module) {
+        if (!LLVMIsDeclaration(function))
+            LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex, attribute);
+    }
+    LLVMValueRef one = LLVMConstInt(LLVMInt32TypeInContext(unit->context), 1, false);
+    if (!LLVMGetModuleFlag(unit->module, flag, strlen(flag)))
+        LLVMAddModuleFlag(unit->module, LLVMModuleFlagBehaviorOverride, flag, strlen(flag),
+                          LLVMValueAsMetadata(one));
+}
