@@ -76,5 +76,6 @@ add_custom_target(layers ALL DEPENDS layers.checked)
 
 heddle_add_folders(src)
 heddle_link_runtime_library()
+add_subdirectory(python)
 add_subdirectory(packaging)
 heddle_add_folders(tests)

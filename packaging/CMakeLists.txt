@@ -32,7 +32,7 @@ if(NOT CMAKE_CROSSCOMPILING)
 endif()
 
 install(DIRECTORY ${root}/bin ${root}/lib ${root}/libexec ${root}/share DESTINATION .
-        USE_SOURCE_PERMISSIONS MESSAGE_NEVER REGEX "/(share/heddle/cccl|lib/heddle/(pch|private))$" EXCLUDE)
+        USE_SOURCE_PERMISSIONS MESSAGE_NEVER REGEX "/(share/heddle/cccl|lib/heddle/(pch|private)|__pycache__)$" EXCLUDE)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/ DESTINATION include/heddle MESSAGE_NEVER)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/examples DESTINATION share/heddle MESSAGE_NEVER)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION share/doc/heddle MESSAGE_NEVER)

@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <execinfo.h>
+#include <fcntl.h>
 #include <link.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -9,6 +10,8 @@
 #include <string.h>
 #include <unistd.h>
 #include <unwind.h>
+
+#include "base/descriptor.h"
 
 /* The loader takes a path that it has seen before for the same library, and descriptors' numbers
  * recur. So a serial number is spelt into the path, in steps that lead nowhere. A debugger opens
@@ -24,6 +27,77 @@ void *library_open_descriptor(int fd)
         length += (size_t)snprintf(path + length, sizeof path - length, bits & 1 ? "./" : "/");
     snprintf(path + length, sizeof path - length, "%d", fd);
     return dlopen(path, RTLD_NOW | RTLD_LOCAL);
+}
+
+/* The mark of a library that it merely depends on does not count. */
+static bool is_stand_in(void *library)
+{
+#define SPELT(name) #name
+#define SPELLING(name) SPELT(name)
+    void *mark = dlsym(library, SPELLING(STAND_IN_MARK));
+    return mark && library_at((uintptr_t)mark).identity == library;
+}
+
+static void *open_unless_stand_in(const char *path, int flags)
+{
+    void *library = dlopen(path, flags);
+    if (!library || !is_stand_in(library))
+        return library;
+    dlclose(library);
+    return NULL;
+}
+
+/* The folders of the run path and of LD_LIBRARY_PATH, and then the system's. */
+static void *open_from_search_path(const char *name, int flags)
+{
+    void *program = dlopen(NULL, RTLD_LAZY), *library = NULL;
+    Dl_serinfo size;
+    Dl_serinfo *folders =
+        dlinfo(program, RTLD_DI_SERINFOSIZE, &size) ? NULL : malloc(size.dls_size);
+    if (!folders)
+        return NULL;
+    *folders = size;
+    unsigned count = dlinfo(program, RTLD_DI_SERINFO, folders) ? 0 : folders->dls_cnt;
+    for (unsigned i = 0; !library && i < count; i++) {
+        char path[PATH_MAX];
+        snprintf(path, sizeof path, "%s/%s", folders->dls_serpath[i].dls_name, name);
+        library = open_unless_stand_in(path, flags);
+    }
+    free(folders);
+    return library;
+}
+
+/* Each version of ldconfig's cache holds its libraries' paths as C strings. */
+static void *open_from_loader_cache(const char *name, int flags)
+{
+    size_t size = 0;
+    int fd = open("/etc/ld.so.cache", O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return NULL;
+    char *cache = descriptor_read(fd, &size);
+    close(fd);
+    void *library = NULL;
+    for (size_t at = 0; cache && !library && at < size; at += strlen(cache + at) + 1) {
+        const char *path = cache + at;
+        if (*path == '/' && strcmp(strrchr(path, '/') + 1, name) == 0)
+            library = open_unless_stand_in(path, flags);
+    }
+    free(cache);
+    return library;
+}
+
+void *library_open_genuine(const char *name, int flags, const char **why)
+{
+    void *library = dlopen(name, flags);
+    if (!library) {
+        *why = dlerror();
+        return NULL;
+    }
+    if (!is_stand_in(library))
+        return library;
+    dlclose(library);
+    *why = "only Heddle's stand-in was found";
+    return open_from_search_path(name, flags) ?: open_from_loader_cache(name, flags);
 }
 
 LoadedObject library_at(uintptr_t address)

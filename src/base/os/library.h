@@ -10,6 +10,13 @@
 /* Loads the library in the file `fd`, which may be in memory. On failure dlerror says why. */
 void *library_open_descriptor(int fd);
 
+/* Heddle's libraries that stand in for NVIDIA's, under NVIDIA's names, export this. */
+#define STAND_IN_MARK heddle_stand_in
+
+/* As dlopen, but passes over Heddle's stand-in for the library, and looks further along the
+ * loader's path. On failure `why` is valid until this thread next uses the loader. */
+void *library_open_genuine(const char *name, int flags, const char **why);
+
 /* The program or library that is mapped at some address. */
 typedef struct LoadedObject {
     const void *identity; /* NULL if none is */

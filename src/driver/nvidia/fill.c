@@ -1,7 +1,7 @@
 #include <dlfcn.h>
 #include <stdio.h>
 
-#include "base/util.h"
+#include "base/os/library.h"
 #include "driver/nvidia/nvidia.h"
 #include "driver/report.h"
 
@@ -36,10 +36,10 @@ static bool a_card_answers(void *library, NvidiaProblem *problem)
 bool nvidia_fill(DriverTable *table, NvidiaProblem *problem)
 {
     problem->card_is_present = false;
-    void *library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
+    const char *why;
+    void *library = library_open_genuine("libcuda.so.1", RTLD_NOW | RTLD_LOCAL, &why);
     if (!library) {
-        snprintf(problem->text, sizeof problem->text, "NVIDIA's driver is not installed (%s)",
-                 dlerror());
+        snprintf(problem->text, sizeof problem->text, "NVIDIA's driver is not installed (%s)", why);
         return false;
     }
     if (!a_card_answers(library, problem))

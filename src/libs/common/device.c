@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 #include "base/diag.h"
+#include "base/os/library.h"
 
 void library_say(const char *format, ...)
 {
@@ -67,7 +68,8 @@ static void *open_nvidia(const NvidiaLibrary *library)
         for (size_t i = 0; i < ARRAY_LEN(library->sonames) && library->sonames[i]; i++) {
             char path[128];
             snprintf(path, sizeof path, "%s%s", folders[f], library->sonames[i]);
-            void *handle = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
+            void *handle =
+                library_open_genuine(path, RTLD_LAZY | RTLD_LOCAL, &(const char *){NULL});
             if (handle)
                 return handle;
         }

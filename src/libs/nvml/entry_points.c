@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/os/library.h"
 #include "driver/api.h"
 #include "libs/common/device.h"
 #include "libs/nvml/cpu.h"
@@ -22,7 +23,9 @@ static nvmlReturn_t start_gpus(unsigned flags)
 {
     static void *library;
     unsigned count = 0;
-    if (!library && !(library = dlopen("libnvidia-ml.so.1", RTLD_LAZY | RTLD_LOCAL)))
+    const char *why;
+    library = library ?: library_open_genuine("libnvidia-ml.so.1", RTLD_LAZY | RTLD_LOCAL, &why);
+    if (!library)
         return NVML_ERROR_LIBRARY_NOT_FOUND;
     nvmlReturn_t result = CALL(library, "nvmlInitWithFlags", nvmlInitWithFlags, flags);
     if (result)

@@ -1,6 +1,7 @@
 #include "compiler/driver/cc.h"
 #include "base/file.h"
 #include "tools/cli/commands.h"
+#include "tools/cli/stand_ins.h"
 
 /* As nvcc would, this asks -ccbin's compiler, or else GCC. */
 static int ask_host_compiler(Build *build)
@@ -21,6 +22,8 @@ int cmd_cc(int argc, char **argv)
     Diag diag = {.text.arena = &arena};
     Words words = {(const char **)argv + 1, argc - 1, argc - 1};
     Build build;
+    /* --ptxas means NVIDIA's assembler, and never ours. */
+    stand_ins_hide_programs(&arena);
     if (!cc_configure(&build, &arena, &diag, &words, cli_native_arch))
         return cli_finish(&diag, false);
     if (cc_answer_question(&build))

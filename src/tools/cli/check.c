@@ -1,9 +1,11 @@
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/file.h"
 #include "compiler/driver/toolchain.h"
 #include "tools/check/report/command.h"
 #include "tools/cli/commands.h"
+#include "tools/cli/stand_ins.h"
 
 int cmd_check(int argc, char **argv)
 {
@@ -16,5 +18,8 @@ int cmd_check(int argc, char **argv)
         toolchain.self,
         toolchain.library,
     };
+    /* The checker runs only on the CPU. */
+    setenv("HEDDLE_DEVICE", "cpu", true);
+    stand_ins_offer(&arena);
     return check_main(argv + 1, strcmp(argv[0], "check") != 0, &tools);
 }

@@ -16,5 +16,10 @@ int cli_finish(Diag *diag, bool succeeded);
 /* Becomes the program, looked for on PATH. If it cannot, says why and returns a shell's status. */
 int cli_replace_process(char *const *argv);
 
+/* Edit an environment variable that lists folders. The first moves a folder that is there already.
+ */
+void cli_prepend_to_path(Arena *arena, const char *variable, const char *folder);
+void cli_remove_from_path(Arena *arena, const char *variable, const char *folder);
+
 /* For -arch=native: the compute capability of the device that a program would get, as in 80. */
 unsigned cli_native_arch(void);

@@ -1,5 +1,6 @@
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -26,6 +27,32 @@ int cli_replace_process(char *const *argv)
     int cause = errno;
     fprintf(stderr, "heddle: error: cannot run '%s': %s\n", argv[0], strerror(cause));
     return cause == ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN;
+}
+
+void cli_remove_from_path(Arena *arena, const char *variable, const char *folder)
+{
+    const char *old = getenv(variable);
+    if (!old)
+        return;
+    Text kept = {.arena = arena};
+    char *rest = arena_strdup(arena, old);
+    for (const char *each; (each = strsep(&rest, ":"));) {
+        if (strcmp(each, folder) != 0)
+            text_printf(&kept, ":%s", each);
+    }
+    if (kept.length)
+        setenv(variable, kept.bytes + 1, true);
+    else
+        unsetenv(variable);
+}
+
+void cli_prepend_to_path(Arena *arena, const char *variable, const char *folder)
+{
+    cli_remove_from_path(arena, variable, folder);
+    const char *old = getenv(variable) ?: "";
+    if (!*old && strcmp(variable, "PATH") == 0)
+        old = "/usr/local/bin:/usr/bin:/bin";
+    setenv(variable, *old ? arena_printf(arena, "%s:%s", folder, old) : folder, true);
 }
 
 unsigned cli_native_arch(void)

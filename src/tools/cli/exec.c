@@ -6,24 +6,19 @@
 #include "compiler/driver/search_path.h"
 #include "compiler/driver/toolchain.h"
 #include "tools/cli/commands.h"
+#include "tools/cli/stand_ins.h"
 
 static const char usage[] =
     "Usage: heddle exec COMMAND [ARGUMENT]...\n"
     "Runs a command with Heddle as its CUDA toolkit: our nvcc and its companions come first on "
     "PATH,\n"
-    "and CUDA_HOME, CUDA_PATH and CUDACXX name them. Nothing changes outside that command.\n\n"
+    "and CUDA_HOME, CUDA_PATH and CUDACXX name them. If the CPU is the device, libcuda.so.1 and\n"
+    "NVIDIA's other libraries lead to Heddle too. Nothing changes outside that command.\n\n"
     "Examples:\n"
     "  heddle exec make\n"
     "  heddle exec cmake -B build && heddle exec cmake --build build\n"
+    "  heddle exec python app.py\n"
     "  heddle exec bash\n";
-
-static void prepend(Arena *arena, const char *variable, const char *folder, const char *by_default)
-{
-    const char *old = getenv(variable);
-    if (!old || !*old)
-        old = by_default;
-    setenv(variable, old ? arena_printf(arena, "%s:%s", folder, old) : folder, true);
-}
 
 static void append(Arena *arena, const char *variable, const char *folders)
 {
@@ -73,14 +68,15 @@ int cmd_exec(int argc, char **argv)
         setenv(roots[i], tools.toolkit, true);
     setenv("CUDA_BIN_PATH", bin, true); /* for CMake's old FindCUDA */
     setenv("CUDACXX", arena_printf(&arena, "%s/nvcc", bin), true);
-    prepend(&arena, "PATH", bin, "/usr/local/bin:/usr/bin:/bin");
+    cli_prepend_to_path(&arena, "PATH", bin);
     /* A plain g++ then finds our -lcudart ahead of any installed SDK's, and what it links runs
      * outside `heddle exec` too, unless it has a run path of its own. */
-    prepend(&arena, "LIBRARY_PATH", lib, NULL);
-    prepend(&arena, "LD_RUN_PATH", tools.library, NULL);
-    prepend(&arena, "LD_LIBRARY_PATH", tools.library, NULL);
+    cli_prepend_to_path(&arena, "LIBRARY_PATH", lib);
+    cli_prepend_to_path(&arena, "LD_RUN_PATH", tools.library);
+    cli_prepend_to_path(&arena, "LD_LIBRARY_PATH", tools.library);
     /* CMake links for itself, and would give its programs no way to find our library. */
     setenv("CMAKE_TOOLCHAIN_FILE",
            arena_printf(&arena, "%s/cmake/Heddle/RunPath.cmake", tools.library), false);
+    stand_ins_offer(&arena);
     return cli_replace_process(argv + first);
 }

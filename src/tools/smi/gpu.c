@@ -1,6 +1,7 @@
 /* NVIDIA's GPUs, from the management library that comes with their driver. */
 #include <dlfcn.h>
 
+#include "base/os/library.h"
 #include "tools/smi/snapshot.h"
 
 typedef struct NvmlDevice *Gpu;
@@ -150,7 +151,9 @@ const char *snapshot_gpus(Snapshot *snapshot)
 {
     static bool started;
     Arena *arena = snapshot->arena;
-    if (!nvml && !(nvml = dlopen("libnvidia-ml.so.1", RTLD_LAZY | RTLD_LOCAL)))
+    const char *why;
+    nvml = nvml ?: library_open_genuine("libnvidia-ml.so.1", RTLD_LAZY | RTLD_LOCAL, &why);
+    if (!nvml)
         return "NVIDIA's driver is not installed: libnvidia-ml.so.1 was not found";
     if (!started && !(started = ASK("nvmlInit_v2", (void))))
         return "NVIDIA's driver does not answer";
