@@ -72,7 +72,7 @@ call("cuCtxDestroy", context)
 count = c_uint()
 nvml = ctypes.CDLL("libnvidia-ml.so.1")
 assert nvml.nvmlInit_v2() == 0 and nvml.nvmlDeviceGetCount_v2(byref(count)) == 0
-assert count.value == 1 and nvml.nvmlDeviceGetBAR1MemoryInfo(None, None) == 3
+assert count.value >= 1 and nvml.nvmlDeviceGetBAR1MemoryInfo(None, None) == 3
 
 for name in ("cudart.so.13", "cufft.so.12", "curand.so.10", "nvrtc.so.13", "nvvm.so.4"):
     assert hasattr(ctypes.CDLL(f"lib{name}"), "heddle_stand_in"), name

@@ -53,6 +53,7 @@ static bool compile(Unit *unit, const Settings *settings)
     if (settings->flushes_subnormals)
         dialect_flush_subnormals(unit);
     return modules_add_libdevice(unit) && device_optimise(unit, &options) &&
+           device_tune(unit, &options, DEVICE_CPU) &&
            device_write_ptx(unit, &options, "/dev/stdout");
 }
 
