@@ -67,6 +67,8 @@ def _load_stand_ins(folder: Path) -> None:
     names = sorted(path.name for path in folder.glob("lib*.so.*"))
     for name in names:
         _refuse_if_nvidia_is_loaded(name)
+    # Ours would bring in the system's C++ library, which may be too old for conda's packages.
+    ctypes.CDLL("libstdc++.so.6")
     for name in names:
         ctypes.CDLL(str(folder / name))
 

@@ -76,6 +76,17 @@ nvvmResult nvvmDestroyProgram(nvvmProgram *program)
     return NVVM_SUCCESS;
 }
 
+/* Whichever libdevice the program offers, ours is used. */
+static bool is_libdevice(Field module)
+{
+    static const char rarely_called[][24] = {"__nv_erfcinvf", "__nv_urhadd", "__nv_ull2double_ru"};
+    bool has_all = is_bitcode(module);
+    for (size_t i = 0; i < ARRAY_LEN(rarely_called); i++)
+        has_all = has_all &&
+                  memmem(module.bytes, module.size, rarely_called[i], strlen(rarely_called[i]));
+    return has_all;
+}
+
 static nvvmResult add_module(nvvmProgram program, FieldTag tag, const char *module, size_t size)
 {
     if (!program)
@@ -84,7 +95,8 @@ static nvvmResult add_module(nvvmProgram program, FieldTag tag, const char *modu
         return NVVM_ERROR_INVALID_INPUT;
     if (setjmp(program->exhausted))
         return NVVM_ERROR_OUT_OF_MEMORY;
-    message_put(&program->modules, tag, module, size);
+    if (!is_libdevice((Field){module, size}))
+        message_put(&program->modules, tag, module, size);
     return NVVM_SUCCESS;
 }
 
@@ -147,8 +159,7 @@ static nvvmResult ask(nvvmProgram program, const Text *request)
     return result;
 }
 
-/* `mode` is one of our own options, or NULL. */
-static nvvmResult submit(nvvmProgram program, int count, const char **options, const char *mode)
+nvvmResult nvvmCompileProgram(nvvmProgram program, int count, const char **options)
 {
     if (!program)
         return NVVM_ERROR_INVALID_PROGRAM;
@@ -163,20 +174,18 @@ static nvvmResult submit(nvvmProgram program, int count, const char **options, c
             return NVVM_ERROR_INVALID_OPTION;
         message_put_string(&request, FIELD_OPTION, options[i]);
     }
-    if (mode)
-        message_put_string(&request, FIELD_OPTION, mode);
+    /* `heddle check` sets this variable. It needs code from which no access has been removed. */
+    if (getenv("HEDDLE_CHECK"))
+        message_put_string(&request, FIELD_OPTION, NVVM_OPTION_CHECK);
     return ask(program, &request);
 }
 
+/* Starting LLVM costs as much as compiling a small kernel. So this compiles, and the call that
+ * usually follows is answered from the cache. */
 nvvmResult nvvmVerifyProgram(nvvmProgram program, int count, const char **options)
 {
-    return submit(program, count, options, NVVM_OPTION_VERIFY);
-}
-
-nvvmResult nvvmCompileProgram(nvvmProgram program, int count, const char **options)
-{
-    /* `heddle check` sets this variable. It needs code from which no access has been removed. */
-    return submit(program, count, options, getenv("HEDDLE_CHECK") ? NVVM_OPTION_CHECK : NULL);
+    nvvmResult result = nvvmCompileProgram(program, count, options);
+    return result == NVVM_ERROR_COMPILATION ? NVVM_ERROR_INVALID_IR : result;
 }
 
 /* Defines the two functions that give a text, with a NUL after it. */

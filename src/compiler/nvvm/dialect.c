@@ -96,8 +96,26 @@ static void replace_used_list(Unit *unit)
     LLVMDeleteGlobal(list);
 }
 
+/* NVVM takes any function or inline PTX for one that may involve other threads. LLVM must be told,
+ * or it would merge two branches' `activemask`, or copy a call that holds a barrier. */
+static void mark_convergent(Unit *unit)
+{
+    FOR_EACH_FUNCTION (function, unit->module) {
+        if (!LLVMGetIntrinsicID(function) && !starts_with(value_name(function), "__nv_"))
+            function_add_flag(unit, function, "convergent");
+    }
+    Values instructions = module_instructions(unit);
+    VEC_FOR_EACH (call, &instructions) {
+        if (!LLVMIsACallInst(*call) || !LLVMIsAInlineAsm(LLVMGetCalledValue(*call)))
+            continue;
+        LLVMAddCallSiteAttribute(*call, LLVMAttributeFunctionIndex, attribute_flag(unit, "convergent"));
+        LLVMAddCallSiteAttribute(*call, LLVMAttributeFunctionIndex, attribute_flag(unit, "nomerge"));
+    }
+}
+
 bool dialect_translate(Unit *unit)
 {
+    mark_convergent(unit);
     replace_used_list(unit);
     for (size_t i = 0; i < ARRAY_LEN(renamed); i++)
         rename_intrinsic(unit, renamed[i].nvvm, renamed[i].llvm);

@@ -68,7 +68,7 @@ static nvvmResult answer(Unit *unit, const Text *request)
         return result;
     if (!dialect_translate(unit))
         return NVVM_ERROR_INVALID_IR;
-    return settings.only_verifies || compile(unit, &settings) ? NVVM_SUCCESS
+    return compile(unit, &settings) ? NVVM_SUCCESS
                                                               : NVVM_ERROR_COMPILATION;
 }
 

@@ -74,26 +74,8 @@ static nvvmResult check_module(Unit *unit, LLVMModuleRef module)
     return NVVM_ERROR_IR_VERSION_MISMATCH;
 }
 
-static bool is_bitcode(Field module)
-{
-    return starts_with(module.bytes, "BC\xc0\xde") || starts_with(module.bytes, "\xde\xc0\x17\x0b");
-}
-
-/* Whichever libdevice the program offers, ours is used. */
-static bool is_libdevice(Field module)
-{
-    static const char rarely_called[][24] = {"__nv_erfcinvf", "__nv_urhadd", "__nv_ull2double_ru"};
-    bool has_all = is_bitcode(module);
-    for (size_t i = 0; i < ARRAY_LEN(rarely_called); i++)
-        has_all = has_all &&
-                  memmem(module.bytes, module.size, rarely_called[i], strlen(rarely_called[i]));
-    return has_all;
-}
-
 static nvvmResult add_module(Unit *unit, Field given, bool is_lazy)
 {
-    if (is_libdevice(given))
-        return NVVM_SUCCESS;
     size_t size = is_bitcode(given) ? given.size : strlen(given.bytes);
     LLVMMemoryBufferRef buffer =
         LLVMCreateMemoryBufferWithMemoryRangeCopy(given.bytes, size, "<NVVM IR>");

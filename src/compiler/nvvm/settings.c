@@ -15,7 +15,6 @@ static const Option rows[] = {
     {"prec-div", NULL, "0|1", FIELD(choice, precise_division), NULL},
     {"fma", NULL, "0|1", FIELD(choice, fuses), NULL},
     {"maxreg", NULL, "N", FIELD(number, max_registers), NULL},
-    {&NVVM_OPTION_VERIFY[1], NULL, NULL, FIELD(flag, only_verifies), NULL},
     {&NVVM_OPTION_CHECK[1], NULL, NULL, FIELD(flag, is_for_checker), NULL},
     /* Lines are kept whenever the module has them, and our LTO IR is PTX. */
     {"g", NULL, NULL, NULL, 0, NULL},

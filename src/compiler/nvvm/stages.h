@@ -8,7 +8,7 @@ typedef struct {
     const char *arch; /* "compute_80" */
     unsigned optimisation, flushes_subnormals, precise_root, precise_division, fuses;
     unsigned max_registers;
-    bool only_verifies, is_for_checker;
+    bool is_for_checker;
 } Settings;
 
 bool settings_read(Settings *settings, Diag *diag, const Text *request);
