@@ -4,6 +4,7 @@
 
 #include "assembler/ir/fields.h"
 #include "assembler/pipeline/refusal.h"
+#include "assembler/vector_ir/vir.h"
 #include "assembler/vectorize/text.h"
 #include "format/cubin/cpu.h"
 
@@ -72,6 +73,11 @@ static CodegenOptions codegen_options(Diag *diag, const AsOptions *options, IrOp
                             .explanation = options->explains ? diag : NULL};
 }
 
+static bool moves_matrix(const VirInst *inst)
+{
+    return inst->op == IR_MATRIX_LOAD || inst->op == IR_MATRIX_STORE;
+}
+
 static bool prepare_for_codegen(Diag *diag, const ProgramKernel *each)
 {
     VectKernel *kernel = each->plan;
@@ -84,7 +90,10 @@ static bool prepare_for_codegen(Diag *diag, const ProgramKernel *each)
     }
     if (!each->wants_code)
         kernel->vir = NULL;
-    return true;
+    return !kernel->vir || !vir_find_all(kernel->vir, moves_matrix).count ||
+           diag_error(diag, NOWHERE,
+                      "'%s' moves matrices, so its code needs the pass 'inline-tiles'",
+                      kernel->fn->name);
 }
 
 static bool generate_code(Diag *diag, const Program *program, const CodegenOptions *options,

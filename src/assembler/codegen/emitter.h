@@ -36,6 +36,7 @@ typedef struct Function {
     Ref prologue_end;
     Ref scratch; /* for operands passed to C */
     uint32_t scratch_bytes;
+    Ref tiles;        /* see VIR_IN_TILES; NULL until it is needed */
     Ref region_flags; /* lockstep with region functions: a byte for each, set if lanes await it */
 } Function;
 

@@ -5,7 +5,7 @@
 
 #include "assembler/codegen/instructions.h"
 
-static LLVMTypeRef real_type(const Emitter *e, IrType type)
+LLVMTypeRef real_type(const Emitter *e, IrType type)
 {
     if (type == IR_I16)
         return LLVMHalfTypeInContext(e->llvm);
@@ -17,17 +17,17 @@ static Ref cast(const Emitter *e, LLVMOpcode op, Ref value, LLVMTypeRef element)
     return LLVMBuildCast(e->builder, op, value, type_like(value, element), "");
 }
 
-static Ref as_real(const Emitter *e, Ref bits, IrType type)
+Ref as_real(const Emitter *e, Ref bits, IrType type)
 {
     return cast(e, LLVMBitCast, bits, real_type(e, type));
 }
 
-static Ref as_bits(const Emitter *e, Ref real, IrType type)
+Ref as_bits(const Emitter *e, Ref real, IrType type)
 {
     return cast(e, LLVMBitCast, real, element_type(e, type));
 }
 
-static Ref real_like(const Emitter *e, Ref like, double value)
+Ref real_like(const Emitter *e, Ref like, double value)
 {
     LLVMTypeRef type = LLVMTypeOf(like);
     if (!vector_length(like))
@@ -127,7 +127,7 @@ static Ref narrow_to_half_by_hand(const Emitter *e, Ref bits)
         16, false);
 }
 
-static Ref convert(const Emitter *e, Ref bits, IrType from, IrType to)
+Ref convert_float(const Emitter *e, Ref bits, IrType from, IrType to)
 {
     if (e->options->cpu < CUBIN_CPU_X86_64_V3 && (from == IR_I16 || to == IR_I16))
         return from == IR_I16 ? widen_half_by_hand(e, bits) : narrow_to_half_by_hand(e, bits);
@@ -162,7 +162,7 @@ Ref emit_float_op(const Emitter *e, const VirInst *inst, Ref *args)
 {
     IrType from = inst->args[0]->type;
     if (inst->op == IR_FCVT)
-        return convert(e, args[0], from, inst->type);
+        return convert_float(e, args[0], from, inst->type);
     if (inst->op == IR_STOF || inst->op == IR_UTOF)
         return as_bits(e,
                        cast(e, inst->op == IR_STOF ? LLVMSIToFP : LLVMUIToFP, args[0],

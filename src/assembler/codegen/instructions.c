@@ -6,6 +6,7 @@
 #include "assembler/codegen/debug.h"
 #include "assembler/codegen/schedule.h"
 #include "assembler/codegen/slots.h"
+#include "assembler/codegen/tiles.h"
 
 /* ---- Values ---- */
 
@@ -246,6 +247,12 @@ static void (*const emitters[VIR_OP_COUNT])(Emitter *, const VirInst *) = {
     [VIR_GET] = emit_get,
     [VIR_SET] = emit_set,
     [VIR_FORGET] = emit_forget,
+    [VIR_ADDRESS] = emit_address,
+    [VIR_LOAD_TILE] = emit_tile_operation,
+    [VIR_LOAD_PANEL] = emit_tile_operation,
+    [VIR_STORE_TILE] = emit_tile_operation,
+    [VIR_PACK_TILE] = emit_tile_operation,
+    [VIR_MULTIPLY_PANELS] = emit_tile_operation,
     [VIR_LANE_GET] = emit_lane_get,
     [VIR_LANE_SET] = emit_lane_set,
     [VIR_FOR_BLOCKS] = emit_for_blocks,

@@ -20,6 +20,14 @@ Ref emit_arithmetic(const Emitter *e, const VirInst *inst, Ref *args);
 Ref emit_integer_op(const Emitter *e, IrOp op, Ref x, Ref y);
 Ref emit_float_op(const Emitter *e, const VirInst *inst, Ref *args);
 
+/* Floats are kept as bits. These give scalars or vectors, as they are given. */
+LLVMTypeRef real_type(const Emitter *e, IrType type);
+Ref as_real(const Emitter *e, Ref bits, IrType type);
+Ref as_bits(const Emitter *e, Ref real, IrType type);
+Ref real_like(const Emitter *e, Ref like, double value);
+/* From bits to bits, as FCVT. */
+Ref convert_float(const Emitter *e, Ref bits, IrType from, IrType to);
+
 void emit_access(Emitter *e, const VirInst *inst);
 void emit_alignment_check(Emitter *e, const VirInst *inst);
 Ref emit_overruns(const Emitter *e, const VirInst *inst);

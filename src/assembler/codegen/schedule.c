@@ -2,6 +2,7 @@
 
 #include "assembler/codegen/control.h"
 #include "assembler/codegen/lines.h"
+#include "assembler/codegen/tiles.h"
 
 static void begin_kernel_function(Emitter *e, const char *name, LLVMTypeRef *params, unsigned count)
 {
@@ -333,6 +334,7 @@ KernelCode emit_kernel(Emitter *e, const VirKernel *kernel)
                              ARENA_ARRAY(e->arena, Ref *, kernel->slots.count),
                              ARENA_ARRAY(e->arena, Ref *, kernel->blocks.count),
                              ARENA_ARRAY(e->arena, Label, kernel->blocks.count)};
+    define_tile_functions(e);
     Ref *functions = NULL;
     if (kernel->plan->has_region_functions) {
         functions = ARENA_ARRAY(e->arena, Ref, kernel->regions.count);

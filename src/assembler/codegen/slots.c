@@ -9,10 +9,18 @@ static uint32_t item_count(const Emitter *e, const VirSlot *slot)
     return part_count(e, slot->shape) * (slot->shape.jump ? 2 : 1);
 }
 
+static Ref memory_of(Emitter *e, const VirSlot *slot)
+{
+    if (slot->home == VIR_IN_TILES && !e->fn.tiles)
+        e->fn.tiles = stack_memory(e, e->kernel->tile_bytes);
+    return slot->home == VIR_IN_TILES ? e->fn.tiles : e->at.frame;
+}
+
 static Ref place_of_item(Emitter *e, const VirSlot *slot, uint32_t index)
 {
-    if (slot->home == VIR_IN_FRAME)
-        return field(e, e->at.frame, slot->offset + index * part_bytes(e, slot->type, slot->shape));
+    if (vir_is_in_memory(slot))
+        return field(e, memory_of(e, slot),
+                     slot->offset + index * part_bytes(e, slot->type, slot->shape));
     Ref **cells = &e->made.slots[slot->id];
     if (!*cells) {
         *cells = ARENA_ARRAY(e->arena, Ref, item_count(e, slot));
@@ -25,8 +33,8 @@ static Ref place_of_item(Emitter *e, const VirSlot *slot, uint32_t index)
 static Ref read_item(Emitter *e, const VirSlot *slot, uint32_t index)
 {
     Ref place = place_of_item(e, slot, index);
-    return slot->home == VIR_IN_FRAME ? load_part(e, slot->type, slot->shape, place)
-                                      : read_cell(e, place);
+    return vir_is_in_memory(slot) ? load_part(e, slot->type, slot->shape, place)
+                                  : read_cell(e, place);
 }
 
 static Column column_for(Emitter *e, const VirSlot *slot)
@@ -66,7 +74,7 @@ void write_slot(Emitter *e, const VirSlot *slot, const Value *value, const Value
             continue;
         if (mask && !is_all_on(mask->parts[i]))
             item = choose(e, mask->parts[i], item, read_item(e, slot, i));
-        if (slot->home == VIR_IN_FRAME)
+        if (vir_is_in_memory(slot))
             store_part(e, slot->type, item, place_of_item(e, slot, i));
         else
             write_cell(e, place_of_item(e, slot, i), item);
@@ -83,6 +91,13 @@ void emit_set(Emitter *e, const VirInst *inst)
 {
     Value value = operand(e, inst->args[0]), mask = inst->mask ? mask_of(e, inst) : (Value){0};
     write_slot(e, inst->slot, &value, inst->mask ? &mask : NULL);
+}
+
+void emit_address(Emitter *e, const VirInst *inst)
+{
+    Ref address = LLVMBuildPtrToInt(e->builder, place_of_item(e, inst->slot, 0), e->i64, "");
+    Value value = uniform_value(e, IR_I64, address);
+    define(e, inst, &value);
 }
 
 void emit_forget(Emitter *e, const VirInst *inst)

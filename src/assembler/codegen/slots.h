@@ -9,6 +9,7 @@ void write_slot(Emitter *e, const VirSlot *slot, const Value *value, const Value
 
 void emit_get(Emitter *e, const VirInst *inst);
 void emit_set(Emitter *e, const VirInst *inst);
+void emit_address(Emitter *e, const VirInst *inst);
 void emit_forget(Emitter *e, const VirInst *inst);
 void emit_lane_get(Emitter *e, const VirInst *inst);
 void emit_lane_set(Emitter *e, const VirInst *inst);

@@ -1,9 +1,11 @@
-/* Matrix fragments. Their loads and stores are ordinary accesses, which the checker and the
- * profiler see; their products are a service. */
+/* Matrix fragments. Their products are a service. Their loads and stores move whole tiles in plain
+ * specialised code; elsewhere they are ordinary accesses, which the checker and the profiler see.
+ */
 #include <stdlib.h>
 
 #include "assembler/from_ptx/formats.h"
 #include "assembler/from_ptx/matrix.h"
+#include "assembler/ir/matrix.h"
 #include "kernel_rt/routines/routines.h"
 
 static Value whole_warp(Translator *t)
@@ -16,8 +18,34 @@ static unsigned matrix_count(const Translator *t)
     return 1U << (word_among(t, PTX_X1, PTX_X4) - PTX_X1);
 }
 
-/* The hardware moves a row of an 8 by 8 matrix of halves at once. */
-enum { MATRIX_ROW_BYTES = 16 };
+/* A fault in such code is placed by a dry run of generic code, which knows each lane's address. */
+static bool moves_whole_tiles(const Translator *t)
+{
+    IrOptions options = t->module->options;
+    return options.block.x && !options.hooks && !options.debug && !options.unordered;
+}
+
+/* Fills in `count` registers, of which the later ones may repeat the first. */
+static void load_tile(Translator *t, MatrixMove move, const Value *place, Value *registers,
+                      unsigned count)
+{
+    IrInst *load =
+        ir_emit(&t->builder, IR_MATRIX_LOAD, IR_VOID, move.imm, MATRIX_FIRST_REGISTER, place);
+    unsigned distinct = matrix_fragment(move).registers;
+    assert(distinct > 0);
+    for (unsigned i = 0; i < count; i++)
+        registers[i] = i < distinct ? ir_result(&t->builder, load, i, matrix_register_type(move))
+                                    : registers[i - distinct];
+}
+
+static void store_tile(Translator *t, MatrixMove move, const Value *place, const Value *registers)
+{
+    Value args[MATRIX_FIRST_REGISTER + MAX_FRAGMENT_REGISTERS];
+    unsigned count = MATRIX_FIRST_REGISTER + matrix_fragment(move).registers;
+    for (unsigned i = 0; i < count; i++)
+        args[i] = i < MATRIX_FIRST_REGISTER ? place[i] : registers[i - MATRIX_FIRST_REGISTER];
+    ir_emit(&t->builder, IR_MATRIX_STORE, IR_VOID, move.imm, count, args);
+}
 
 static void check_rows(Translator *t, RowRule rule, Value address, Value stride_bytes)
 {
@@ -51,11 +79,23 @@ static Address element_address(Translator *t, Address rows, unsigned matrix, uns
     return rows;
 }
 
-void expand_ldmatrix(Translator *t)
+/* Waits for the warp, and fills in the operands that say where the rows are. */
+static MatrixMove begin_matrices(Translator *t, Address rows, Value *place)
 {
-    Address rows = get_rows(t, 1);
+    MatrixMove move = {0};
+    move.matrices = matrix_count(t);
+    move.is_transposed = has(t, PTX_TRANS);
+    Value window = ir_leaf(&t->builder, IR_WINDOW, IR_I64, IR_SPACE_SHARED);
+    Value start = rows.space == IR_SPACE_SHARED ? rows.base : sub(t, rows.base, window);
+    place[MATRIX_ADDRESS] = window;
+    place[MATRIX_STEP] = add_k(t, as(t, IR_I32, start), (uint64_t)rows.offset);
+    sync_lanes(t, whole_warp(t));
+    return move;
+}
+
+static void load_matrices_by_lane(Translator *t, Address rows, Value *registers)
+{
     unsigned pieces = has(t, PTX_TRANS) ? 2 : 1;
-    Value registers[4];
     for (unsigned m = 0; m < matrix_count(t); m++) {
         Value loaded[2];
         for (unsigned i = 0; i < pieces; i++)
@@ -63,20 +103,38 @@ void expand_ldmatrix(Translator *t)
                                  element_address(t, rows, m, i));
         registers[m] = join(t, loaded, pieces);
     }
+}
+
+static void store_matrices_by_lane(Translator *t, Address rows, const Value *registers)
+{
+    unsigned pieces = has(t, PTX_TRANS) ? 2 : 1;
+    for (unsigned m = 0; m < matrix_count(t); m++) {
+        for (unsigned i = 0; i < pieces; i++)
+            store_one(t, (IrAccess){0}, element_address(t, rows, m, i),
+                      piece(t, registers[m], pieces == 2 ? IR_I16 : IR_I32, i));
+    }
+}
+
+void expand_ldmatrix(Translator *t)
+{
+    Address rows = get_rows(t, 1);
+    Value registers[4], place[MATRIX_FIRST_REGISTER];
+    if (moves_whole_tiles(t))
+        load_tile(t, begin_matrices(t, rows, place), place, registers, matrix_count(t));
+    else
+        load_matrices_by_lane(t, rows, registers);
     write_vector(t, operand(t, 0), matrix_count(t), registers, false);
 }
 
 void expand_stmatrix(Translator *t)
 {
     Address rows = get_rows(t, 0);
-    unsigned pieces = has(t, PTX_TRANS) ? 2 : 1;
-    Value registers[4];
+    Value registers[4], place[MATRIX_FIRST_REGISTER];
     read_vector(t, operand(t, 1), matrix_count(t), PTX_B32, registers);
-    for (unsigned m = 0; m < matrix_count(t); m++) {
-        for (unsigned i = 0; i < pieces; i++)
-            store_one(t, (IrAccess){0}, element_address(t, rows, m, i),
-                      piece(t, registers[m], pieces == 2 ? IR_I16 : IR_I32, i));
-    }
+    if (moves_whole_tiles(t))
+        store_tile(t, begin_matrices(t, rows, place), place, registers);
+    else
+        store_matrices_by_lane(t, rows, registers);
     sync_lanes(t, whole_warp(t));
 }
 
@@ -128,6 +186,8 @@ typedef struct Tile {
     Address origin; /* of this lane's first element */
     Value stride;   /* in elements */
     unsigned run;   /* how many elements of a register lie together */
+    MatrixMove move;
+    Value place[MATRIX_FIRST_REGISTER];
 } Tile;
 
 /* From the tile's origin to an element, in elements. */
@@ -169,6 +229,19 @@ static RowRule row_rule(const Tile *tile, TileRole role, TileType type)
     return rule;
 }
 
+static MatrixMove named_move(const Translator *t, TileRole role)
+{
+    TileShape shape = named_shape(t);
+    MatrixMove move = {0};
+    move.m = shape.m;
+    move.n = shape.n;
+    move.k = shape.k;
+    move.type = tile_type(type_at(t, 0));
+    move.role = role;
+    move.by_column = has(t, PTX_COL);
+    return move;
+}
+
 static Tile get_tile(Translator *t, unsigned address_index)
 {
     TileRole role = has(t, PTX_A) ? TILE_A : has(t, PTX_B) ? TILE_B : TILE_C;
@@ -183,8 +256,11 @@ static Tile get_tile(Translator *t, unsigned address_index)
         offset = add(t, offset, mul_k(t, field(t, lane_id(t), bit, 1, false), f->lane_steps[bit]));
     Address start = get_address(t, address_index, named_space(t));
     RowRule rule = row_rule(&tile, role, tile_type(type_at(t, 0)));
+    tile.move = named_move(t, role);
+    tile.place[MATRIX_ADDRESS] = generic_address(t, start);
+    tile.place[MATRIX_STEP] = mul_k(t, tile.stride, f->element_bits / 8);
     if (rule.shared_alignment > 1)
-        check_rows(t, rule, generic_address(t, start), mul_k(t, tile.stride, f->element_bits / 8));
+        check_rows(t, rule, tile.place[MATRIX_ADDRESS], tile.place[MATRIX_STEP]);
     tile.origin = advance(t, &tile, start, offset);
     return tile;
 }
@@ -201,19 +277,42 @@ static IrType run_type(const Tile *tile)
     return ir_type_of_bits(tile->run * tile->fragment.element_bits);
 }
 
+static void load_by_lane(Translator *t, const Tile *tile, Value *registers)
+{
+    unsigned runs = tile->fragment.per_register / tile->run;
+    Value pieces[4] = {0};
+    assert(runs > 0 && runs <= ARRAY_LEN(pieces));
+    for (unsigned reg = 0; reg < tile->fragment.registers; reg++) {
+        for (unsigned run = 0; run < runs; run++)
+            pieces[run] = load_one(t, (IrAccess){.element = (uint8_t)run_type(tile)},
+                                   run_address(t, tile, reg, run));
+        registers[reg] = join(t, pieces, runs);
+    }
+}
+
+static void store_by_lane(Translator *t, const Tile *tile, const Value *registers)
+{
+    for (unsigned reg = 0; reg < tile->fragment.registers; reg++) {
+        for (unsigned run = 0; run < tile->fragment.per_register / tile->run; run++)
+            store_one(t, (IrAccess){0}, run_address(t, tile, reg, run),
+                      piece(t, registers[reg], run_type(tile), run));
+    }
+}
+
+static bool moves_whole(const Translator *t, const Tile *tile)
+{
+    return moves_whole_tiles(t) && matrix_move_is_possible(tile->move);
+}
+
 void expand_wmma_load(Translator *t)
 {
     sync_lanes(t, whole_warp(t));
     Tile tile = get_tile(t, 1);
-    unsigned runs = tile.fragment.per_register / tile.run;
-    Value registers[MAX_FRAGMENT_REGISTERS], pieces[4] = {0};
-    assert(runs > 0 && runs <= ARRAY_LEN(pieces));
-    for (unsigned reg = 0; reg < tile.fragment.registers; reg++) {
-        for (unsigned run = 0; run < runs; run++)
-            pieces[run] = load_one(t, (IrAccess){.element = (uint8_t)run_type(&tile)},
-                                   run_address(t, &tile, reg, run));
-        registers[reg] = join(t, pieces, runs);
-    }
+    Value registers[MAX_FRAGMENT_REGISTERS];
+    if (moves_whole(t, &tile))
+        load_tile(t, tile.move, tile.place, registers, tile.fragment.registers);
+    else
+        load_by_lane(t, &tile, registers);
     write_vector(t, operand(t, 0), tile.fragment.registers, registers, false);
 }
 
@@ -224,11 +323,10 @@ void expand_wmma_store(Translator *t)
     Value registers[MAX_FRAGMENT_REGISTERS];
     read_vector(t, operand(t, 1), tile.fragment.registers,
                 tile_register_type(tile_type(type_at(t, 0))), registers);
-    for (unsigned reg = 0; reg < tile.fragment.registers; reg++) {
-        for (unsigned run = 0; run < tile.fragment.per_register / tile.run; run++)
-            store_one(t, (IrAccess){0}, run_address(t, &tile, reg, run),
-                      piece(t, registers[reg], run_type(&tile), run));
-    }
+    if (moves_whole(t, &tile))
+        store_tile(t, tile.move, tile.place, registers);
+    else
+        store_by_lane(t, &tile, registers);
     /* Programs get away with reading the tile at once, but PTX does not order that. */
     if (t->hooks != CUBIN_HOOKS_CHECK)
         sync_lanes(t, whole_warp(t));

@@ -91,6 +91,7 @@ IrModule *translate_module(Arena *arena, Diag *diag, const PtxModule *ptx, IrOpt
     t.defers_copies = options.unordered && !options.hooks;
     t.module = ir_new_module(arena, ptx->name);
     t.module->target_sm = ptx->target_sm;
+    t.module->options = options;
     translate_sources(&t);
     VEC_FOR_EACH (symbol, &ptx->variables)
         translate_variable(&t, *symbol);

@@ -1,1 +1,1 @@
-heddle_module(ir DEPENDS base cubin)
+heddle_module(ir DEPENDS base cubin routines)

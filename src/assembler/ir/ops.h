@@ -27,6 +27,7 @@ typedef enum IrImmediate {
     IMM_NONE,
     IMM_CONSTANT,
     IMM_NUMBER,
+    IMM_BITS,     /* fields, as the operation says */
     IMM_OFFSET,   /* of an access */
     IMM_SERVICE,  /* a number that IrInst.service interprets */
     IMM_SYMBOL,   /* an index into IrModule.variables */
@@ -124,6 +125,10 @@ typedef enum IrImmediate {
     X(WARP_SYNC, "warp.sync", "-:w",   IMM_NONE,      FX_WARP | FX_SYNC | FX_WRITE, LANES_FOLLOW_ARGS) \
     X(BARRIER,   "barrier",   "-:ww",  IMM_BARRIER,   FX_READ | FX_WRITE,           LANES_FOLLOW_ARGS) /* number, threads (0: all) */ \
     X(ARRIVE,    "arrive",    "-:ww",  IMM_BARRIER,   FX_READ | FX_WRITE,           LANES_FOLLOW_ARGS) /* the same, without waiting */ \
+    \
+    /* A whole warp's fragment, in specialised code. They follow a WARP_SYNC; matrix.h gives their imm and operands. */ \
+    X(MATRIX_LOAD,  "matrix.load",  "-:l?",   IMM_BITS, FX_READ | FX_WARP,  LANES_DIFFER) /* read through RESULT */ \
+    X(MATRIX_STORE, "matrix.store", "-:l??*", IMM_BITS, FX_WRITE | FX_WARP, LANES_DIFFER) \
     \
     /* These three have type VOID and are read through RESULT. Calls pass and return I64 words. */ \
     X(SERVICE,       "service",       "-:?*",  IMM_SERVICE,  FX_READ | FX_WRITE | FX_WARP, LANES_DIFFER)      /* `service`, imm */ \

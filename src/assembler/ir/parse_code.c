@@ -121,6 +121,7 @@ static void read_immediate(IrParser *parser, IrInst *inst)
         break;
     }
     case IMM_NUMBER: inst->imm = ir_read_unsigned(reader, TOKEN_INDEX, UINT32_MAX); break;
+    case IMM_BITS: inst->imm = ir_read_unsigned(reader, TOKEN_INDEX, UINT64_MAX); break;
     case IMM_VARIABLE: inst->imm = ir_read_unsigned(reader, TOKEN_VARIABLE, UINT32_MAX); break;
     case IMM_SYMBOL:
     case IMM_FUNCTION:

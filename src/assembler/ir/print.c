@@ -146,6 +146,7 @@ static void print_immediate(const IrPrinter *printer, const IrInst *inst)
     case IMM_CONSTANT:
     case IMM_OFFSET: break;
     case IMM_NUMBER: text_printf(out, " #%" PRIu64, inst->imm); break;
+    case IMM_BITS: text_printf(out, " #0x%" PRIx64, inst->imm); break;
     case IMM_VARIABLE: text_printf(out, " $%" PRIu64, inst->imm); break;
     case IMM_SYMBOL:
         text_printf(out, " @%s",

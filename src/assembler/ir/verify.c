@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "assembler/ir/cfg.h"
+#include "assembler/ir/matrix.h"
 #include "assembler/ir/words.h"
 
 enum { MOST_SERVICE_RESULTS = 256, MOST_CALL_RESULTS = 1 << 20 };
@@ -132,6 +133,35 @@ static bool access_is_sound(const IrInst *inst)
            inst->arg_count == (access.atomic == IR_ATOMIC_CAS ? 3 : 2);
 }
 
+static bool has_registers(const IrInst *inst, uint32_t first, MatrixMove tile)
+{
+    uint32_t end = first + matrix_fragment(tile).registers;
+    for (uint32_t i = first; i < end; i++)
+        if (i >= inst->arg_count || inst->args[i]->type != matrix_register_type(tile))
+            return false;
+    return tile.role != TILE_C || end == inst->arg_count;
+}
+
+static bool matrix_move_is_sound(const IrInst *inst)
+{
+    MatrixMove move = {inst->imm};
+    if (inst->args[MATRIX_STEP]->type != (move.matrices ? IR_I32 : IR_I64))
+        return false;
+    move.role = move.matrices ? TILE_C : move.role;
+    return inst->op == IR_MATRIX_LOAD ||
+           (move.role == TILE_C && has_registers(inst, MATRIX_FIRST_REGISTER, move));
+}
+
+static bool product_is_sound(const IrInst *inst)
+{
+    TileProduct product = {inst->imm};
+    for (TileRole role = TILE_A; matrix_product_is_inline(product) && role <= TILE_C; role++)
+        if (!has_registers(inst, matrix_first_operand(product, role),
+                           matrix_operand(product, role)))
+            return false;
+    return true;
+}
+
 /* The rules on types that a signature cannot express. */
 static bool widths_agree(const IrFunc *fn, const IrInst *inst)
 {
@@ -146,6 +176,9 @@ static bool widths_agree(const IrFunc *fn, const IrInst *inst)
     case IR_FTOU: return is_float_width(first);
     case IR_STOF:
     case IR_UTOF: return is_float_width(type);
+    case IR_MATRIX_LOAD:
+    case IR_MATRIX_STORE: return matrix_move_is_sound(inst);
+    case IR_SERVICE: return !matrix_is_product(inst) || product_is_sound(inst);
     case IR_VAR_GET: return fn->vars.items[inst->imm] == type;
     case IR_VAR_SET: return fn->vars.items[inst->imm] == first;
     default: return !(ir_op_info[inst->op].effects & FX_FLOAT) || is_float_width(type);
@@ -173,6 +206,7 @@ static bool immediate_is_sound(const IrFunc *fn, const IrInst *inst)
     switch (kind) {
     case IMM_NONE: return inst->imm == 0;
     case IMM_CONSTANT: return inst->imm <= low_bits(ir_type_bits(inst->type));
+    case IMM_BITS: return matrix_move_is_possible((MatrixMove){inst->imm});
     case IMM_OFFSET: return true;
     case IMM_NUMBER:
         return inst->op == IR_RESULT ||
@@ -215,6 +249,11 @@ static const char *find_result_fault(const IrFunc *fn, const IrInst *result)
     const IrInst *source = result->args[0], *previous = result->prev;
     if (source->block != result->block)
         return "a result must be in the block of the instruction that gives it";
+    MatrixMove tile;
+    if (matrix_gives_tile(source, &tile))
+        return matrix_has_register(tile, result->imm, result->type)
+                   ? NULL
+                   : "the tile has no such register";
     if (result->imm >= most_results(fn, source))
         return "the operand has no result of this number";
     if (source->op == IR_SERVICE)

@@ -1,6 +1,7 @@
 /* A CPU's NaNs carry a sign and a payload, so 0.0f / 0.0f would print as -nan. Mending every
  * result would double the arithmetic; instead, work back from the uses that can see the bits. */
 #include "assembler/ir/builder.h"
+#include "assembler/ir/matrix.h"
 #include "assembler/opt/passes.h"
 #include "base/float_bits.h"
 
@@ -15,6 +16,8 @@ static bool computes_float(const IrInst *inst)
 {
     if (inst->type != IR_I32 || inst->op == IR_FTOS || inst->op == IR_FTOU)
         return false;
+    if (inst->op == IR_RESULT)
+        return matrix_is_product(inst->args[0]) && (TileProduct){inst->args[0]->imm}.d == TILE_F32;
     if (inst->op == IR_FCVT) /* a double's NaN keeps its sign and payload */
         return inst->args[0]->type != IR_I64;
     return (ir_op_info[inst->op].effects & FX_FLOAT);
@@ -81,8 +84,11 @@ static void mend_operand(const Mender *mender, IrInst *user, uint32_t index)
     }
 }
 
-static bool sees_bits(const IrInst *inst)
+static bool sees_bits(const IrInst *inst, uint32_t index)
 {
+    TileProduct product = {inst->imm};
+    if (matrix_is_product(inst) && product.c == TILE_F32 && matrix_product_is_inline(product))
+        return index < matrix_first_operand(product, TILE_C);
     if (inst->op == IR_SERVICE)
         return !(cubin_service_info[inst->service].flags & SERVICE_HOOK);
     return !only_chooses(inst) && !(ir_op_info[inst->op].effects & FX_FLOAT);
@@ -97,9 +103,9 @@ bool opt_canonicalise_nans(IrFunc *fn)
     classify(fn, mender.computed, mender.raw);
     IR_FOR_EACH_BLOCK (block, fn)
         IR_FOR_EACH_INST (inst, block)
-            for (uint32_t i = 0;
-                 inst->id < mender.original_count && sees_bits(inst) && i < inst->arg_count; i++)
-                mend_operand(&mender, inst, i);
+            for (uint32_t i = 0; inst->id < mender.original_count && i < inst->arg_count; i++)
+                if (sees_bits(inst, i))
+                    mend_operand(&mender, inst, i);
     arena_free(&scratch);
     return ir_pass_done(fn, fn->inst_count > count, ANALYSIS_CFG);
 }

@@ -56,6 +56,7 @@ static const Step pipeline[] = {
     {PASS_REWRITE_INDUCTIONS,  IF_SPECIALISED},
     {PASS_SIMPLIFY,            IF_CHANGED},
     {PASS_NORMALISE_CFG,       IF_CHANGED},
+    {PASS_PAIR_PRODUCTS,       IF_BLOCK_KNOWN},
 
     /* How threads run together. */
     {PASS_MARK_POLLING,        ALWAYS},
@@ -89,6 +90,10 @@ static const Step pipeline[] = {
     {PASS_GUARD_VECTORS,       ALWAYS},
     {PASS_STREAM_STORES,       ALWAYS},
     {PASS_INDEX_GATHERS,       ALWAYS},
+
+    /* Its values in memory. */
+    {PASS_SINK_READS,          ALWAYS},
+    {PASS_INLINE_TILES,        ALWAYS},
     {PASS_REMOVE_DEAD_CODE,    ALWAYS},
 };
 /* clang-format on */

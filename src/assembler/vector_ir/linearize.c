@@ -130,16 +130,27 @@ void lower_send(Lowering *l, const IrBlock *target, VirInst *lanes, VirInst *tak
     send->mask = is_flag ? NULL : lanes;
 }
 
+/* Whether the phi's slot has had this operand since it was made. */
+static bool is_coalesced(const Lowering *l, const IrInst *phi, const IrInst *operand)
+{
+    const SpillSlot *slot = l->plan->values[phi->id].incoming;
+    const ValueFacts *facts = &l->plan->values[operand->id];
+    return operand != phi && (facts->kept == slot || facts->held == slot);
+}
+
 static void lower_edge(Lowering *l, const IrBlock *target, VirInst *lanes, VirInst *taken)
 {
     /* One phi may be another's operand, so all are read before any is written. */
     uint32_t index = ir_pred_index(target, l->block);
     VirInsts values = {0};
     IR_FOR_EACH_PHI (phi, target)
-        VEC_PUSH(l->kernel->arena, &values, lower_operand(l, phi->args[index]));
+        VEC_PUSH(l->kernel->arena, &values,
+                 is_coalesced(l, phi, phi->args[index]) ? NULL
+                                                        : lower_operand(l, phi->args[index]));
     const IrInst *phi = target->first;
     VEC_FOR_EACH (value, &values) {
-        vir_set(&l->b, lower_slot(l, phi, l->plan->values[phi->id].incoming), *value, lanes);
+        if (*value)
+            vir_set(&l->b, lower_slot(l, phi, l->plan->values[phi->id].incoming), *value, lanes);
         phi = phi->next;
     }
     lower_send(l, target, lanes, taken);

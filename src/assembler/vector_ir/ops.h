@@ -33,6 +33,15 @@ enum { VIR_ANY_ARGS = -1 };
     X(SET,    "set",    1, 0, FX_WRITE, HAS_SLOT) /* with a mask, idle lanes keep what they had */ \
     X(FORGET, "forget", 0, 0, FX_WRITE, HAS_SLOT) /* so that no loop carries it */ \
     \
+    /* Tiles in memory, of a whole warp. Each operand is a uniform I64, and the first is the address of a slot: */ \
+    /* that of the tile's first register, which the others follow, or of a panel. See ir/matrix.h for the imm. */ \
+    X(ADDRESS,         "address",         0,            0, FX_PINNED, HAS_SLOT) \
+    X(LOAD_TILE,       "load.tile",       3,            0, FX_WRITE,  HAS_IMM) /* tile, then as MATRIX_LOAD; lanes' offsets are in a slot */ \
+    X(LOAD_PANEL,      "load.panel",      3,            0, FX_WRITE,  HAS_IMM) /* the same, into a panel or a part of it */ \
+    X(STORE_TILE,      "store.tile",      3,            0, FX_WRITE,  HAS_IMM) \
+    X(PACK_TILE,       "pack.tile",       VIR_ANY_ARGS, 0, FX_WRITE,  HAS_IMM) /* panel, and each register of a factor */ \
+    X(MULTIPLY_PANELS, "multiply.panels", 4,            0, FX_WRITE,  HAS_IMM) /* D, the panels of A and B, and C, which may be D */ \
+    \
     /* The schedule. A region's first body is its code; its second has the other regions of the loop that it heads. */ \
     X(REGION,     "region",     0, 2, FX_WRITE, HAS_BLOCK) \
     X(FOR_BLOCKS, "for.blocks", 0, 1, FX_WRITE, 0)       /* those of a coarse block */ \

@@ -2,7 +2,7 @@
 
 #define AS_WORD(id, text) text,
 
-static const IrWords homes = IR_WORDS("a home", "registers", "frame", "column");
+static const IrWords homes = IR_WORDS("a home", "registers", "frame", "column", "tiles");
 static const IrWords kinds =
     IR_WORDS("a kind of block", "uniform", "masked", "label", "whole", "pending", "independent");
 static const IrWords forms = IR_WORDS("a form", VIR_FORMS(AS_WORD));
@@ -12,6 +12,7 @@ const IrWords vir_flag_words = IR_WORDS("a flag", VIR_FLAGS(AS_WORD));
 const IrField vir_kernel_fields[] = {
     IR_FIELD("native", VirKernel, native_lanes, FIELD_POWER_OF_TWO, .most = WARP_SIZE),
     IR_FIELD("frame_bytes", VirKernel, frame_bytes, FIELD_NUMBER, .most = INT32_MAX),
+    IR_FIELD("tile_bytes", VirKernel, tile_bytes, FIELD_NUMBER, .most = INT32_MAX),
     IR_FIELD("exchange", VirKernel, exchange, FIELD_NUMBER, .most = INT32_MAX),
     IR_FIELD("traits", VirKernel, traits, FIELD_NUMBER, .most = UINT32_MAX),
     IR_FIELD("loops", VirKernel, has_loops, FIELD_FLAG),

@@ -1,5 +1,6 @@
 #include "assembler/vector_ir/verify.h"
 
+#include "assembler/ir/matrix.h"
 #include "format/cubin/check_hooks.h"
 #include "format/cubin/images.h"
 
@@ -47,7 +48,10 @@ static const char *find_slot_fault(const Verifier *v, const VirSlot *slot)
         return "a masked slot, or a column, must be varying";
     uint64_t scalars =
         v->kernel->geometry->lanes / slot->shape.segment * (slot->shape.jump ? 2 : 1);
-    bool overflows = !is_in_frame(v, slot->offset, scalars * ir_type_bytes(slot->type));
+    uint64_t bytes = scalars * ir_type_bytes(slot->type);
+    if (slot->home == VIR_IN_TILES && slot->offset + bytes > v->kernel->tile_bytes)
+        return "this slot lies beyond the tiles' memory";
+    bool overflows = !is_in_frame(v, slot->offset, bytes);
     return slot->home == VIR_IN_FRAME && overflows ? "this slot lies beyond the frame" : NULL;
 }
 
@@ -58,6 +62,8 @@ static const char *find_slot_use_fault(const Verifier *v, const VirInst *inst)
     const char *message = find_slot_fault(v, slot);
     if (message || inst->op == VIR_FORGET)
         return message || slot->home == VIR_IN_REGISTERS ? message : "only registers are forgotten";
+    if (inst->op == VIR_ADDRESS)
+        return vir_is_in_memory(slot) ? NULL : "only a slot in memory has an address";
     if (value->type != slot->type)
         return "this value and its slot have different types";
     if (inst->op == VIR_LANE_GET || inst->op == VIR_LANE_SET)
@@ -223,6 +229,11 @@ static const char *find_result_fault(const Verifier *v, const VirInst *result)
     const VirInst *source = result->args[0];
     if (result->imm >= vir_result_count(source))
         return "the operand has no result of this number";
+    IrInst operation = vir_thread_operation(source);
+    MatrixMove tile;
+    if (matrix_gives_tile(&operation, &tile) &&
+        !matrix_has_register(tile, result->imm, result->type))
+        return "the tile has no such register";
     uint32_t longest = source->op == IR_LOAD ? segment_of_loaded(source) : 1;
     if (source->op == VIR_FIND_TEXELS)
         return is_uniform_of(v, result, result->imm == CUBIN_TEXELS_START ? IR_I64 : IR_I32)
@@ -324,6 +335,26 @@ static bool serves_possible_access(const VirInst *inst)
     return inst->args[0]->type == IR_I64 && inst->access.element >= IR_I8 && inst->access.count;
 }
 
+static bool tile_operands_agree(const Verifier *v, const VirInst *inst)
+{
+    MatrixMove move = {inst->imm};
+    for (uint32_t i = 0; i < inst->arg_count; i++)
+        if (!is_uniform_of(v, inst->args[i], IR_I64))
+            return false;
+    if (inst->op == VIR_MULTIPLY_PANELS)
+        return matrix_product_is_inline((TileProduct){inst->imm});
+    if (!matrix_move_is_possible(move))
+        return false;
+    for (unsigned i = 0; i < MAX_FRAGMENT_REGISTERS; i++)
+        if (matrix_source_of(move, i) > matrix_fragment(move).registers)
+            return false;
+    if (inst->op == VIR_LOAD_PANEL)
+        return matrix_can_load_panel(move, matrix_factor_of(move));
+    bool is_factor = !move.matrices && move.role != TILE_C;
+    return inst->op != VIR_PACK_TILE ||
+           (is_factor && inst->arg_count == 1 + matrix_fragment(move).registers);
+}
+
 static bool own_types_agree(const Verifier *v, const VirInst *inst)
 {
     const VirKernel *kernel = v->kernel;
@@ -340,6 +371,12 @@ static bool own_types_agree(const Verifier *v, const VirInst *inst)
     case VIR_REPEAT:
         return inst->type == x->type && shape_is_varying(inst->shape) &&
                is_power_of_two(inst->imm) && inst->imm >= kernel->native_lanes;
+    case VIR_LOAD_TILE:
+    case VIR_LOAD_PANEL:
+    case VIR_STORE_TILE:
+    case VIR_PACK_TILE:
+    case VIR_MULTIPLY_PANELS: return is_void && tile_operands_agree(v, inst);
+    case VIR_ADDRESS:
     case VIR_BIAS: return is_uniform_of(v, inst, IR_I64);
     case VIR_LANE_THREAD: return is_uniform_of(v, inst, IR_I32);
     case VIR_OVERRUNS:

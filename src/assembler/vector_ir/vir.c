@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "assembler/ir/matrix.h"
 #include "assembler/opt/fold.h"
 #include "format/cubin/images.h"
 
@@ -233,6 +234,8 @@ uint32_t vir_result_count(const VirInst *inst)
         return 0;
     if (inst->op == VIR_FIND_TEXELS)
         return CUBIN_TEXELS_WORDS;
+    if (inst->op == IR_MATRIX_LOAD)
+        return matrix_fragment((MatrixMove){inst->imm}).registers;
     if (last)
         return last->op == VIR_YIELD ? last->arg_count : 0;
     return inst->op == IR_LOAD ? inst->access.count : inst->op == IR_SERVICE ? inst->count : 0;

@@ -31,6 +31,7 @@ typedef enum VirHome {
     VIR_IN_REGISTERS,
     VIR_IN_FRAME,  /* the group's */
     VIR_IN_COLUMN, /* an array on the stack, which FOR_LANES can index */
+    VIR_IN_TILES,  /* memory on the stack, which holds tiles while one group works on them */
 } VirHome;
 
 typedef struct VirSlot {
@@ -40,7 +41,7 @@ typedef struct VirSlot {
     Shape likely; /* of a varying one: what it would be if lanes never diverged */
     VirHome home;
     bool is_masked;  /* it is set under masks, so idle lanes must hold something */
-    uint32_t offset; /* in the frame */
+    uint32_t offset; /* in the frame, or in the tiles' memory */
 } VirSlot;
 
 /* How lanes wait for a block. The last three kinds begin regions, and are their schedules. */
@@ -120,6 +121,7 @@ struct VirKernel {
     uint32_t inst_count, copy_count;
 
     uint32_t frame_bytes; /* for each group */
+    uint32_t tile_bytes;  /* see VIR_IN_TILES */
     uint32_t exchange;    /* independent: where the frame holds published values */
 
     /* What was true of the thread IR. */
@@ -235,6 +237,11 @@ static inline Shape vir_uniform(const VirKernel *kernel)
 }
 
 #define VIR_VARYING ((Shape){.segment = 1})
+
+static inline bool vir_is_in_memory(const VirSlot *slot)
+{
+    return slot->home == VIR_IN_FRAME || slot->home == VIR_IN_TILES;
+}
 
 static inline bool vir_is_region(const VirBlock *block)
 {

@@ -70,5 +70,15 @@ bool vopt_stream_stores(VirKernel *kernel);
 /* Takes uniform terms, and a scale, off a gather's address, so that 32-bit indices can serve. */
 bool vopt_index_gathers(VirKernel *kernel);
 
+/* ---- Values in memory ---- */
+
+/* Reads a vector from the frame where it is used, so that it takes up no register until then. */
+bool vopt_sink_reads(VirKernel *kernel);
+
+/* Turns the moves and products of a warp's tiles into operations from memory to memory.
+ * Guarantees: no MATRIX_LOAD or MATRIX_STORE is left. Slots may now be written through their
+ *             addresses, so no pass that moves reads of slots may follow. */
+bool vopt_inline_tiles(VirKernel *kernel);
+
 /* Drops what has no effect and no use. */
 bool vopt_remove_dead_code(VirKernel *kernel);

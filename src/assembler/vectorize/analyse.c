@@ -194,7 +194,8 @@ static Shape shape_of_phi(const VectKernel *kernel, const IrInst *phi)
 
 static bool has_shape(const IrInst *inst)
 {
-    return inst->type != IR_VOID || inst->op == IR_LOAD || inst->op == IR_SERVICE;
+    return inst->type != IR_VOID || inst->op == IR_LOAD || inst->op == IR_SERVICE ||
+           inst->op == IR_MATRIX_LOAD;
 }
 
 /* What follows from threadIdx.x alone is the same in each row of a block. */

@@ -1,5 +1,6 @@
 #include "assembler/ir/builder.h"
 #include "assembler/vectorize/steps.h"
+#include "kernel_rt/routines/routines.h"
 
 /* With the block's shape known, signs and ranges follow that the compiler could not assume. */
 static IrInst *fold_by_width(const VectKernel *kernel, IrBuilder *b, IrInst *inst)
@@ -40,6 +41,17 @@ static IrInst *fold_by_threads(const VectKernel *kernel, IrBuilder *b, const IrI
     return ir_binary_imm(b, IR_ADD, ir_binary_imm(b, IR_MUL, thread, step), values[0]);
 }
 
+static bool checks_aligned_rows(const VectKernel *kernel, const IrInst *inst)
+{
+    if (inst->op != IR_SERVICE || inst->service != CUBIN_SERVICE_ALIGNED_ROWS)
+        return false;
+    unsigned needed = trailing_zeros((RowRule){inst->imm}.shared_alignment);
+    for (uint32_t i = 0; i < inst->arg_count; i++)
+        if (shape_alignment(kernel->values[inst->args[i]->id].shape) < needed)
+            return false;
+    return true;
+}
+
 bool vect_fold_by_shape(VectKernel *kernel)
 {
     IrFunc *fn = kernel->fn;
@@ -47,6 +59,11 @@ bool vect_fold_by_shape(VectKernel *kernel)
     vect_require(kernel, ANALYSIS_SHAPES);
     IR_FOR_EACH_BLOCK (block, fn) {
         IR_FOR_EACH_INST (inst, block) {
+            if (checks_aligned_rows(kernel, inst)) {
+                ir_remove(inst);
+                changed = true;
+                continue;
+            }
             IrBuilder b = ir_before(fn, inst);
             IrInst *simpler = fold_by_width(kernel, &b, inst);
             if (!simpler)

@@ -41,6 +41,11 @@ bool vect_fold_by_shape(VectKernel *kernel);
  * Guarantees: each loop makes the same trips; the CFG is unchanged. */
 bool vect_rewrite_inductions(VectKernel *kernel);
 
+/* Makes one product of two narrow ones that share their left factor, and drops the warp's repeated
+ * waits between products.
+ * Guarantees: every thread computes the same bits; the CFG is unchanged. */
+bool vect_pair_products(VectKernel *kernel);
+
 /* Finds the loops that may be waiting for another thread.
  * Needs:      a normal CFG.
  * Guarantees: each such loop gives way to other threads on its back edge, and `polls` is set. */

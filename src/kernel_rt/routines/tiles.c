@@ -1,7 +1,7 @@
 /* mma and wmma.mma: gather each tile from the warp's registers, multiply, and deal the result out.
  * Doubles hold every element and every integer sum exactly. PTX does not say how float sums are
- * rounded; these are rounded once, at the end, but for .f64, which is a chain of fused operations.
- */
+ * rounded. A warp's dense product is a chain of fused operations, as in specialised code; the
+ * others are rounded once, at the end. */
 #include "kernel_rt/routines/tiles.h"
 
 #include <math.h>
@@ -114,16 +114,23 @@ enum { STRIP_ROWS = 8, STRIP_COLUMNS = 8 }; /* every shape's m and n are multipl
 typedef double Strip
     __attribute__((vector_size(STRIP_COLUMNS * sizeof(double)), aligned(sizeof(double))));
 
-/* Each product is exact in a double, so fusing it with the sum changes nothing. */
-VECTORISED static void multiply_strips(TileProduct p, const double *a, const double *b,
-                                       double *sums)
+typedef float FloatStrip __attribute__((vector_size(STRIP_COLUMNS * sizeof(float))));
+
+/* Each product is exact in a double, so fusing it with the sum changes nothing. It has no more bits
+ * than a float, so rounding that sum again gives just what a fused operation on floats would. */
+VECTORISED static void multiply_strips(TileProduct p, bool in_floats, const double *a,
+                                       const double *b, double *sums)
 {
     Strip rows[STRIP_ROWS];
     for (unsigned row = 0; row < STRIP_ROWS; row++)
         rows[row] = *(const Strip *)(sums + row * p.n);
-    for (unsigned k = 0; k < p.k; k++, b += p.n)
+    for (unsigned k = 0; k < p.k; k++, b += p.n) {
         for (unsigned row = 0; row < STRIP_ROWS; row++)
             rows[row] += a[row * p.k + k] * *(const Strip *)b;
+        for (unsigned row = 0; in_floats && row < STRIP_ROWS; row++)
+            rows[row] =
+                __builtin_convertvector(__builtin_convertvector(rows[row], FloatStrip), Strip);
+    }
     for (unsigned row = 0; row < STRIP_ROWS; row++)
         *(Strip *)(sums + row * p.n) = rows[row];
 }
@@ -176,9 +183,10 @@ void tile_multiply(TileProduct p, unsigned tiles, const double *a, const double 
         count_differences(p, a, b, sums);
         return;
     }
+    bool in_floats = p.d != TILE_S32 && !p.strips;
     for (unsigned row = 0; row < tiles * p.m; row += STRIP_ROWS)
         for (unsigned column = 0; column < p.n; column += STRIP_COLUMNS)
-            multiply_strips(p, a + row * p.k, b + row / p.m * p.k * p.n + column,
+            multiply_strips(p, in_floats, a + row * p.k, b + row / p.m * p.k * p.n + column,
                             sums + row * p.n + column);
 }
 
