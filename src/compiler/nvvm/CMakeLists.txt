@@ -17,8 +17,8 @@ set(folder ${PROJECT_BINARY_DIR}/lib/heddle)
 add_custom_command(
   OUTPUT ${folder}/libdevice.bc DEPENDS libdevice.cu math-bitcode ${folder}/math.bc
   DEPFILE libdevice.d VERBATIM
-  COMMAND ${HEDDLE_LLVM_BINDIR}/clang++ -x cuda --cuda-device-only --cuda-gpu-arch=sm_50
-          --cuda-path=/nonexistent -nogpulib -nogpuinc -nostdinc -O2 -ffp-contract=off -fno-builtin
+  COMMAND ${HEDDLE_LLVM_BINDIR}/clang++ -x cuda --cuda-device-only --cuda-gpu-arch=sm_75 --cuda-feature=+ptx63
+          --cuda-path=/nonexistent -nogpulib -nogpuinc -nostdlibinc -ffreestanding -O2 -ffp-contract=off -fno-builtin
           -Xclang -fdenormal-fp-math=dynamic -Wall -Wextra -Werror -I${PROJECT_SOURCE_DIR}/include
           -MD -MF libdevice.d -MT ${folder}/libdevice.bc
           -emit-llvm -c ${CMAKE_CURRENT_SOURCE_DIR}/libdevice.cu -o names.bc

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "compiler/nvvm/stages.h"
+#include "ptx/module.h"
 
 enum { MODE_OPERAND = 1, MODE_COUNT = 4, MAX_OPERANDS = 5 };
 
@@ -108,13 +109,114 @@ static void mark_convergent(Unit *unit)
     VEC_FOR_EACH (call, &instructions) {
         if (!LLVMIsACallInst(*call) || !LLVMIsAInlineAsm(LLVMGetCalledValue(*call)))
             continue;
-        LLVMAddCallSiteAttribute(*call, LLVMAttributeFunctionIndex, attribute_flag(unit, "convergent"));
-        LLVMAddCallSiteAttribute(*call, LLVMAttributeFunctionIndex, attribute_flag(unit, "nomerge"));
+        LLVMAddCallSiteAttribute(*call, LLVMAttributeFunctionIndex,
+                                 attribute_flag(unit, "convergent"));
+        LLVMAddCallSiteAttribute(*call, LLVMAttributeFunctionIndex,
+                                 attribute_flag(unit, "nomerge"));
     }
+}
+
+static bool returns_ignored_pointer(Unit *unit, LLVMValueRef function)
+{
+    LLVMTypeRef type = LLVMGlobalGetValueType(function);
+    bool is_ignored = LLVMIsDeclaration(function) && !LLVMGetIntrinsicID(function) &&
+                      LLVMGetTypeKind(LLVMGetReturnType(type)) == LLVMPointerTypeKind &&
+                      !ptx_is_system_call(value_name(function));
+    Values calls = is_ignored ? value_users(unit->arena, function) : (Values){0};
+    VEC_FOR_EACH (call, &calls) {
+        bool is_plain_call = LLVMIsACallInst(*call) && LLVMGetCalledValue(*call) == function &&
+                             LLVMGetCalledFunctionType(*call) == type;
+        is_ignored &= is_plain_call && !LLVMGetFirstUse(*call);
+    }
+    return is_ignored;
+}
+
+static void redeclare_as_void(Unit *unit, LLVMValueRef function)
+{
+    unsigned count = LLVMCountParams(function);
+    LLVMTypeRef *parameters = ARENA_ARRAY(unit->arena, LLVMTypeRef, count);
+    LLVMValueRef *arguments = ARENA_ARRAY(unit->arena, LLVMValueRef, count);
+    LLVMGetParamTypes(LLVMGlobalGetValueType(function), parameters);
+    LLVMTypeRef type =
+        LLVMFunctionType(LLVMVoidTypeInContext(unit->context), parameters, count, false);
+    const char *name = arena_strdup(unit->arena, value_name(function));
+    value_rename(function, "");
+    LLVMValueRef replacement = LLVMAddFunction(unit->module, name, type);
+    Values calls = value_users(unit->arena, function);
+    VEC_FOR_EACH (call, &calls) {
+        for (unsigned i = 0; i < count; i++)
+            arguments[i] = LLVMGetOperand(*call, i);
+        LLVMPositionBuilderBefore(unit->builder, *call);
+        LLVMBuildCall2(unit->builder, type, replacement, arguments, count, "");
+        LLVMInstructionEraseFromParent(*call);
+    }
+}
+
+/* Numba declares C's void functions as returning a pointer. NVIDIA's LTO lets that pass, but in PTX
+ * a call must match its callee. */
+static void correct_void_declarations(Unit *unit)
+{
+    FOR_EACH_FUNCTION (function, unit->module) {
+        if (returns_ignored_pointer(unit, function))
+            redeclare_as_void(unit, function);
+    }
+}
+
+/* NVVM writes all three extents of a bound on a block's size. */
+static void complete_launch_bounds(Unit *unit)
+{
+    static const char key[] = "nvvm.maxntid";
+    FOR_EACH_FUNCTION (function, unit->module) {
+        LLVMAttributeRef bound =
+            LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, key, strlen(key));
+        unsigned length = 0;
+        const char *extents = bound ? LLVMGetStringAttributeValue(bound, &length) : NULL;
+        if (!extents || memchr(extents, ',', length))
+            continue;
+        extents = arena_printf(unit->arena, "%.*s,1,1", (int)length, extents);
+        bound =
+            LLVMCreateStringAttribute(unit->context, key, strlen(key), extents, strlen(extents));
+        LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex, bound);
+    }
+}
+
+static LLVMValueRef add_global(Unit *unit, const char *name, LLVMLinkage linkage,
+                               LLVMValueRef value)
+{
+    LLVMValueRef global = LLVMAddGlobal(unit->module, LLVMTypeOf(value), name);
+    LLVMSetInitializer(global, value);
+    LLVMSetLinkage(global, linkage);
+    return global;
+}
+
+/* ptxgen leaves in constant memory only what our headers have annotated as __constant__. */
+static void annotate_constants(Unit *unit)
+{
+    static const char word[] = "heddle.constant";
+    LLVMTypeRef pointer = LLVMPointerTypeInContext(unit->context, ADDRESS_SPACE_GENERIC);
+    LLVMValueRef text = NULL, none = LLVMConstNull(pointer);
+    Values entries = {0};
+    FOR_EACH_GLOBAL (global, unit->module) {
+        if (LLVMGetPointerAddressSpace(LLVMTypeOf(global)) != ADDRESS_SPACE_CONSTANT)
+            continue;
+        text =
+            text
+                ?: add_global(unit, "", LLVMPrivateLinkage,
+                              LLVMConstStringInContext2(unit->context, word, strlen(word), false));
+        LLVMValueRef fields[] = {LLVMConstAddrSpaceCast(global, pointer), text, none, none, none};
+        VEC_PUSH(unit->arena, &entries,
+                 LLVMConstStructInContext(unit->context, fields, ARRAY_LEN(fields), false));
+    }
+    if (entries.count)
+        add_global(unit, "llvm.global.annotations", LLVMAppendingLinkage,
+                   LLVMConstArray2(LLVMTypeOf(entries.items[0]), entries.items, entries.count));
 }
 
 bool dialect_translate(Unit *unit)
 {
+    annotate_constants(unit);
+    correct_void_declarations(unit);
+    complete_launch_bounds(unit);
     mark_convergent(unit);
     replace_used_list(unit);
     for (size_t i = 0; i < ARRAY_LEN(renamed); i++)

@@ -1,9 +1,11 @@
 /* libdevice: the functions that NVVM IR calls as __nv_NAME. Each calls the function that CUDA C++
  * has for the same job. */
 #define __HEDDLE_RTC__ 1 /* no header of the host's */
-#include "heddle/convert.h"
-#include "heddle/integer.h"
 #include "heddle/math.h"
+
+extern "C" __attribute__((device)) void __assertfail(const char *, const char *, unsigned,
+                                                     const char *, __SIZE_TYPE__);
+#include "heddle/groups/base.h"
 
 typedef unsigned uint;
 typedef long long llong;
@@ -127,3 +129,16 @@ AS2(min, min, int, int) AS2(umin, min, uint, uint)
 AS2(max, max, int, int) AS2(umax, max, uint, uint)
 AS2(llmin, min, llong, llong) AS2(ullmin, min, ullong, ullong)
 AS2(llmax, max, llong, llong) AS2(ullmax, max, ullong, ullong)
+
+/* ---- The grid's barrier, which NVIDIA keeps in libcudadevrt ---- */
+
+extern "C" __device__ ullong cudaCGGetIntrinsicHandle(int)
+{
+    return ullong(__heddle::__this_grid_workspace());
+}
+
+extern "C" __device__ int cudaCGSynchronize(ullong, uint)
+{
+    __heddle::__wait_for_grid(__heddle::__arrive_at_grid());
+    return 0;
+}

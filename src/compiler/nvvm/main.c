@@ -48,7 +48,7 @@ static bool compile(Unit *unit, const Settings *settings)
         .max_registers = settings->max_registers,
         .wants_newest_ptx = true,
     };
-    if (settings->fuses)
+    if (settings->fuses && settings->optimisation)
         dialect_allow_fusion(unit);
     if (settings->flushes_subnormals)
         dialect_flush_subnormals(unit);
@@ -68,8 +68,7 @@ static nvvmResult answer(Unit *unit, const Text *request)
         return result;
     if (!dialect_translate(unit))
         return NVVM_ERROR_INVALID_IR;
-    return compile(unit, &settings) ? NVVM_SUCCESS
-                                                              : NVVM_ERROR_COMPILATION;
+    return compile(unit, &settings) ? NVVM_SUCCESS : NVVM_ERROR_COMPILATION;
 }
 
 int main(void)

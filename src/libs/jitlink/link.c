@@ -1,4 +1,5 @@
 /* nvJitLink over the PTX linker. What it gives as a cubin is PTX, which either device can load. */
+#include <ar.h>
 #include <cuda.h>
 #include <fcntl.h>
 #include <nvJitLink.h>
@@ -117,13 +118,16 @@ typedef struct Input {
     size_t size;
 } Input;
 
+static bool is_archive(const Input *input)
+{
+    return input->size >= SARMAG && memcmp(input->data, ARMAG, SARMAG) == 0;
+}
+
 static nvJitLinkResult add_ptx(Link *link, const Input *input, const char *text, size_t size)
 {
     Arena *arena = &link->arena;
-    bool is_archive =
-        input->size >= strlen("!<arch>") && memcmp(input->data, "!<arch>", strlen("!<arch>")) == 0;
     PtxLinkInput ptx = {arena_strdup(arena, input->name), arena_strndup(arena, text, size), size,
-                        is_archive};
+                        is_archive(input)};
     if (!ptx_parse_for_linking(arena, &link->log, ptx.name, ptx.text, ptx.size))
         return NVJITLINK_ERROR_PTX_COMPILE;
     VEC_PUSH(arena, &link->inputs, ptx);
@@ -148,7 +152,8 @@ static nvJitLinkResult add_input(Link *link, const void *argument)
         has_ptx = true;
         result = add_ptx(link, input, ptx.data, ptx.size);
     }
-    if (has_ptx)
+    /* Our libcudadevrt.a is empty. */
+    if (has_ptx || (is_archive(input) && input->size == SARMAG))
         return result;
     diag_error(&link->log, NOWHERE, "%s holds no PTX, which is all that Heddle can link",
                input->name);
