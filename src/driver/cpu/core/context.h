@@ -9,7 +9,8 @@ typedef struct DeviceHeap DeviceHeap;
 
 /* A context's queues, which are sched/queue.c's. */
 typedef struct QueueGroup {
-    struct Queue *first, *legacy;
+    struct Queue *first_busy, *legacy;
+    uint64_t listings;
 } QueueGroup;
 
 struct CUctx_st {

@@ -53,27 +53,40 @@ Queue *queue_create(QueueGroup *group, QueueKind kind, int priority)
                      .kind = kind,
                      .group = group,
                      .wake_ticket = FOREVER};
-    scheduler_lock();
-    queue->next = group->first;
-    if (queue->next)
-        queue->next->previous = queue;
-    group->first = queue;
-    if (kind == QUEUE_LEGACY)
+    if (kind == QUEUE_LEGACY) {
+        scheduler_lock();
         group->legacy = queue;
-    scheduler_unlock();
+        scheduler_unlock();
+    }
     return queue;
 }
 
-static void leave_group_if_spent(Queue *queue)
+/* Only queues with work are listed, so idle streams cost nothing. */
+static void list_as_busy(Queue *queue)
+{
+    QueueGroup *group = queue->group;
+    queue->busy_since = ++group->listings;
+    queue->previous = NULL;
+    queue->next = group->first_busy;
+    if (queue->next)
+        queue->next->previous = queue;
+    group->first_busy = queue;
+}
+
+static void unlist(Queue *queue)
+{
+    *(queue->previous ? &queue->previous->next : &queue->group->first_busy) = queue->next;
+    if (queue->next)
+        queue->next->previous = queue->previous;
+    queue->busy_since = 0;
+}
+
+static void free_if_spent(Queue *queue)
 {
     if (!queue->released || queue->head)
         return;
-    QueueGroup *group = queue->group;
-    *(queue->previous ? &queue->previous->next : &group->first) = queue->next;
-    if (queue->next)
-        queue->next->previous = queue->previous;
-    if (group->legacy == queue)
-        group->legacy = NULL;
+    if (queue->group->legacy == queue)
+        queue->group->legacy = NULL;
     point_release(end_of(queue));
 }
 
@@ -81,7 +94,7 @@ void queue_release(Queue *queue)
 {
     scheduler_lock();
     queue->released = true;
-    leave_group_if_spent(queue);
+    free_if_spent(queue);
     scheduler_unlock();
 }
 
@@ -124,7 +137,8 @@ static void advance(Queue *queue)
         if (op->class->finish)
             op->class->finish(op);
     }
-    leave_group_if_spent(queue);
+    unlist(queue);
+    free_if_spent(queue);
 }
 
 void queue_complete(Op *op)
@@ -140,8 +154,10 @@ static void append(Queue *queue, Op *op)
     queue->submitted++;
     *(queue->head ? &queue->tail->next : &queue->head) = op;
     queue->tail = op;
-    if (queue->head == op)
-        advance(queue);
+    if (queue->head != op)
+        return;
+    list_as_busy(queue);
+    advance(queue);
 }
 
 static bool append_wait(Queue *queue, Point point)
@@ -169,7 +185,8 @@ static bool append_implicit_waits(Queue *queue)
     Queue *legacy = queue->group->legacy;
     if (queue->kind == QUEUE_BLOCKING && legacy)
         return await_once(queue, legacy, &queue->awaited_legacy);
-    for (Queue *other = queue == legacy ? queue->group->first : NULL; other; other = other->next)
+    for (Queue *other = queue == legacy ? queue->group->first_busy : NULL; other;
+         other = other->next)
         // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): a queue in the group holds itself
         if (other->kind == QUEUE_BLOCKING && !await_once(queue, other, &other->awaited_by_legacy))
             return false;
@@ -216,9 +233,9 @@ bool queue_is_idle(Queue *queue)
 {
     scheduler_lock();
     bool idle = !queue->head;
-    for (Queue *other = queue->kind == QUEUE_LEGACY ? queue->group->first : NULL; other;
+    for (Queue *other = queue->kind == QUEUE_LEGACY ? queue->group->first_busy : NULL; other;
          other = other->next)
-        idle &= other->kind != QUEUE_BLOCKING || !other->head;
+        idle &= other->kind != QUEUE_BLOCKING;
     scheduler_unlock();
     return idle;
 }
@@ -311,18 +328,28 @@ static Point after_last_borrower(Queue *queue, uint64_t devices)
     return point;
 }
 
+/* The list is in descending order of `busy_since`. */
+static Queue *next_busy(const QueueGroup *group, const Queue *last, uint64_t last_since)
+{
+    Queue *queue = last->busy_since == last_since ? last->next : group->first_busy;
+    while (queue && queue->busy_since >= last_since)
+        queue = queue->next;
+    return queue;
+}
+
 /* Other threads may go on adding work, so each queue is waited for once, as it stands when the walk
- * reaches it. New queues join at the front. With no devices, it waits for everything. */
+ * reaches it. One that has been idle since the walk began has nothing left from before. With no
+ * devices, it waits for everything. */
 static void wait_for_each(QueueGroup *group, uint64_t devices)
 {
     scheduler_lock();
-    for (Queue *queue = group->first; queue;) {
+    for (Queue *queue = group->first_busy; queue;) {
         // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): a queue in the group holds itself
         Point end = point_retain(devices ? after_last_borrower(queue, devices) : end_of(queue));
+        uint64_t since = queue->busy_since;
         wait_locked(end);
         // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): `end` holds the queue
-        bool gone = queue->released && !queue->head;
-        queue = gone ? group->first : queue->next;
+        queue = next_busy(group, queue, since);
         point_release(end);
     }
     scheduler_unlock();

@@ -13,7 +13,8 @@ struct Queue {
     QueueKind kind;
     bool released, is_held;
     QueueGroup *group;
-    Queue *previous, *next; /* in the group */
+    Queue *previous, *next; /* among the group's busy queues */
+    uint64_t busy_since;    /* the group's count of listings at that time; 0 while it is idle */
 
     /* What the implicit waits between this queue and the legacy one already cover. */
     uint64_t awaited_legacy, awaited_by_legacy;
