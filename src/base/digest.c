@@ -97,11 +97,26 @@ Digest digest_of(const void *bytes, size_t size)
     return hasher_finish(&hasher);
 }
 
+static const char hex_digits[] = "0123456789abcdef";
+
 void digest_to_hex(const Digest *digest, char hex[DIGEST_HEX_SIZE])
 {
     for (size_t i = 0; i < DIGEST_SIZE; i++) {
-        hex[2 * i] = "0123456789abcdef"[digest->bytes[i] >> 4];
-        hex[2 * i + 1] = "0123456789abcdef"[digest->bytes[i] & 15];
+        hex[2 * i] = hex_digits[digest->bytes[i] >> 4];
+        hex[2 * i + 1] = hex_digits[digest->bytes[i] & 15];
     }
     hex[DIGEST_HEX_SIZE - 1] = '\0';
+}
+
+bool digest_from_hex(const char *hex, Digest *digest)
+{
+    size_t length = strspn(hex, hex_digits);
+    if (length != DIGEST_HEX_SIZE - 1 || hex[length])
+        return false;
+    for (size_t i = 0; i < length; i++) {
+        unsigned high = i % 2 ? digest->bytes[i / 2] : 0;
+        digest->bytes[i / 2] =
+            (unsigned char)(high << 4 | (strchr(hex_digits, hex[i]) - hex_digits));
+    }
+    return true;
 }

@@ -24,3 +24,4 @@ Digest hasher_finish(Hasher *hasher);
 
 Digest digest_of(const void *bytes, size_t size);
 void digest_to_hex(const Digest *digest, char hex[DIGEST_HEX_SIZE]);
+bool digest_from_hex(const char *hex, Digest *digest);

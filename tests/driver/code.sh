@@ -3,7 +3,7 @@
 . "$HERE/driver.bash"
 busy=(./app 200 40000)
 
-nvcc "$HERE/sums.cu" -o app
+nvcc "$HERE/sums.cu" --cpu-block none -o app
 wrap_assembler ""
 expect_right ./app
 expect_equal "$(cat assembled)" ""
@@ -18,17 +18,66 @@ expect_right "${busy[@]}"
 expect_equal "$(wc -l <assembled)" 1
 
 # The code may change in the middle of a launch; the order of its blocks may not.
-nvcc "$HERE/swizzle.cu" -o swizzle
+nvcc "$HERE/swizzle.cu" --cpu-block none -o swizzle
 expect_equal "$(./swizzle long)" "0 wrong"
 
-# An assembler that never answers holds up neither the program nor its end, and is not left behind.
-wrap_assembler "echo \$\$ >'$PWD/pid'; exec sleep 1000"
-expect_right timeout 200 ./app 10 40000
-for _ in {1..100}; do
-    grep -qs '^State:.S' "/proc/$(cat pid)/status" || break
-    sleep 0.1
+# A slow assembler holds up neither the program nor its pipes. Its work still reaches the cache.
+rm -r cache
+mkfifo go over
+wrap_assembler "exec 9>'$PWD/over'; read -r _ <'$PWD/go'"
+cat over &
+expect_equal "$(timeout 200 ./app 10 40000 2>&1)" right
+echo >go
+wait $!
+: >assembled
+HEDDLE_SPECIALIZE=always expect_right timeout 200 ./app
+expect_equal "$(cat assembled)" ""
+
+# Of two assemblers with one job, the second waits and takes the first one's result.
+key=$(printf 'a%.0s' {1..64})
+as=("$HEDDLE_BUILD/libexec/heddle/heddle-as" --cache "$key" --no-kernels)
+nvcc -ptx "$HERE/sums.cu"
+mkfifo source
+"${as[@]}" source -o first.so &
+exec 3>source
+"${as[@]}" no-such-file -o second.so 3>&- &
+until [ -n "$(find /proc/$!/fd -lname "*/lock-$key")" ]; do sleep 0.01; done
+cat sums.ptx >&3
+exec 3>&-
+wait
+cmp first.so second.so
+
+# Block shapes that are constants in the host's code are specialised for in the build.
+cat >shapes.cu <<'END'
+#include <cstdlib>
+#include <string>
+template <int N> __global__ void k(int *x) { x[blockIdx.x * blockDim.x + threadIdx.y] = N; }
+int threads = 96;
+int main(int argc, char **argv)
+{
+    int *x, side = 8;
+    std::string unwinds = argv[0];
+    cudaMalloc(&x, 1 << 20);
+    dim3 block(2 * side, side);
+    k<1><<<argc, block>>>(x);
+    k<2><<<1000, threads>>>(argc ? x : nullptr);
+    k<3><<<1, 64>>>(x);
+    k<4><<<1000, argc>>>(x);
+    return cudaDeviceSynchronize();
+}
+END
+shapes() {
+    "$HEDDLE" dump "$1" | sed -n 's/.*block=//p' | sort | paste -sd ' '
+}
+for level in -O0 -O3; do
+    nvcc $level shapes.cu -o shapes
+    expect_equal "$(shapes shapes)" "16,8,1 kernel=_Z1kILi1EEvPi 96,1,1 kernel=_Z1kILi2EEvPi"
 done
-! grep -qs '^State:.S' "/proc/$(cat pid)/status" || fail "the assembler outlives the program"
+wrap_assembler ""
+HEDDLE_SPECIALIZE=always expect_status 0 ./shapes
+expect_equal "$(grep -o 'ILi.' assembled | paste -sd ' ')" "ILi3 ILi4"
+nvcc --cpu-block none -c shapes.cu
+expect_equal "$(shapes shapes.o)" ""
 
 # With no LLVM the assembler cannot start, and the embedded code serves.
 wrap_assembler "echo 'cannot open libLLVM.so' >&2; exit 127"

@@ -1,4 +1,4 @@
-heddle_module(as DEPENDS codegen pipeline)
+heddle_module(as DEPENDS cache codegen pipeline)
 heddle_program(heddle-as libexec/heddle DEPENDS as)
 # The cache tells assemblers apart by this.
 target_link_options(heddle-as PRIVATE LINKER:--build-id)

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "assembler/as/assemble.h"
+#include "assembler/as/claim.h"
 #include "assembler/as/link.h"
 #include "base/descriptor.h"
 #include "base/file.h"
@@ -22,6 +23,7 @@ typedef struct Job {
     Diag diag;
     AsOptions options;
     const char *input, *name, *output;
+    const Digest *cache_key; /* or NULL */
     bool lists_passes, shows_help;
     bool succeeded, is_refused;
 } Job;
@@ -94,6 +96,14 @@ static bool set_must_run(const OptionUse *use)
     return true;
 }
 
+static bool set_cache_key(const OptionUse *use)
+{
+    Job *job = use->target;
+    Digest *key = ARENA_NEW(job->arena, Digest);
+    job->cache_key = key;
+    return digest_from_hex(use->value, key) || option_refuse_value(use, "64 hexadecimal digits");
+}
+
 #define AT(member) offsetof(Job, member)
 static const Option rows[] = {
     {"output", "o", "FILE", option_set_string, AT(output), "where to write the result"},
@@ -111,6 +121,8 @@ static const Option rows[] = {
      "instrument for the checker or the profiler"},
     {"name", NULL, "NAME", option_set_string, AT(name),
      "call the input this, in messages and line tables"},
+    {"cache", NULL, "KEY", set_cache_key, 0,
+     "also store the result in the cache, even if the caller ends first"},
     {"unordered", NULL, NULL, option_set_flag, AT(options.target.unordered),
      "leave the order of warps to the driver"},
     {"debug", "g", NULL, option_set_flag, AT(options.target.debug), "generate code for a debugger"},
@@ -174,10 +186,10 @@ static bool write_output(const char *path, const Text *out)
                                   : file_write(path, out->bytes, out->length);
 }
 
-static bool assemble(Job *job)
+static bool assemble(Job *job, Text *out)
 {
     Diag *diag = &job->diag;
-    Text ptx = {.arena = job->arena}, out = {.arena = job->arena};
+    Text ptx = {.arena = job->arena};
     bool is_piped = strcmp(job->input, "-") == 0;
     const char *path = is_piped ? PROCESS_STDIN_PATH : job->input;
     struct stat file;
@@ -187,18 +199,29 @@ static bool assemble(Job *job)
     if (!file_read(path, &ptx))
         return diag_error(diag, NOWHERE, "cannot read '%s': %s", job->input, strerror(errno));
     const char *name = is_piped ? "<ptx>" : job->input;
-    if (!as_assemble(diag, &job->options, job->name ? job->name : name, &ptx, &out))
-        return false;
-    if (job->options.output == AS_OBJECT && !as_link(diag, &out))
-        return false;
-    return write_output(job->output, &out) ||
-           diag_error(diag, NOWHERE, "cannot write '%s': %s", job->output, strerror(errno));
+    return as_assemble(diag, &job->options, job->name ? job->name : name, &ptx, out) &&
+           (job->options.output != AS_OBJECT || as_link(diag, out));
+}
+
+static bool assemble_into_cache(Job *job, Text *out)
+{
+    CacheClaim claim;
+    ClaimResult claimed = as_claim(job->cache_key, &claim, out);
+    if (claimed != CLAIM_ASSEMBLE)
+        return claimed == CLAIM_FOUND;
+    bool is_made = assemble(job, out);
+    cache_fulfil(&claim, is_made ? out->bytes : NULL, out->length);
+    return is_made;
 }
 
 static void *run_job(void *argument)
 {
     Job *job = argument;
-    job->succeeded = assemble(job);
+    Text out = {.arena = job->arena};
+    if (job->cache_key ? assemble_into_cache(job, &out) : assemble(job, &out))
+        job->succeeded =
+            write_output(job->output, &out) ||
+            diag_error(&job->diag, NOWHERE, "cannot write '%s': %s", job->output, strerror(errno));
     return NULL;
 }
 

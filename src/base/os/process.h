@@ -13,6 +13,7 @@ typedef struct ProcessSpec {
     const char *const *environment; /* NULL for this process's */
     const int *streams;             /* its input, output and errors; -1 or NULL for ours */
     const sigset_t *blocked;        /* NULL for no signal */
+    bool may_outlive;               /* for process_run: it calls process_outlive_caller */
 } ProcessSpec;
 
 /* Starts an ordinary child, which the caller waits for. Returns 0 or an errno value. */
@@ -26,9 +27,14 @@ typedef struct ProcessResult {
 } ProcessResult;
 
 /* Runs a program to its end, with `input` as its stdin. Library code may call this: the process
- * gets no SIGCHLD, its own wait() finds no child, and the program is killed if the process ends. */
+ * gets no SIGCHLD, its own wait() finds no child, and the program holds none of its files.
+ * If the process ends, the program is killed, unless it may outlive it. */
 ProcessResult process_run(const ProcessSpec *spec, const void *input, size_t size);
 void process_result_free(ProcessResult *result);
+
+/* For a program that was run with `may_outlive`: it is killed this long after its caller ends. */
+void process_outlive_caller(unsigned seconds);
+bool process_caller_has_ended(void);
 
 /* The name under which a program can open its own stdin as a file. */
 #define PROCESS_STDIN_PATH "/proc/self/fd/0"

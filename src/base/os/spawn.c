@@ -14,6 +14,9 @@
 
 enum { STREAM_COUNT = 3, KEEPER_STACK_BYTES = 64 << 10, KERNEL_SIGSET_BYTES = 8 };
 
+/* Tells a program that may outlive its caller that the caller has ended. */
+enum { CALLER_ENDED = SIGHUP };
+
 /* The same as clone, but ThreadSanitizer does not intercept it and take it for a fork. */
 int __clone(int (*run)(void *), void *stack_top, int flags, void *argument, ...);
 
@@ -27,15 +30,20 @@ typedef struct Spawn {
 
 static void spawn_prepare(Spawn *spawn, const ProcessSpec *spec)
 {
-    sigset_t none;
-    sigemptyset(&none);
+    sigset_t blocked;
+    sigemptyset(&blocked);
+    if (spec->blocked)
+        blocked = *spec->blocked;
+    /* The signal stays pending until the program is ready for it. */
+    if (spec->may_outlive)
+        sigaddset(&blocked, CALLER_ENDED);
     *spawn = (Spawn){.spec = spec, .parent = getpid()};
     posix_spawn_file_actions_init(&spawn->files);
     for (int i = 0; spec->streams && i < STREAM_COUNT; i++)
         if (spec->streams[i] >= 0)
             posix_spawn_file_actions_adddup2(&spawn->files, spec->streams[i], i);
     posix_spawnattr_init(&spawn->attributes);
-    posix_spawnattr_setsigmask(&spawn->attributes, spec->blocked ? spec->blocked : &none);
+    posix_spawnattr_setsigmask(&spawn->attributes, &blocked);
     posix_spawnattr_setflags(&spawn->attributes, POSIX_SPAWN_SETSIGMASK);
 }
 
@@ -81,8 +89,12 @@ static int keep(void *argument)
     const uint64_t awaited = 1 << (SIGCHLD - 1) | 1 << (SIGTERM - 1);
     while (!spawn->error && syscall(SYS_wait4, child, &spawn->status, WNOHANG, NULL) == 0) {
         long signal = syscall(SYS_rt_sigtimedwait, &awaited, NULL, NULL, KERNEL_SIGSET_BYTES);
-        if (signal == SIGTERM && syscall(SYS_getppid) != spawn->parent)
-            syscall(SYS_kill, child, SIGKILL);
+        if (signal != SIGTERM || syscall(SYS_getppid) == spawn->parent)
+            continue;
+        /* The keeper must not linger: it holds the process's memory and open files. */
+        syscall(SYS_kill, child, spawn->spec->may_outlive ? CALLER_ENDED : SIGKILL);
+        if (spawn->spec->may_outlive)
+            break;
     }
     return 0;
 }
@@ -151,6 +163,34 @@ void process_result_free(ProcessResult *result)
 {
     free(result->output);
     free(result->messages);
+}
+
+static unsigned seconds_after_caller;
+static volatile sig_atomic_t caller_has_ended;
+
+static void on_caller_ended(int signal)
+{
+    (void)signal;
+    if (!caller_has_ended)
+        alarm(seconds_after_caller);
+    caller_has_ended = true;
+}
+
+void process_outlive_caller(unsigned seconds)
+{
+    seconds_after_caller = seconds;
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+    sigaction(CALLER_ENDED,
+              &(struct sigaction){.sa_handler = on_caller_ended, .sa_flags = SA_RESTART}, NULL);
+    sigset_t ended;
+    sigemptyset(&ended);
+    sigaddset(&ended, CALLER_ENDED);
+    pthread_sigmask(SIG_UNBLOCK, &ended, NULL);
+}
+
+bool process_caller_has_ended(void)
+{
+    return caller_has_ended;
 }
 
 void process_replace_with_image(const void *image, size_t size, char *const *words)

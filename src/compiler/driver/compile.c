@@ -15,6 +15,7 @@ typedef struct {
     const char *object_name; /* as the user will know it */
     Module *module;
     Steps front_ends;
+    Product cpu_ptx; /* if cubins are made of it */
 } Unit;
 
 /* Differs between files, and between two compilations of one file, and not between two builds. */
@@ -128,8 +129,10 @@ static void add_device_images(Unit *unit, Product ptx, const Target *target)
     if (target != target_for_cpu(options) || (options->phase == PHASE_CUBIN && options->ptxas))
         return;
     Product cpu_ptx = make_cpu_ptx(unit, ptx, target->virtual);
-    if (!unit->module->relocatable)
-        images_add_cpu_cubins(build, unit->module, cpu_ptx, target->virtual.number);
+    if (unit->module->relocatable)
+        return;
+    unit->cpu_ptx = cpu_ptx;
+    images_add_cpu_cubins(build, unit->module, cpu_ptx, target->virtual.number);
 }
 
 static void plan_device_code(Unit *unit)
@@ -168,6 +171,18 @@ static void name_coverage_files(Unit *unit, Step *step)
                 arena_printf(build->arena, "-coverage-data-file=%.*s.gcda", length, object));
 }
 
+static void specialise_for_launches(Unit *unit, Step *host_fix_ups)
+{
+    Build *build = unit->build;
+    const Options *options = build->options;
+    if (!unit->cpu_ptx.path || options->blocks.count || options->no_blocks || options->device_debug)
+        return;
+    Product shapes = {build_scratch(build, ".shapes"), host_fix_ups};
+    COMMAND_ADD(build, shapes.step, "--shapes", shapes.path);
+    images_add_launched_cubins(build, unit->module, unit->cpu_ptx,
+                               target_for_cpu(options)->virtual.number, shapes);
+}
+
 static Product plan_host_code(Unit *unit)
 {
     Build *build = unit->build;
@@ -186,6 +201,7 @@ static Product plan_host_code(Unit *unit)
     /* The C++ compiler's own debug information would clash with it. */
     if (build->options->writes_host_source)
         COMMAND_ADD(build, mended.step, "--strip-debug");
+    specialise_for_launches(unit, mended.step);
 
     Product object = {build_scratch(build, ".o"), plan_add(build, mended.step)};
     front_end_start_command(build, object.step);
@@ -229,18 +245,18 @@ static Product plan_product(Unit *unit)
     plan_device_code(unit);
     if (options->phase == PHASE_PTX || options->phase == PHASE_CUBIN)
         return VEC_LAST(&unit->module->images).product;
-    Product fatbin = images_pack(build, unit->module);
     if (options->phase == PHASE_FATBIN)
-        return fatbin;
+        return images_pack(build, unit->module);
+    Product host = plan_host_code(unit), fatbin = images_pack(build, unit->module);
     if (options->writes_host_source)
-        return host_source_plan(build, plan_host_code(unit), fatbin, unit->module->relocatable);
-    return images_embed(build, plan_host_code(unit), fatbin, unit->module->relocatable);
+        return host_source_plan(build, host, fatbin, unit->module->relocatable);
+    return images_embed(build, host, fatbin, unit->module->relocatable);
 }
 
 Product compile_plan(Build *build, const Input *input, const char *object_name)
 {
     const Options *options = build->options;
-    Unit unit = {build, input, object_name, ARENA_NEW(build->arena, Module), {0}};
+    Unit unit = {build, input, object_name, .module = ARENA_NEW(build->arena, Module)};
     unit.module->name = input->path;
     unit.module->debug = options->device_debug;
     if (options->relocatable == SETTING_ON && options->phase != PHASE_CUBIN) {

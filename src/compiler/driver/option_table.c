@@ -151,26 +151,35 @@ static bool add_gencode(const OptionUse *use)
     return true;
 }
 
-static bool add_block_shape(const OptionUse *use)
+bool block_shape_parse(Arena *arena, const char *text, BlockShape *block)
 {
-    Options *options = use->target;
-    const char *value = use->value;
-    BlockShape block = {.shape = {1, 1, 1}};
-    const char *colon = strrchr(value, ':'), *at = colon ? colon + 1 : value;
+    *block = (BlockShape){.shape = {1, 1, 1}};
+    const char *colon = strrchr(text, ':'), *at = colon ? colon + 1 : text;
     if (colon)
-        block.kernel = arena_strndup(options->arena, value, colon - value);
+        block->kernel = arena_strndup(arena, text, colon - text);
     uint64_t threads = 1;
     for (int axis = 0; axis < 3 && (axis == 0 || *at == ',' || *at == 'x'); axis++) {
         at += axis > 0;
         size_t digits = strspn(at, "0123456789");
-        block.shape[axis] = digits > 0 && digits <= 4 ? strtoul(at, NULL, 10) : 0;
-        threads *= block.shape[axis];
+        block->shape[axis] = digits > 0 && digits <= 4 ? strtoul(at, NULL, 10) : 0;
+        threads *= block->shape[axis];
         at += digits;
     }
-    if (*at || threads == 0 || threads > 1024)
+    return !*at && threads >= 1 && threads <= 1024;
+}
+
+static bool add_block_shape(const OptionUse *use)
+{
+    Options *options = use->target;
+    BlockShape block;
+    if (strcmp(use->value, "none") == 0) {
+        options->no_blocks = true;
+        return true;
+    }
+    if (!block_shape_parse(options->arena, use->value, &block))
         return diag_error(options->diag, NOWHERE,
                           "--cpu-block takes [KERNEL:]X[,Y[,Z]] with 1 to 1024 threads, not '%s'",
-                          value);
+                          use->value);
     VEC_PUSH(options->arena, &options->blocks, block);
     return true;
 }
@@ -315,7 +324,7 @@ static const Option rows[] = {
     {"list-gpu-arch", "arch-ls", NULL, FIELD(FLAG, list_virtual), "list the virtual architectures"},
     {"list-gpu-code", "code-ls", NULL, FIELD(FLAG, list_real), "list the real architectures"},
     {"cpu", NULL, "CPU,...", FIELD(LIST, cpus), "embed cubins for: native, x86-64, x86-64-v2, -v3, -v4, arm64; or none"},
-    {"cpu-block", NULL, "[KERNEL:]X[,Y[,Z]]", CALL(add_block_shape), "also embed cubins specialised for a block shape"},
+    {"cpu-block", NULL, "[KERNEL:]X[,Y[,Z]]", CALL(add_block_shape), "specialise cubins for this block shape, or none, and not for the launches' constant ones"},
     {"ptxas", NULL, "PROGRAM", FIELD(STRING, ptxas), "embed GPU cubins made by NVIDIA's assembler"},
 
     HEADING("Device code"),

@@ -91,6 +91,7 @@ typedef struct {
     const char *ptxas;
     Words ptxas_options, cpus;
     VEC(BlockShape) blocks;
+    bool no_blocks; /* not even for the shapes that launches have as constants */
 
     bool precompile, verbose, dry_run, keep, no_warnings, warnings_are_errors, crossings_are_errors;
     const char *keep_folder;
@@ -104,6 +105,9 @@ typedef struct {
 
 /* `options` starts zeroed but for its arena and diag. Reports the first fault. */
 bool options_parse(Options *options, const Words *words);
+
+/* Reads "[KERNEL:]X[,Y[,Z]]", which must have 1 to 1024 threads. */
+bool block_shape_parse(Arena *arena, const char *text, BlockShape *block);
 
 /* Splits at blanks, and at commas if asked to, minding quotes and backslashes as a shell does. */
 void words_split(Arena *arena, Words *words, const char *text, bool at_commas);

@@ -67,12 +67,19 @@ typedef struct {
 } Module;
 
 void images_add(Build *build, Module *module, FatbinKind kind, unsigned arch, Product product);
-/* Each adds what the options ask to be made of the PTX. */
-void images_add_cpu_cubins(Build *build, Module *module, Product ptx, unsigned arch);
+/* Adds what the options ask to be made of the PTX. */
 void images_add_nvidia_cubins(Build *build, Module *module, Product ptx, const Target *target);
 Product images_pack(Build *build, const Module *module);
 /* Fills the object's fatbin section, if it has one. */
 Product images_embed(Build *build, Product object, Product fatbin, bool relocatable);
+
+/* cpu_cubins.c */
+
+/* Adds generic code, and what --cpu-block asks for. */
+void images_add_cpu_cubins(Build *build, Module *module, Product ptx, unsigned arch);
+/* Adds specialised code for the first few of `shapes`, which has a line for each. */
+void images_add_launched_cubins(Build *build, Module *module, Product ptx, unsigned arch,
+                                Product shapes);
 
 /* host_source.c */
 

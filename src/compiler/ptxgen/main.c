@@ -19,7 +19,7 @@
 #define NEWEST_PTX_OPTION "newest-ptx"
 
 typedef struct {
-    const char *id, *cpu_output;
+    const char *id, *cpu_output, *shapes_output;
     bool static_template_stubs, strips_debug;
     DeviceOptions device;
     VEC(const char *) llvm;
@@ -71,6 +71,7 @@ static bool add_llvm_option(const OptionUse *use)
 static const Option option_rows[] = {
     {"id", NULL, "ID", FIELD(string, id), "host: the name of a relocatable module"},
     {"static-template-stubs", NULL, NULL, FIELD(flag, static_template_stubs), "host: each file keeps its own kernel templates"},
+    {"shapes", NULL, "FILE", FIELD(string, shapes_output), "host: list the launches' constant block shapes"},
     {"strip-debug", NULL, NULL, FIELD(flag, strips_debug), "host: drop all debug information"},
     {"target", NULL, "sm_NN", FIELD(string, device.target), "the architecture"},
     {"cpu-ptx", NULL, "FILE", FIELD(string, cpu_output), "also write PTX for the CPU"},
@@ -107,6 +108,12 @@ static bool read_module(Unit *unit, const char *path)
     return !LLVMParseBitcodeInContext2(unit->context, buffer, &unit->module);
 }
 
+static bool write_text(Unit *unit, const char *path, Text text)
+{
+    return file_write(path, text_string(&text), text.length) ||
+           diag_error(unit->diag, NOWHERE, "cannot write '%s': %s", path, strerror(errno));
+}
+
 static bool run_host(Unit *unit, const Options *options, const char *output)
 {
     if (!coordinates_check_host(unit))
@@ -117,8 +124,10 @@ static bool run_host(Unit *unit, const Options *options, const char *output)
     host_prepare(unit, options->id);
     if (options->strips_debug)
         LLVMStripModuleDebugInfo(unit->module);
-    return LLVMWriteBitcodeToFile(unit->module, output) == 0 ||
-           diag_error(unit->diag, NOWHERE, "cannot write '%s'", output);
+    if (LLVMWriteBitcodeToFile(unit->module, output) != 0)
+        return diag_error(unit->diag, NOWHERE, "cannot write '%s'", output);
+    return !options->shapes_output ||
+           write_text(unit, options->shapes_output, launches_list_shapes(unit));
 }
 
 static bool make_ptx(Unit *unit, const Options *options, DeviceKind kind, const char *path)
@@ -130,8 +139,9 @@ static bool make_ptx(Unit *unit, const Options *options, DeviceKind kind, const 
 static bool copy_file(Unit *unit, const char *from, const char *to)
 {
     Text text = {.arena = unit->arena};
-    return (file_read(from, &text) && file_write(to, text.bytes, text.length)) ||
-           diag_error(unit->diag, NOWHERE, "cannot write '%s': %s", to, strerror(errno));
+    if (!file_read(from, &text))
+        return diag_error(unit->diag, NOWHERE, "cannot read '%s': %s", from, strerror(errno));
+    return write_text(unit, to, text);
 }
 
 static bool run_device(Unit *unit, const Options *options, int argc, char **argv)

@@ -46,6 +46,10 @@ enum {
 /* Makes the module what `heddle cc` compiles to a host object. `id` names a relocatable module. */
 void host_prepare(Unit *unit, const char *id);
 
+/* A line "KERNEL:X,Y,Z" for each constant block shape that is worth specialising for. This spoils
+ * the host's module, so it must have been written. */
+Text launches_list_shapes(Unit *unit);
+
 void stubs_make_templates_static(Unit *unit);
 
 /* The work that all kinds of device share, and then that for one of them. */

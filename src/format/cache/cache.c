@@ -1,12 +1,14 @@
 /* An entry is FOLDER/v1/D/KEY, where D is the key's first digit. Each of those sixteen shards keeps
- * to its share of the limit, so a put reads one small folder and no process takes a lock. */
+ * to its share of the limit, so a put reads one small folder and needs no lock. */
 #include "format/cache/cache.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -231,13 +233,11 @@ static bool store(int shard, const char *name, const Digest *key, const void *da
     return false;
 }
 
-bool cache_put(const Digest *key, const void *data, size_t size)
+/* Closes the shard. */
+static bool put_in(int shard, const Digest *key, const void *data, size_t size)
 {
-    char name[DIGEST_HEX_SIZE], path[PATH_MAX];
+    char name[DIGEST_HEX_SIZE];
     digest_to_hex(key, name);
-    int shard = open_shard(name, path);
-    if (shard < 0)
-        return false;
     bool stored = store(shard, name, key, data, size);
     DIR *folder = fdopendir(shard);
     if (folder) {
@@ -246,5 +246,55 @@ bool cache_put(const Digest *key, const void *data, size_t size)
     } else {
         close(shard);
     }
+    return stored;
+}
+
+static int open_shard_of(const Digest *key)
+{
+    char name[DIGEST_HEX_SIZE], path[PATH_MAX];
+    digest_to_hex(key, name);
+    return open_shard(name, path);
+}
+
+bool cache_put(const Digest *key, const void *data, size_t size)
+{
+    int shard = open_shard_of(key);
+    return shard >= 0 && put_in(shard, key, data, size);
+}
+
+typedef struct LockName {
+    char text[sizeof "lock-" + DIGEST_HEX_SIZE];
+} LockName;
+
+static LockName lock_name(const Digest *key)
+{
+    LockName name = {"lock-"};
+    digest_to_hex(key, name.text + strlen(name.text));
+    return name;
+}
+
+void cache_claim_open(const Digest *key, CacheClaim *claim)
+{
+    *claim = (CacheClaim){*key, open_shard_of(key), -1};
+    if (claim->shard >= 0)
+        claim->lock = openat(claim->shard, lock_name(key).text,
+                             O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600);
+}
+
+bool cache_claim_try(const CacheClaim *claim)
+{
+    return claim->lock < 0 || flock(claim->lock, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
+}
+
+bool cache_fulfil(CacheClaim *claim, const void *data, size_t size)
+{
+    if (claim->shard < 0)
+        return false;
+    bool stored = data && put_in(dup(claim->shard), &claim->key, data, size);
+    unlinkat(claim->shard, lock_name(&claim->key).text, 0);
+    close(claim->shard);
+    if (claim->lock >= 0)
+        close(claim->lock);
+    claim->shard = claim->lock = -1;
     return stored;
 }

@@ -23,6 +23,19 @@ void cache_close(CacheEntry *entry);
 /* Replaces any earlier entry atomically, and evicts the least recently used beyond the limit. */
 bool cache_put(const Digest *key, const void *data, size_t size);
 
+/* The right to make an entry, so that several processes do not all make it at once. The folder is
+ * held open, so one that is deleted in the meantime is not made again. */
+typedef struct CacheClaim {
+    Digest key;
+    int shard, lock; /* or -1 */
+} CacheClaim;
+
+void cache_claim_open(const Digest *key, CacheClaim *claim);
+/* False only while another process has the claim. */
+bool cache_claim_try(const CacheClaim *claim);
+/* Stores the data, unless it is NULL, and closes the claim. */
+bool cache_fulfil(CacheClaim *claim, const void *data, size_t size);
+
 /* Makes the folder if need be. False if there is no safe one; `path` is then the last one tried. */
 bool cache_folder(char path[PATH_MAX]);
 

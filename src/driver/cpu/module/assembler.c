@@ -15,10 +15,17 @@
 #include "format/cache/cache.h"
 #include "format/cubin/cpu.h"
 
-enum { MAX_WORDS = 20, CANNOT_EXECUTE = 127 };
+enum { MAX_WORDS = 24, CANNOT_EXECUTE = 127 };
 
 /* All else is withheld: a preloaded library, say, is meant for the program. */
-static const char *const inherited[] = {"PATH", "LD_LIBRARY_PATH", "TMPDIR", "HEDDLE_VERIFY"};
+static const char *const inherited[] = {"PATH",
+                                        "LD_LIBRARY_PATH",
+                                        "TMPDIR",
+                                        "HOME",
+                                        "XDG_CACHE_HOME",
+                                        "HEDDLE_CACHE_DIR",
+                                        "HEDDLE_CACHE_SIZE",
+                                        "HEDDLE_VERIFY"};
 
 static struct {
     char path[PATH_MAX + 64];
@@ -58,7 +65,7 @@ void assembler_locate(void)
 
 typedef struct Command {
     const char *words[MAX_WORDS];
-    char block[40];
+    char block[40], key[DIGEST_HEX_SIZE];
 } Command;
 
 static void spell_command(const Assembly *assembly, Command *command)
@@ -98,6 +105,15 @@ static Digest key_of(const Assembly *assembly, const Command *command)
     return hasher_finish(&key);
 }
 
+static void ask_to_cache(Command *command, const Digest *key)
+{
+    const char **word = command->words;
+    while (*word)
+        word++;
+    digest_to_hex(key, command->key);
+    memcpy((void *)word, (const char *[]){"--cache", command->key, NULL}, 3 * sizeof *word);
+}
+
 PRINTF_LIKE(3, 4)
 static CUresult complain(CUresult error, char **complaint, const char *format, ...)
 {
@@ -129,12 +145,16 @@ static CUresult explain_failure(const ProcessResult *run, char **complaint)
                     "%s", run->messages);
 }
 
-static CUresult assemble(const Assembly *assembly, const Command *command, const Digest *key,
+static CUresult assemble(const Assembly *assembly, Command *command, const Digest *key,
                          LoadedCubin **cubin, char **complaint)
 {
     ProcessSpec spec = {.path = assembler.path,
                         .words = command->words,
                         .environment = (const char *const *)assembler.environment};
+    /* The program does not wait for specialised code, and a short one would never get any. */
+    spec.may_outlive = assembly->block.x != 0;
+    if (spec.may_outlive)
+        ask_to_cache(command, key);
     ProcessResult run = process_run(&spec, assembly->ptx->data, assembly->ptx->size);
     bool has_cubin = !run.error && run.status == 0 && run.output_size;
     CUresult status = has_cubin ? loader_open(run.output, run.output_size, NULL, cubin)
