@@ -25,6 +25,18 @@ static IrInst *fold_by_width(const VectKernel *kernel, IrBuilder *b, IrInst *ins
     }
 }
 
+/* As in the address of a word on a thread's stack. */
+static IrInst *fold_by_alignment(const VectKernel *kernel, IrBuilder *b, IrInst *inst)
+{
+    if (inst->op != IR_AND || inst->args[1]->op != IR_CONST)
+        return NULL;
+    uint64_t zeros = low_bits(shape_alignment(kernel->values[inst->args[0]->id].shape));
+    uint64_t kept = inst->args[1]->imm, all = low_bits(ir_type_bits(inst->type));
+    if (!(kept & ~zeros))
+        return ir_const(b, inst->type, 0);
+    return ((kept | zeros) & all) == all ? inst->args[0] : NULL;
+}
+
 /* In a block of 20 x 20, threadIdx.y * 20 + threadIdx.x is the thread's number again. */
 static IrInst *fold_by_threads(const VectKernel *kernel, IrBuilder *b, const IrInst *inst)
 {
@@ -66,6 +78,8 @@ bool vect_fold_by_shape(VectKernel *kernel)
             }
             IrBuilder b = ir_before(fn, inst);
             IrInst *simpler = fold_by_width(kernel, &b, inst);
+            if (!simpler)
+                simpler = fold_by_alignment(kernel, &b, inst);
             if (!simpler)
                 simpler = fold_by_threads(kernel, &b, inst);
             if (simpler)

@@ -128,7 +128,9 @@ static unsigned local_granule(const VectKernel *kernel)
                 granule = max_u32(granule, ir_type_bytes((IrType)inst->access.element));
         }
     }
-    return kernel->options.is_observed ? 0 : granule;
+    /* Threads are at different depths of a stack, so each is better off with its own lines. */
+    bool has_only_stack = kernel->fn->uses_stack && !kernel->local_bytes;
+    return kernel->options.is_observed || has_only_stack ? 0 : granule;
 }
 
 static IrInst *interleaved(const VectKernel *kernel, IrBuilder *b, const IrInst *access,

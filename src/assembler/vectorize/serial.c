@@ -83,6 +83,7 @@ static bool is_quicker_as_scalars(const VectKernel *kernel, const IrLoop *loop)
     if (!can_be_scalar(kernel, loop))
         return false;
     uint64_t scalar = 0, vector = 0, lanes = kernel->options.vector_lanes;
+    bool recurs = false;
     for (uint32_t id = loop->header->id; id <= loop->last; id++) {
         const IrBlock *block = kernel->fn->blocks.items[id];
         uint64_t weight = (uint64_t)1 << min_u32(3 * (block->loop->depth - loop->depth), 24);
@@ -91,7 +92,11 @@ static bool is_quicker_as_scalars(const VectKernel *kernel, const IrLoop *loop)
                 continue;
             scalar += weight * lanes * (ir_is_access(inst) ? SCALAR_ACCESS : SCALAR_OPERATION);
             vector += weight * WHOLE_VECTOR * (inst->type == IR_I64 ? 2 : 1);
-            if (inst->op == IR_LOAD && address_is_chased_in(kernel, inst->args[0], block->loop))
+            bool uses_stack = ir_is_access(inst) && inst->access.space == IR_SPACE_LOCAL &&
+                              inst->access.is_hidden;
+            recurs |= uses_stack;
+            if (inst->op == IR_LOAD && !uses_stack &&
+                address_is_chased_in(kernel, inst->args[0], block->loop))
                 scalar += weight * lanes * SCALAR_WAIT;
             if (uses_divider(inst)) {
                 scalar += weight * lanes * SCALAR_DIVISION;
@@ -104,7 +109,8 @@ static bool is_quicker_as_scalars(const VectKernel *kernel, const IrLoop *loop)
                 vector += weight * lanes * (inst->op == IR_LOAD ? GATHER : SCATTER);
         }
     }
-
+    /* On each trip a lane either calls or returns, but a vector does both. */
+    scalar /= recurs ? 2 : 1;
     return scalar < (is_shared_out(kernel, loop) ? vector / 2 : vector);
 }
 
