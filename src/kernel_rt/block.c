@@ -263,25 +263,56 @@ static bool wake_pollers(ExecBlock *block)
     return any;
 }
 
-void exec_begin(ExecBlock *block, CubinDim index)
+static uint32_t threads_of(const ExecBlock *block)
 {
     CubinDim shape = block->context->launch->block;
-    block->context->block_index = index;
-    block->threads_alive = shape.x * shape.y * shape.z;
-    block->warps_alive = block->warp_count =
-        (uint32_t)div_round_up(block->threads_alive, WARP_SIZE);
+    return shape.x * shape.y * shape.z;
+}
+
+static void begin_without_threads(ExecBlock *block)
+{
+    block->warp_count = (uint32_t)div_round_up(threads_of(block), WARP_SIZE);
+    block->warps_alive = block->threads_alive = 0;
     memset(block->barriers, 0, sizeof block->barriers);
     block->has_multiplied = false;
     for (uint32_t i = 0; i < block->warp_count; i++) {
         ExecWarp *warp = &block->warps[i];
-        warp->alive = (uint32_t)low_bits(min_u32(block->threads_alive - i * WARP_SIZE, WARP_SIZE));
-        warp->polled_mask = warp->polls = warp->reprieves = warp->signed_in = 0;
+        warp->alive = warp->polled_mask = warp->polls = warp->reprieves = warp->signed_in = 0;
         warp->held_state = warp->holds = warp->at_cluster_barrier = 0;
         warp->is_spinning = false;
         warp->ready.count = warp->resting.count = warp->at_warp_sync.count =
             warp->at_barrier.count = 0;
-        make_ready(warp, block->kernel->entry_region, warp->alive);
     }
+}
+
+static void add_lanes(ExecBlock *block, ExecWarp *warp, uint32_t region, uint32_t lanes)
+{
+    block->warps_alive += !warp->alive;
+    block->threads_alive += (uint32_t)__builtin_popcount(lanes);
+    warp->alive |= lanes;
+    make_ready(warp, region, lanes);
+}
+
+void exec_begin(ExecBlock *block, CubinDim index)
+{
+    block->context->block_index = index;
+    begin_without_threads(block);
+    for (uint32_t i = 0; i < block->warp_count; i++)
+        add_lanes(block, &block->warps[i], block->kernel->entry_region,
+                  (uint32_t)low_bits(min_u32(threads_of(block) - i * WARP_SIZE, WARP_SIZE)));
+}
+
+/* After a barrier, lockstep code counts in the lanes that left before it. */
+void exec_take_over(ExecBlock *block, uint32_t region, uint32_t mask)
+{
+    CubinContext *context = block->context;
+    if (!context->has_left)
+        begin_without_threads(block);
+    context->has_left = true;
+    ExecWarp *warp = &block->warps[context->warp];
+    uint32_t lanes = context->leaving[context->warp] = mask & ~warp->alive;
+    if (lanes)
+        add_lanes(block, warp, region, lanes);
 }
 
 /* In a pipeline that is getting on, warps wait for each other. Its tiles stay cached if the block

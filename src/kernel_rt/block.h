@@ -76,6 +76,9 @@ typedef enum ExecStatus {
 } ExecStatus;
 
 void exec_begin(ExecBlock *block, CubinDim index);
+/* Takes over some lanes of context->warp from lockstep code, to go on at a region. Lanes that are
+ * never taken over have finished. Then call exec_resume. */
+void exec_take_over(ExecBlock *block, uint32_t region, uint32_t mask);
 /* May be called on any worker. A fault leaves through the driver's service or signal handler. */
 ExecStatus exec_resume(ExecBlock *block);
 /* After EXEC_POLLING: whether some lanes are held up by others that make no progress of their own.

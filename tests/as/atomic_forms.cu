@@ -29,6 +29,19 @@ __global__ void contend(float *words, const int *identity)
     } while (seen != expected);
 }
 
+// The rows straddle the stretches that have a lock each, and their last vectors are not full.
+__global__ void add_rows(float *words, int width)
+{
+    for (int column = threadIdx.x; column < width; column += blockDim.x)
+        atomicAdd(&words[blockIdx.x % 2 * width + column], 1.0f);
+}
+
+// It takes no locks, and runs beside the kernel above.
+__global__ void add_scattered(float *words, int count)
+{
+    atomicAdd(&words[(blockIdx.x * blockDim.x + threadIdx.x) * 7 % count], 1.0f);
+}
+
 // The slots are locks, so threads of one warp must take turns.
 __global__ void borrow(int *slots, int *visits)
 {
@@ -84,6 +97,21 @@ int main()
     for (int i = 0; i < WORDS; i++)
         wrong += words[i] != 4 * ROUNDS;
     printf("contended: %d wrong\n", wrong);
+
+    constexpr int WIDTH = 375;
+    cudaStream_t streams[2];
+    memset(words, 0, 3 * WORDS * sizeof *words);
+    for (cudaStream_t &stream : streams)
+        cudaStreamCreate(&stream);
+    for (int round = 0; round < 10; round++) {
+        add_rows<<<ROUNDS, 64, 0, streams[0]>>>(words, WIDTH);
+        add_scattered<<<2 * WIDTH, 64, 0, streams[1]>>>(words, 2 * WIDTH);
+    }
+    cudaDeviceSynchronize();
+    wrong = 0;
+    for (int i = 0; i < 3 * WORDS; i++)
+        wrong += words[i] != (i < 2 * WIDTH ? 10 * (ROUNDS / 2 + 64) : 0);
+    printf("beside another kernel: %d wrong\n", wrong);
 
     memset(numbers, 0, WORDS * sizeof *numbers);
     borrow<<<2, 64>>>(numbers, numbers + 4);

@@ -145,10 +145,83 @@ static void copy_releases_a_kernel()
     EXPECT(two == 1);
 }
 
+constexpr int SLOTS = 8;
+
+__device__ void insert(int *slots, int key)
+{
+    for (int at = key; atomicCAS(&slots[at % SLOTS], 0, key) != 0;)
+        at++;
+}
+
+__global__ void produce(int *slots)
+{
+    insert(slots, blockIdx.x * blockDim.x + threadIdx.x + 1);
+}
+
+__device__ int drain(int *slots, int count)
+{
+    int sum = 0;
+    for (int at = 0; count; at++) {
+        int key = atomicExch(&slots[at % SLOTS], 0);
+        sum += key;
+        count -= key != 0;
+    }
+    return sum;
+}
+
+__global__ void consume(int *slots, int count, int *sum)
+{
+    *sum = drain(slots, count);
+}
+
+// The grid's last thread empties the table for all the others.
+__global__ void produce_and_consume(int *slots, int *sum)
+{
+    int me = blockIdx.x * blockDim.x + threadIdx.x, last = gridDim.x * blockDim.x - 1;
+    if (me == last)
+        *sum = drain(slots, last);
+    else
+        insert(slots, me + 1);
+}
+
+static void probes_wait_for_room()
+{
+    int *slots = managed<int>(SLOTS), *sums = managed<int>(2);
+    produce_and_consume<<<2, 64>>>(slots, sums);
+    SUCCEEDS(cudaDeviceSynchronize());
+    cudaStream_t other;
+    SUCCEEDS(cudaStreamCreateWithFlags(&other, cudaStreamNonBlocking));
+    produce<<<2, 64>>>(slots);
+    consume<<<1, 1, 0, other>>>(slots, 128, sums + 1);
+    SUCCEEDS(cudaDeviceSynchronize());
+    EXPECT(sums[0] == 127 * 128 / 2 && sums[1] == 128 * 129 / 2);
+}
+
+// Blocks run in batches until one waits. This one waits for the next, which is in its batch.
+__global__ void wait_once(volatile int *done, int waiter)
+{
+    int me = blockIdx.x * blockDim.x + threadIdx.x, after = 0;
+    if (me == waiter)
+        while (!(after = done[me + blockDim.x]))
+            ;
+    done[me] = done[me] + after + 1;
+}
+
+static void one_block_of_many_waits()
+{
+    int threads = 20000 * 32, waiter = threads / 2 + 5, *done = managed<int>(threads), wrong = 0;
+    wait_once<<<threads / 32, 32>>>(done, waiter);
+    SUCCEEDS(cudaDeviceSynchronize());
+    for (int i = 0; i < threads; i++)
+        wrong += done[i] != 1 + (i == waiter);
+    EXPECT(wrong == 0);
+}
+
 int main(int, char **words)
 {
     return run_scenarios(words, {SCENARIO(blocks_meet), SCENARIO(blocks_relay),
                                  SCENARIO(threads_share_a_lock), SCENARIO(grid_synchronises),
                                  SCENARIO(streams_rally), SCENARIO(host_rallies),
-                                 SCENARIO(copy_releases_a_kernel)});
+                                 SCENARIO(copy_releases_a_kernel), SCENARIO(probes_wait_for_room),
+                                 SCENARIO(one_block_of_many_waits)});
 }

@@ -66,3 +66,34 @@ DEVICE u32 insert(u32 *slots, u32 key)
             return found | key;
     }
 }
+
+// The first word is a lock, and the second is the sum that it guards.
+DEVICE void add_under_lock(u32 *pair, u32 amount)
+{
+    while (atomicCAS(pair, 0u, 1u) != 0)
+        continue;
+    __threadfence();
+    volatile u32 *sum = pair + 1;
+    *sum = *sum + amount;
+    __threadfence();
+    atomicExch(pair, 0u);
+}
+
+// Two functions that call each other: one from a loop, and one with an array in its frame.
+NOINLINE u32 visit(const u32 *in, u32 depth, u32 x);
+
+NOINLINE u32 walk(const u32 *in, u32 depth, u32 x)
+{
+    u32 sum = x;
+#pragma unroll 1
+    for (u32 child = 0; depth && child < in[x % 999] % 4; child++)
+        sum = sum * 5 + (child == x % 3 ? 1 : visit(in, depth - 1, x + sum));
+    return sum;
+}
+
+NOINLINE u32 visit(const u32 *in, u32 depth, u32 x)
+{
+    u32 kept[4] = {x, depth, in[x % 99], 7};
+    kept[x % 4] += walk(in, depth, x * 3);
+    return kept[x / 4 % 4] + (depth && x % 2 ? visit(in, depth - 1, kept[depth % 4]) * 3 : 0);
+}

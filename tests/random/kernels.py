@@ -30,6 +30,7 @@ GRIDS = [(1, 1, 1), (2, 1, 1), (3, 1, 1), (2, 2, 1), (1, 2, 2)]
 MAX_THREADS = 320  # with 4 blocks, ids stay inside the input; see STRIDED_LOADS
 MAX_DEPTH = 4
 FIRST_SEED_WITH_SWAPS = 21
+FIRST_SEED_WITH_WAITS = 30
 MAX_TRIPS = 40
 BARRIER = "__syncthreads();"
 VARIABLES = {Level.BLOCK: ["b0", "b1"], Level.WARP: ["w0"], Level.THREAD: ["v0", "v1", "v2"]}
@@ -146,6 +147,9 @@ class Generator:
             (self.masked_loop, 2, masked and repeats and has("loops")),
             (self.atomic, 2, has("atomics") or scope.summed),
             (self.polling_loop, 2, has("polls")),
+            (self.long_wait, 3, has("waits")),
+            (self.critical_section, 2, has("waits")),
+            (self.tree_walk, 2, has("waits")),
             (self.record_read, 3, has("layouts")),
             (self.record_update, 3, has("layouts")),
             (self.sweep, 2, repeats and has("layouts")),
@@ -264,6 +268,20 @@ class Generator:
         count = f"{self.value(scope, self.some_level(scope), 1)} % 24"
         word = "*(volatile u32 *)&out->columns[gid][0]"
         return line(f"for ({word} = {count}; {word}; {word} = {word} - 1) {self.variable()} += 3;")
+
+    def long_wait(self, scope: Scope) -> Statement:
+        """A few threads go round so often that their block leaves lockstep."""
+        count = f"{self.value(scope, self.some_level(scope), 1)} % 16 == 3 ? 5000 : lane % 3"
+        word = "*(volatile u32 *)&out->columns[gid][0]"
+        return line(f"for ({word} = {count}; {word}; {word} = {word} - 1) {self.variable()} += 3;")
+
+    def critical_section(self, scope: Scope) -> Statement:
+        lock = f"{self.value(scope, self.some_level(scope), 1)} % 32"
+        return line(f"add_under_lock(out->locked[{lock}], {self.value(scope, Level.THREAD, 1)});")
+
+    def tree_walk(self, scope: Scope) -> Statement:
+        depth, target = f"{self.value(scope, self.some_level(scope), 1)} % 4", self.variable()
+        return line(f"{target} += {self.random.choice(['walk', 'visit'])}(in, {depth}, {target});")
 
     def branch(self, scope: Scope) -> Statement:
         level = self.some_level(scope)
@@ -518,6 +536,8 @@ def generate(seed: int, *, missing_barrier: bool = False) -> Kernel:
         features.add("layouts")
     if seed >= FIRST_SEED_WITH_SWAPS and seed % 2 == 1:
         features.add("swaps")
+    if seed >= FIRST_SEED_WITH_WAITS and seed % 4 < 2:
+        features.add("waits")
     if missing_barrier:
         features = features - {"exits"} | {"shared"}
     block = block_shape(random, least_threads=33 if missing_barrier else 1)

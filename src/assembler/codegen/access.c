@@ -181,11 +181,12 @@ static void pin_if_ordered(const Emitter *e, const Access *access)
 void emit_access(Emitter *e, const VirInst *inst)
 {
     static void (*const forms[VIR_FORM_COUNT])(Emitter *, Access *) = {
-        [VIR_FORM_CALL] = access_in_c,       [VIR_FORM_SCALAR] = access_scalars,
-        [VIR_FORM_VECTOR] = access_spans,    [VIR_FORM_STRIDED] = access_spans,
-        [VIR_FORM_GATHER] = access_gather,   [VIR_FORM_RECORDS] = access_records,
-        [VIR_FORM_BY_LANE] = access_by_lane, [VIR_FORM_COMBINED] = access_combined,
-        [VIR_FORM_PACKED] = access_packed,   [VIR_FORM_ONE_LANE] = access_one_lane};
+        [VIR_FORM_CALL] = access_in_c,        [VIR_FORM_SCALAR] = access_scalars,
+        [VIR_FORM_VECTOR] = access_spans,     [VIR_FORM_STRIDED] = access_spans,
+        [VIR_FORM_GATHER] = access_gather,    [VIR_FORM_RECORDS] = access_records,
+        [VIR_FORM_BY_LANE] = access_by_lane,  [VIR_FORM_COMBINED] = access_combined,
+        [VIR_FORM_PACKED] = access_packed,    [VIR_FORM_LOCKED] = access_locked,
+        [VIR_FORM_ONE_LANE] = access_one_lane};
     Access access;
     translate_operands(e, inst, &access);
     bool is_fenced = access.is_ordered && inst->op != IR_ATOMIC;

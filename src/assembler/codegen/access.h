@@ -28,6 +28,9 @@ void access_in_c(Emitter *e, Access *access);
 void define_rare_access(Emitter *e);
 /* Stores `stored`; or, given NULL, loads. */
 Ref move_scalar(const Emitter *e, const Access *access, Ref pointer, Ref stored);
+/* A vector of neighbouring elements. */
+Ref load_masked(const Emitter *e, const Access *access, Ref pointer, Ref mask);
+void store_masked(const Emitter *e, const Access *access, Ref value, Ref pointer, Ref mask);
 /* Each segment has one address. */
 void access_scalars(Emitter *e, Access *access);
 /* Each segment's lanes are near enough to each other for a vector to cover them. */
@@ -45,3 +48,4 @@ Ref update_word(const Emitter *e, const Access *access, Ref pointer, const Ref *
 void access_combined(Emitter *e, Access *access);
 /* Lanes that it cannot pack are combined. */
 void access_packed(Emitter *e, Access *access);
+void access_locked(Emitter *e, Access *access);

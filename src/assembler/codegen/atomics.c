@@ -1,7 +1,9 @@
 /* The code for atomics. They give the same bits as kernel_rt/atomic.c, and use the CPU's locked
- * instructions on the words themselves, so any mix of forms may meet on one word. */
+ * instructions on the words themselves, so any mix of forms may meet on one word. Only the form
+ * `locked` may do without them: see kernel_rt/line_locks.h. */
 #include "assembler/codegen/access.h"
 #include "assembler/codegen/lanes.h"
+#include "assembler/codegen/line_locks.h"
 #include "base/float_bits.h"
 
 enum { EXPONENT_BITS = 0x7f800000 };
@@ -101,7 +103,10 @@ static Ref swap_if_unchanged(const Emitter *e, Ref pointer, Ref old, Ref value)
 static void commit(const Emitter *e, Ref pointer, Ref old, Ref value, Label retry)
 {
     Label end = begin_if(e, compare(e, LLVMIntNE, old, value), "commit");
-    leave_unless(e, swap_if_unchanged(e, pointer, old, value), retry);
+    HeldLines held = lock_word(e, pointer);
+    Ref is_done = swap_if_unchanged(e, pointer, old, value);
+    unlock_lines(e, held);
+    leave_unless(e, is_done, retry);
     end_if(e, end);
 }
 
@@ -112,9 +117,13 @@ Ref update_word(const Emitter *e, const Access *access, Ref pointer, const Ref *
         store(e, updated(e, access, old, operands), pointer, access->memory);
         return old;
     }
-    if (access->inst->access.atomic == IR_ATOMIC_ADD)
-        return LLVMBuildAtomicRMW(e->builder, LLVMAtomicRMWBinOpAdd, pointer, operands[0],
-                                  LLVMAtomicOrderingSequentiallyConsistent, false);
+    if (access->inst->access.atomic == IR_ATOMIC_ADD) {
+        HeldLines held = lock_word(e, pointer);
+        Ref old = LLVMBuildAtomicRMW(e->builder, LLVMAtomicRMWBinOpAdd, pointer, operands[0],
+                                     LLVMAtomicOrderingSequentiallyConsistent, false);
+        unlock_lines(e, held);
+        return old;
+    }
     Label retry = new_label(e, "retry");
     end_if(e, retry);
     Ref old = load_word(e, access, pointer);
@@ -255,25 +264,99 @@ static Ref try_packs(const Emitter *e, const Access *access, uint32_t first, uin
     return read_cell(e, left);
 }
 
-void access_packed(Emitter *e, Access *access)
+/* What serves some neighbouring lanes. It gives a bit for each that is still to be served. */
+typedef Ref Server(const Emitter *e, const Access *access, uint32_t first, uint32_t lanes,
+                   const Column *seen);
+
+static Ref serve_in_parts(const Emitter *e, const Access *access, uint32_t first, uint32_t lanes,
+                          const Column *seen, Server *serve, uint32_t part)
+{
+    Ref left = LLVMConstNull(int_type(e, lanes));
+    for (uint32_t lane = 0; lane < lanes; lane += part) {
+        Ref own = resize(e, serve(e, access, first + lane, part, seen), lanes, false);
+        left = binary(e, LLVMOr, left,
+                      binary(e, LLVMShl, own, resize(e, const_i32(e, lane), lanes, false)));
+    }
+    return left;
+}
+
+static void serve_neighbours(Emitter *e, Access *access, Server *serve, uint32_t part)
 {
     uint32_t group = e->geometry->lanes;
-    uint32_t lanes = min_u32(access->address.shape.segment, e->native_lanes);
+    uint32_t step = min_u32(access->address.shape.segment, e->native_lanes);
     Column seen = column_for_results(e, access);
-    Ref left = LLVMConstNull(int_type(e, group));
     for (uint32_t i = 0; i + 1 < access->inst->arg_count; i++)
         access->data[i] = as_vectors(e, &access->data[i]);
     /* A locked instruction keeps later loads waiting, so their misses would not overlap. */
-    for (uint32_t lane = lanes; lane < group; lane += lanes)
+    for (uint32_t lane = 0; lane < group; lane += step)
         prefetch_beyond(e, pointer_of_lane(e, access, lane), const_i64(e, 0));
-    for (uint32_t lane = 0; lane < group; lane += lanes) {
-        Ref own = resize(e, try_packs(e, access, lane, lanes, &seen), group, false);
-        left = binary(e, LLVMOr, left,
-                      binary(e, LLVMShl, own, resize(e, const_i32(e, lane), group, false)));
-    }
+    Ref left = serve_in_parts(e, access, 0, group, &seen, serve, part);
     Label end = begin_if(e, has_lanes(e, left), "left");
     update_runs(e, access, left, seen);
     end_if(e, end);
     if (seen.memory)
         access->data[0] = whole_column(e, &seen);
+}
+
+static Ref try_packs_under_lock(const Emitter *e, const Access *access, uint32_t first,
+                                uint32_t lanes, const Column *seen)
+{
+    bool locks = e->kernel->traits & CUBIN_KERNEL_LOCKS_LINES;
+    HeldLines held = locks ? lock_lines(e, pointer_of_lane(e, access, first), lanes * access->bytes)
+                           : (HeldLines){0};
+    Ref left = try_packs(e, access, first, lanes, seen);
+    unlock_lines(e, held);
+    return left;
+}
+
+void access_packed(Emitter *e, Access *access)
+{
+    serve_neighbours(e, access, try_packs_under_lock,
+                     min_u32(access->address.shape.segment, e->native_lanes));
+}
+
+/* ---- Neighbouring words, as vectors under a lock ---- */
+
+static Ref update_vector(const Emitter *e, const Access *access, uint32_t first, uint32_t lanes,
+                         const Column *seen)
+{
+    Ref pointer = pointer_of_lane(e, access, first), operands[2] = {0};
+    Ref active = lanes_of(e, &access->mask, first, lanes);
+    for (uint32_t i = 0; i + 1 < access->inst->arg_count; i++)
+        operands[i] = lanes_of(e, &access->data[i], first, lanes);
+    Ref old = load_masked(e, access, pointer, active);
+    if (seen->memory)
+        write_column(e, seen, const_i64(e, first), old);
+    store_masked(e, access, updated(e, access, old, operands), pointer, active);
+    return LLVMConstNull(int_type(e, lanes));
+}
+
+static Ref try_lines(const Emitter *e, const Access *access, uint32_t first, uint32_t lanes,
+                     const Column *seen)
+{
+    uint32_t part = min_u32(lanes, e->native_lanes);
+    Ref active = bits_of(e, lanes_of(e, &access->mask, first, lanes));
+    Ref left = new_cell(e, LLVMTypeOf(active));
+    Ref is_even = LLVMBuildNot(e->builder, any_wraps(e, &access->address), "");
+    write_cell(e, left, active);
+    Label end = begin_if(e, binary(e, LLVMAnd, has_lanes(e, active), is_even), "lines");
+    HeldLines held = lock_lines(e, pointer_of_lane(e, access, first), lanes * access->bytes);
+    Label alone = new_label(e, "alone"), beside = new_label(e, "beside"),
+          done = new_label(e, "end");
+    branch_rarely(e, LLVMBuildNot(e->builder, has_no_outsiders(e), ""), beside, alone);
+    place_label(e, beside);
+    write_cell(e, left, serve_in_parts(e, access, first, lanes, seen, try_packs, part));
+    jump_to(e, done);
+    place_label(e, alone);
+    write_cell(e, left, serve_in_parts(e, access, first, lanes, seen, update_vector, part));
+    end_if(e, done);
+    unlock_lines(e, held);
+    end_if(e, end);
+    return read_cell(e, left);
+}
+
+void access_locked(Emitter *e, Access *access)
+{
+    serve_neighbours(e, access, try_lines,
+                     min_u32(access->address.shape.segment, CUBIN_LOCKED_BYTES / access->bytes));
 }

@@ -153,6 +153,12 @@ void emit_enter(Emitter *e, const VirInst *inst)
     const VirBlock *block = inst->blocks[0];
     Label full = label_for_full_version(e, inst);
     Label end = new_label(e, arena_printf(e->arena, "after.%s", block->name));
+    if (block->is_rare && !vir_is_region(block)) {
+        Label some = new_label(e, "rare");
+        uint32_t cell = block->kind == VIR_BLOCK_MASKED ? CELL_SOME_MAY_HAVE : CELL_ALL_ARRIVED;
+        branch_rarely(e, read_cell(e, arrival_cell(e, block, cell)), some, end);
+        place_label(e, some);
+    }
     if (block->kind == VIR_BLOCK_UNIFORM) {
         leave_unless(e, read_cell(e, arrival_flag(e, block)), end);
     } else {

@@ -67,10 +67,11 @@ static void describe_kernel(const Emitter *e, Constant *table, const VectKernel 
                             const KernelCode *code)
 {
     const IrFunc *fn = kernel->fn;
+    const VectKernel *independent = kernel->fallback ? kernel->fallback : kernel;
     constant_point(table, offsetof(CubinKernel, name), constant_string(e, fn->name));
     constant_point(table, offsetof(CubinKernel, run_blocks), code->run_blocks);
     constant_point(table, offsetof(CubinKernel, regions),
-                   code->regions ? describe_regions(e, kernel, code) : NULL);
+                   code->regions ? describe_regions(e, independent, code) : NULL);
     constant_point(table, offsetof(CubinKernel, params), describe_params(e, fn));
     constant_point(table, offsetof(CubinKernel, shared_objects),
                    describe_shared_objects(e, kernel));
@@ -85,8 +86,8 @@ static void describe_kernel(const Emitter *e, Constant *table, const VectKernel 
     bool has_loops = kernel->vir ? kernel->vir->has_loops : fn->loops.count || fn->is_irreducible;
     CubinKernel description;
     memset(&description, 0, sizeof description); /* padding too: cubins are reproducible */
-    description.region_count = code->regions ? kernel->vir->regions.count : 0;
-    description.entry_region = code->regions ? entry_region(kernel->vir) : 0;
+    description.region_count = code->regions ? independent->vir->regions.count : 0;
+    description.entry_region = code->regions ? entry_region(independent->vir) : 0;
     description.term_count = fn->terms.count;
     description.counter_bytes = fn->counter_bytes;
     description.param_count = fn->params.count;
@@ -96,6 +97,7 @@ static void describe_kernel(const Emitter *e, Constant *table, const VectKernel 
     description.shared_bytes = kernel->shared_bytes;
     description.local_bytes = kernel->local_bytes;
     description.frame_bytes = kernel->vir ? kernel->vir->frame_bytes : 0;
+    description.frame_bytes += kernel->geometry.lanes / WARP_SIZE * kernel->fallback_frame_bytes;
     description.group_size = kernel->geometry.lanes;
     description.coarsening = kernel->geometry.coarsening;
     description.max_threads = fn->max_threads;
@@ -174,8 +176,17 @@ void emit_descriptor(const Emitter *e, const IrModule *module, VectKernel *const
                      const KernelCode *code, uint32_t kernel_count)
 {
     Constant table = constant_begin(e), root = constant_begin(e);
-    for (uint32_t i = 0; i < kernel_count; i++)
-        describe_kernel(e, &table, kernels[i], &code[i]);
+    uint32_t described = 0;
+    for (uint32_t i = 0; i < kernel_count; i++) {
+        if (kernels[i]->is_fallback)
+            continue;
+        KernelCode own = code[i];
+        for (uint32_t j = 0; kernels[i]->fallback && j < kernel_count; j++)
+            if (kernels[j] == kernels[i]->fallback)
+                own.regions = code[j].regions;
+        describe_kernel(e, &table, kernels[i], &own);
+        described++;
+    }
     constant_point(&root, offsetof(CubinModule, kernels), constant_end(e, &table));
     constant_point(&root, offsetof(CubinModule, variables), describe_variables(e, module));
     constant_point(&root, offsetof(CubinModule, sites),
@@ -187,7 +198,7 @@ void emit_descriptor(const Emitter *e, const IrModule *module, VectKernel *const
         .hooks = e->options->hooks,
         .target_sm = module->target_sm,
         .block = e->options->block,
-        .kernel_count = kernel_count,
+        .kernel_count = described,
         .variable_count = module->variables.count,
         .site_count = module->sites.count,
         .file_count = module->files.count,

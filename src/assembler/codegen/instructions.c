@@ -4,6 +4,7 @@
 
 #include "assembler/codegen/control.h"
 #include "assembler/codegen/debug.h"
+#include "assembler/codegen/fallback.h"
 #include "assembler/codegen/schedule.h"
 #include "assembler/codegen/slots.h"
 #include "assembler/codegen/tiles.h"
@@ -231,7 +232,9 @@ static void (*const emitters[VIR_OP_COUNT])(Emitter *, const VirInst *) = {
     [IR_STORE] = emit_access,
     [IR_ATOMIC] = emit_access,
     [IR_FENCE] = emit_own_fence,
-    [IR_PAUSE] = emit_nothing,
+    [IR_PAUSE] = emit_pause,
+    [IR_HAND_OVER] = emit_hand_over,
+    [IR_HAS_LEFT] = emit_has_left,
     [IR_ACTIVE] = emit_warp_op,
     [IR_SHUFFLE] = emit_warp_op,
     [IR_BALLOT] = emit_warp_op,

@@ -47,4 +47,5 @@ void emit_counter(Emitter *e, const VirInst *inst);
 void note_warp(const Emitter *e);
 /* And where it is. */
 void note_site(const Emitter *e, const VirInst *inst);
+Ref find_service(const Emitter *e, CubinServiceId service);
 void call_service(const Emitter *e, CubinServiceId service, Ref mask, uint64_t imm, Ref values);

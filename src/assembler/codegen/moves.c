@@ -267,7 +267,7 @@ static unsigned readable_prefix(Ref mask)
     return count;
 }
 
-static Ref load_masked(const Emitter *e, const Access *access, Ref pointer, Ref mask)
+Ref load_masked(const Emitter *e, const Access *access, Ref pointer, Ref mask)
 {
     LLVMTypeRef element = element_type(e, access->element), type = type_like(mask, element);
     unsigned indices[MOST_SPAN_ELEMENTS];
@@ -299,7 +299,7 @@ static void mark_streaming(const Emitter *e, Ref store)
     LLVMSetAlignment(store, e->native_lanes * sizeof(uint32_t));
 }
 
-static void store_masked(const Emitter *e, const Access *access, Ref value, Ref pointer, Ref mask)
+void store_masked(const Emitter *e, const Access *access, Ref value, Ref pointer, Ref mask)
 {
     unsigned prefix = plain_prefix(mask);
     if (prefix) {

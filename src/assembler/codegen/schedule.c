@@ -1,6 +1,7 @@
 #include "assembler/codegen/schedule.h"
 
 #include "assembler/codegen/control.h"
+#include "assembler/codegen/fallback.h"
 #include "assembler/codegen/lines.h"
 #include "assembler/codegen/tiles.h"
 
@@ -39,7 +40,8 @@ static Ref entry_point(Emitter *e, Ref function)
 static Ref frame_of_group(const Emitter *e, Ref group)
 {
     Ref frames = load_constant(e, e->pointer, e->fn.context, offsetof(CubinContext, frames));
-    return offset_by(e, frames,
+    uint32_t warps = e->geometry->threads / WARP_SIZE;
+    return offset_by(e, field(e, frames, (size_t)warps * e->kernel->plan->fallback_frame_bytes),
                      binary_imm(e, LLVMMul, resize(e, group, 64, false), e->kernel->frame_bytes));
 }
 
@@ -313,6 +315,8 @@ static Ref emit_run_blocks(Emitter *e, const Ref *functions)
     Label end = begin_if(e, compare(e, LLVMIntNE, left, const_i64(e, 0)), "coarse block");
     take_coarse_block(e, &batch, left);
     run_regions(e, &e->kernel->body, functions);
+    if (e->kernel->plan->fallback)
+        leave_if(e, has_left_lockstep(e), end);
     advance(e, &batch, left);
     jump_to(e, top);
 

@@ -191,12 +191,15 @@ void note_site(const Emitter *e, const VirInst *inst)
           MEMORY_OURS);
 }
 
-void call_service(const Emitter *e, CubinServiceId service, Ref mask, uint64_t imm, Ref values)
+Ref find_service(const Emitter *e, CubinServiceId service)
 {
     Ref table = load_constant(e, e->pointer, e->fn.launch, offsetof(CubinLaunch, services));
-    Ref function =
-        load(e, e->pointer, field(e, table, service * sizeof(CubinService *)), MEMORY_OURS);
-    call(e, function, (Ref[]){e->fn.context, mask, const_i64(e, imm), values}, 4);
+    return load(e, e->pointer, field(e, table, service * sizeof(CubinService *)), MEMORY_OURS);
+}
+
+void call_service(const Emitter *e, CubinServiceId service, Ref mask, uint64_t imm, Ref values)
+{
+    call(e, find_service(e, service), (Ref[]){e->fn.context, mask, const_i64(e, imm), values}, 4);
 }
 
 /* Its values come and go in 64-bit words. */

@@ -145,6 +145,10 @@ typedef enum IrImmediate {
     X(PUBLISH,   "publish",   "-:?", IMM_NONE, FX_PINNED | FX_WRITE, LANES_DIFFER) \
     X(PUBLISHED, "published", "T:",  IMM_NONE, FX_PINNED | FX_READ,  LANES_DIFFER) /* of every lane, running or not */ \
     \
+    /* After the service `leave`, the lanes that it took write each value at offset imm of the fallback's frames. */ \
+    X(HAND_OVER, "hand.over", "-:?", IMM_NUMBER, FX_PINNED | FX_WRITE, LANES_DIFFER) \
+    X(HAS_LEFT,  "has.left",  "p:",  IMM_NONE,   FX_PINNED | FX_READ,  LANES_AGREE)  /* whether any thread of the block has left */ \
+    \
     X(JUMP,   "jump",   "-:",   IMM_NONE, FX_TERMINATOR, LANES_FOLLOW_ARGS) \
     X(BRANCH, "branch", "-:p",  IMM_NONE, FX_TERMINATOR, LANES_FOLLOW_ARGS) /* to the first successor if true */ \
     X(RETURN, "return", "-:l*", IMM_NONE, FX_TERMINATOR, LANES_FOLLOW_ARGS) /* words */ \

@@ -209,7 +209,7 @@ static bool immediate_is_sound(const IrFunc *fn, const IrInst *inst)
     case IMM_BITS: return matrix_move_is_possible((MatrixMove){inst->imm});
     case IMM_OFFSET: return true;
     case IMM_NUMBER:
-        return inst->op == IR_RESULT ||
+        return inst->op == IR_RESULT || inst->op == IR_HAND_OVER ||
                inst->imm < (inst->op == IR_ARG ? fn->arg_words : fn->locals.count);
     case IMM_SERVICE: return inst->service < CUBIN_SERVICE_COUNT;
     case IMM_SYMBOL: return inst->imm < fn->module->variables.count;

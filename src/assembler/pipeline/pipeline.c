@@ -61,6 +61,7 @@ static const Step pipeline[] = {
     /* How threads run together. */
     {PASS_MARK_POLLING,        ALWAYS},
     {PASS_CHOOSE_SCHEDULE,     ALWAYS},
+    {PASS_SPECULATE_LOCKSTEP,  IF_SPECIALISED},
     {PASS_INTERCHANGE_LOOPS,   IF_LOCKSTEP},
     {PASS_SWIZZLE_BLOCKS,      IF_LOCKSTEP},
     {PASS_COARSEN_BLOCKS,      IF_LOCKSTEP},
@@ -83,6 +84,7 @@ static const Step pipeline[] = {
     {PASS_PREFETCH,            ALWAYS},
     {PASS_SHARE_ROWS,          ALWAYS},
     {PASS_SELECT_FORMS,        ALWAYS},
+    {PASS_LOCK_LINES,          ALWAYS},
     {PASS_CHECK_ALIGNMENT,     ALWAYS},
     {PASS_SPECULATE_ADDRESSES, ALWAYS},
     {PASS_EXPLAIN,             ALWAYS},
@@ -102,7 +104,7 @@ typedef struct Run {
     Diag *diag;
     Program *program;
     const PipelineOptions *options;
-    bool *has_changed; /* for each kernel: see IF_CHANGED */
+    bool *has_changed; /* for each kernel, and any fallback: see IF_CHANGED */
 } Run;
 
 static bool is_due(const Run *run, Step step, uint32_t index)
@@ -113,7 +115,8 @@ static bool is_due(const Run *run, Step step, uint32_t index)
     bool is_for_descriptor = passes[step.pass].last_stage == STAGE_SOURCE;
     if (!vect_has_code(kernel) || !(each->wants_code || is_for_descriptor))
         return false;
-    if (step.when != AS_NAMED && kernel->stage > passes[step.pass].last_stage)
+    bool may_be_skipped = step.when != AS_NAMED || kernel->is_fallback;
+    if (may_be_skipped && kernel->stage > passes[step.pass].last_stage)
         return false;
     switch (step.when) {
     case IF_CHECKED: return hooks == CUBIN_HOOKS_CHECK;
@@ -202,13 +205,15 @@ static bool run_step(const Run *run, Step step)
     bool changed_module = pass->on_module && pass->on_module(program->module);
     for (uint32_t i = 0; i < program->kernels.count; i++) {
         VectKernel *kernel = program->kernels.items[i].plan;
-        bool changed = changed_module;
+        bool changed = changed_module, had_fallback = kernel->fallback != NULL;
         if (is_due(run, step, i)) {
             has_run = true;
             if (!(pass->on_module ? finish_pass(run, pass, kernel)
                                   : run_on_kernel(run, pass, kernel, &changed)))
                 return false;
         }
+        if (kernel->fallback && !had_fallback)
+            VEC_PUSH(kernel->arena, &program->kernels, (ProgramKernel){kernel->fallback, true});
         if (step.when != IF_CHANGED)
             run->has_changed[i] = changed;
     }
@@ -233,7 +238,7 @@ static bool run_steps(const Run *run)
 bool pipeline_run(Diag *diag, Program *program, const PipelineOptions *options)
 {
     Run run = {diag, program, options,
-               ARENA_ARRAY(program->module->arena, bool, program->kernels.count)};
+               ARENA_ARRAY(program->module->arena, bool, 2 * (size_t)program->kernels.count)};
     if (!run_steps(&run))
         return false;
     /* Every run verifies once, which costs little, so that a bug of ours makes no wrong code. */

@@ -1,5 +1,7 @@
 #include "assembler/pipeline/program.h"
 
+#include <string.h>
+
 #include "assembler/from_ptx/translate.h"
 #include "assembler/ir/cfg.h"
 #include "assembler/vector_ir/text.h"
@@ -35,6 +37,13 @@ static IrModule *read_module(Diag *diag, const char *name, const Text *text, IrO
     return ptx ? translate_module(arena, diag, ptx, options) : NULL;
 }
 
+static void find_fallback(const Program *program, VectKernel *kernel)
+{
+    VEC_FOR_EACH (other, &program->kernels)
+        if (other->plan->is_fallback && strcmp(other->plan->fn->name, kernel->fn->name) == 0)
+            kernel->fallback = other->plan;
+}
+
 Program *program_read(Diag *diag, const char *name, const Text *text, IrOptions options)
 {
     Map plans = {.arena = text->arena};
@@ -49,6 +58,9 @@ Program *program_read(Diag *diag, const char *name, const Text *text, IrOptions 
             VEC_PUSH(text->arena, &program->kernels,
                      (ProgramKernel){plan_of(&plans, fn), vect_has_code(plan_of(&plans, fn))});
     }
+    VEC_FOR_EACH (kernel, &program->kernels)
+        if (kernel->plan->fallback_frame_bytes)
+            find_fallback(program, kernel->plan);
     return program;
 }
 

@@ -12,7 +12,7 @@
 
 static uint32_t furthest_successor(const IrBlock *block)
 {
-    uint32_t furthest = 0;
+    uint32_t furthest = vect_leaves_lockstep(block) ? ELSEWHERE : 0;
     for (uint32_t i = 0; i < block->succ_count; i++)
         furthest =
             max_u32(furthest, block->succs[i]->starts_region ? ELSEWHERE : block->succs[i]->id);
@@ -45,8 +45,10 @@ static VirBlockKind kind_of(const VectKernel *plan, const IrBlock *block)
         return VIR_REGION_INDEPENDENT;
     if (block->starts_region)
         return facts->absent == DIVERGE_NONE ? VIR_REGION_WHOLE : VIR_REGION_PENDING;
-    bool may_lack_lanes = heads_own_loop(block) ? plan->loop_exits[block->loop->id] == DIVERGE_LANES
-                                                : facts->last_split > block->parent->id;
+    bool may_lack_lanes =
+        heads_own_loop(block)
+            ? plan->loop_exits[block->loop->id] == DIVERGE_LANES || facts->lacks_leavers
+            : facts->last_split > block->parent->id;
     return may_lack_lanes ? VIR_BLOCK_MASKED : VIR_BLOCK_UNIFORM;
 }
 
@@ -76,6 +78,7 @@ static void declare_block(const Lowering *l, const IrBlock *block)
     VirBlock *declared = vir_new_block(l->kernel, kind_of(l->plan, block), name);
     declared->is_entry = block->id == 0;
     declared->is_side = is_side(block);
+    declared->is_rare = vect_leaves_lockstep(block);
     declared->may_run_empty = declared->is_side && may_run_empty(l->plan, block);
     declared->offset = l->plan->pending_masks[block->id];
     if (declared->kind == VIR_REGION_INDEPENDENT) {
@@ -177,7 +180,7 @@ static void lower_terminator(Lowering *l, const IrBlock *block)
     /* The jump after a barrier has the next line, which the lanes have not reached. */
     if (block->succ_count != 1 || !block->succs[0]->starts_region)
         l->b.site = block->last->site;
-    if (block->succ_count == 1)
+    if (block->succ_count == 1 && !vect_leaves_lockstep(block))
         lower_edge(l, block->succs[0], l->mask, vir_bool(l->kernel, true));
     if (block->succ_count == 2)
         lower_branch(l, block);
@@ -306,10 +309,11 @@ static VirInst *lower_region(Lowering *l, const IrBlock *head, VirBody *parent)
     if (block->kind != VIR_REGION_INDEPENDENT)
         open_loops_over_groups(l, head);
     forget_loop_values(l, head);
-    bool has_every_lane =
-        block->kind == VIR_REGION_WHOLE && vect_block_threads(plan) == plan->geometry.threads;
-    lower_subtree(l, head,
-                  has_every_lane ? vir_bool(l->kernel, true) : open_block(l, VIR_ENTER, head));
+    bool comes_whole = !plan->is_independent && plan->blocks[head->id].absent < DIVERGE_LANES &&
+                       vect_block_threads(plan) == plan->geometry.threads;
+    bool is_sure = comes_whole && block->kind == VIR_REGION_WHOLE;
+    VirInst *arrived = is_sure ? NULL : open_block(l, VIR_ENTER, head);
+    lower_subtree(l, head, comes_whole ? vir_bool(l->kernel, true) : arrived);
     return region;
 }
 

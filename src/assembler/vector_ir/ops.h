@@ -84,6 +84,7 @@ enum { VIR_ANY_ARGS = -1 };
     X(BY_LANE,  "by.lane")  /* a loop over the mask's lanes */ \
     X(COMBINED, "combined") /* an atomic: successive lanes with one address share a locked instruction */ \
     X(PACKED,   "packed")   /* an atomic: so do lanes with neighbouring addresses */ \
+    X(LOCKED,   "locked")   /* an atomic: neighbouring lanes make plain vector moves, under a lock */ \
     X(ONE_LANE, "one.lane") /* within FOR_LANES */
 
 /* Operands that have a name and may be absent. field, text */

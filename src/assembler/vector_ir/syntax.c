@@ -33,6 +33,7 @@ const IrField vir_block_fields[] = {
     IR_FIELD("entry", VirBlock, is_entry, FIELD_FLAG),
     IR_FIELD("side", VirBlock, is_side, FIELD_FLAG),
     IR_FIELD("may_run_empty", VirBlock, may_run_empty, FIELD_FLAG),
+    IR_FIELD("rare", VirBlock, is_rare, FIELD_FLAG),
     IR_FIELD("speculated", VirBlock, is_speculated, FIELD_FLAG),
     IR_FIELD("offset", VirBlock, offset, FIELD_NUMBER, .most = INT32_MAX),
     IR_FIELD("wait", VirBlock, wait, FIELD_WORD, .words = &ir_wait_words),

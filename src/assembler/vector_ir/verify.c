@@ -198,6 +198,9 @@ static bool form_suits_address(const Verifier *v, const VirInst *access, unsigne
     case VIR_FORM_BY_LANE: return !is_atomic || is_simple;
     case VIR_FORM_COMBINED: return is_atomic && is_simple;
     case VIR_FORM_PACKED: return is_atomic && is_simple && vir_can_pack(v->kernel, access, shape);
+    case VIR_FORM_LOCKED:
+        return is_atomic && is_simple && vir_can_pack(v->kernel, access, shape) &&
+               (v->kernel->traits & CUBIN_KERNEL_LOCKS_LINES);
     default: return (place & IN_LANE) && (!is_atomic || is_simple);
     }
 }
@@ -308,6 +311,15 @@ static const char *find_thread_op_fault(Verifier *v, const VirInst *inst, unsign
                    : "this value has one segment";
     bool is_statement = inst->op == IR_FENCE || inst->op == IR_PAUSE || inst->op == IR_BARRIER ||
                         inst->op == IR_ARRIVE;
+    if (inst->op == IR_HAS_LEFT)
+        return is_uniform_of(v, inst, IR_I1) ? NULL : "this value has one segment";
+    if (inst->op == IR_HAND_OVER) {
+        uint64_t bytes = (uint64_t)WARP_SIZE * ir_type_bytes(inst->args[0]->type);
+        uint32_t frame = v->kernel->plan->fallback_frame_bytes;
+        return bytes <= frame && inst->imm <= frame - bytes
+                   ? NULL
+                   : "this value lies beyond the fallback's frame";
+    }
     return is_statement ? NULL : "the vector IR does not have this operation";
 }
 

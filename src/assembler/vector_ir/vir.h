@@ -62,6 +62,7 @@ typedef struct VirBlock {
     bool is_side;       /* only one fork sends lanes to it, in the body that enters it */
     bool may_run_empty; /* where it sends lanes, it does no harm to send none */
     bool is_speculated; /* it does run, whether or not any lane has come */
+    bool is_rare;       /* lanes seldom come */
     uint32_t number;    /* a region's index in VirKernel.regions */
     uint32_t offset;    /* of a pending mask in the frame */
     CubinWait wait;     /* an independent region's */

@@ -12,6 +12,7 @@ static const char *form_name(const VirInst *access)
     case VIR_FORM_STRIDED: return is_load ? "strided vector load" : "strided vector store";
     case VIR_FORM_COMBINED: return "atomic, combined by address";
     case VIR_FORM_PACKED: return "atomic, 16 bytes at a time";
+    case VIR_FORM_LOCKED: return "vector atomic";
     default: break;
     }
     if (access->op == IR_ATOMIC)
@@ -25,11 +26,13 @@ static const char *reason(const VirKernel *kernel, const VirInst *access)
 {
     const VirInst *guard = access->body->owner;
     Shape address = access->args[0]->shape;
+    bool is_vector = access->form == VIR_FORM_VECTOR || access->form == VIR_FORM_PACKED ||
+                     access->form == VIR_FORM_LOCKED;
     if (access->form == VIR_FORM_ONE_LANE)
         return "threads run this loop one at a time, as their trips and addresses differ";
     if (guard->flags & VIR_SPECULATES)
         return vir_is_full(guard->args[0]) ? "" : "lane by lane where an index is clamped or wraps";
-    if (access->form != VIR_FORM_VECTOR && access->form != VIR_FORM_PACKED && address.stride)
+    if (!is_vector && address.stride)
         return arena_printf(kernel->arena, "neighbouring threads are %" PRId64 " bytes apart",
                             address.stride);
     if (shape_is_varying(address) && access->op != IR_ATOMIC)

@@ -47,6 +47,10 @@ bool vopt_share_rows(VirKernel *kernel);
  * Guarantees: STAGE_FORMS. */
 bool vopt_select_forms(VirKernel *kernel);
 
+/* A lock for a whole vector costs less than a locked instruction for each 16 bytes. Makes packed
+ * atomics take one, if all of the kernel's other atomics can too. */
+bool vopt_lock_lines(VirKernel *kernel);
+
 /* A GPU refuses a misaligned access. Puts a check before each inline one that may be so. */
 bool vopt_check_alignment(VirKernel *kernel);
 

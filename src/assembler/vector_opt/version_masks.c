@@ -13,6 +13,15 @@ static bool has_vector_access(const VirKernel *kernel, const VirBody *body)
     return false;
 }
 
+static bool uses_own_mask(VirInst *inst)
+{
+    VIR_FOR_EACH (inner, &inst->bodies[0])
+        for (uint32_t i = 0; i < vir_operand_count(inner); i++)
+            if (*vir_operand(inner, i) == inst)
+                return true;
+    return false;
+}
+
 static bool has_full_version(const VirInst *inst)
 {
     return (inst->op == VIR_ENTER || inst->op == VIR_LOOP) && inst->bodies[1].first;
@@ -28,7 +37,8 @@ static bool may_have_full_version(const VirInst *inst)
 static bool add_full_version(VirKernel *kernel, VirInst *inst)
 {
     uint32_t cost = vir_size(&inst->bodies[0], kernel->copy_budget);
-    if (cost > kernel->copy_budget || !has_vector_access(kernel, &inst->bodies[0]))
+    if (cost > kernel->copy_budget || !has_vector_access(kernel, &inst->bodies[0]) ||
+        !uses_own_mask(inst))
         return false;
     kernel->copy_budget -= cost;
     VirCopier copier = vir_begin_copy(kernel);

@@ -287,6 +287,36 @@ void vect_find_likely_shapes(VectKernel *kernel)
     }
 }
 
+/* ---- Lanes that leave lockstep ---- */
+
+/* They change no shape, as they never come back; but masks must do without them. All other threads
+ * follow them at the next barrier. */
+static void mark_without_leavers(const VectKernel *kernel, const IrBlock *block,
+                                 const IrBlock *leaving, Divergence level, bool *is_reached)
+{
+    if (is_reached[block->id] || block->wait == CUBIN_WAIT_BARRIER)
+        return;
+    is_reached[block->id] = true;
+    BlockFacts *facts = &kernel->blocks[block->id];
+    raise_level(&facts->absent, level);
+    facts->lacks_leavers |= level == DIVERGE_LANES;
+    if (level == DIVERGE_LANES && block->id > leaving->id)
+        facts->last_split = max_u32(facts->last_split, leaving->id);
+    for (uint32_t i = 0; i < block->succ_count; i++)
+        mark_without_leavers(kernel, block->succs[i], leaving, level, is_reached);
+}
+
+static void account_for_leavers(const VectKernel *kernel)
+{
+    IR_FOR_EACH_BLOCK (block, kernel->fn) {
+        if (!vect_leaves_lockstep(block) || block->dominator->wait == CUBIN_WAIT_BARRIER)
+            continue;
+        Divergence level = (Divergence)max_u32(kernel->blocks[block->id].absent, DIVERGE_GROUPS);
+        mark_without_leavers(kernel, block->succs[0], block, level,
+                             ARENA_ARRAY(kernel->arena, bool, kernel->fn->blocks.count));
+    }
+}
+
 static void find_regions(VectKernel *kernel)
 {
     IR_FOR_EACH_BLOCK (block, kernel->fn)
@@ -329,4 +359,6 @@ void vect_find_shapes(VectKernel *kernel)
                 changed |= update_branch(kernel, block);
         }
     }
+    if (kernel->stage >= STAGE_REGIONS)
+        account_for_leavers(kernel);
 }

@@ -39,6 +39,10 @@ bool vect_is_lanewise_service(CubinServiceId service)
     case CUBIN_SERVICE_SURFACE_LOAD:
     case CUBIN_SERVICE_SURFACE_STORE:
     case CUBIN_SERVICE_IMAGE_QUERY:
+    case CUBIN_SERVICE_MALLOC:
+    case CUBIN_SERVICE_FREE:
+    case CUBIN_SERVICE_CLOCK:
+    case CUBIN_SERVICE_LEAVE:
     case CUBIN_SERVICE_ROUNDED:
     case CUBIN_SERVICE_FIND_BIT: return true;
     default: return false;
@@ -64,20 +68,30 @@ typedef struct Survey {
     bool has_barrier, runs_alone; /* it uses something that a context has only one of */
 } Survey;
 
-/* A loop around a compare-and-swap works lane by lane, so a wide group wastes nothing on it. */
+/* A loop around a compare-and-swap works lane by lane, so a wide group wastes nothing on it. Nor
+ * does it on a loop that waits. */
+static bool is_mostly_swap(const VectKernel *kernel, const IrLoop *loop)
+{
+    const IrBlock *latch = kernel->fn->blocks.items[loop->last];
+    return vect_classify_swap_loop(kernel, loop) != SWAP_OTHER ||
+           vect_leaves_lockstep(VEC_LAST(&latch->preds));
+}
+
 static bool heads_divergent_loop(const VectKernel *kernel, const IrBlock *block)
 {
     return ir_is_header(block) && !block->starts_region &&
            kernel->loop_exits[block->loop->id] == DIVERGE_LANES &&
-           !vect_progresses_alone(kernel, block->loop);
+           !is_mostly_swap(kernel, block->loop);
 }
 
 static Survey survey(const VectKernel *kernel)
 {
-    Survey found = {.runs_alone = kernel->local_bytes != 0};
+    Survey found = {.runs_alone = kernel->local_bytes || kernel->polls};
     IR_FOR_EACH_BLOCK (block, kernel->fn) {
         found.has_divergent_loop |= heads_divergent_loop(kernel, block);
         IR_FOR_EACH_INST (inst, block) {
+            if (vect_leaves_lockstep(block))
+                break;
             found.instructions += inst->arg_count != 0;
             found.instructions += inst->op == IR_SERVICE ? SERVICE_INSTRUCTIONS : 0;
             found.needs_warps |= needs_one_warp(inst);

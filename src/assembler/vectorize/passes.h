@@ -48,13 +48,20 @@ bool vect_pair_products(VectKernel *kernel);
 
 /* Finds the loops that may be waiting for another thread.
  * Needs:      a normal CFG.
- * Guarantees: each such loop gives way to other threads on its back edge, and `polls` is set. */
+ * Guarantees: each such loop gives way to other threads on its back edge, and `polls` is set. A
+ *             probe or a search does so only after a strip of trips. */
 bool vect_mark_polling(VectKernel *kernel);
 
 /* Chooses lockstep if that satisfies every wait, and otherwise independent scheduling.
  * Needs:      a normal CFG, with polling loops marked.
  * Guarantees: STAGE_SCHEDULED; the code is unchanged. */
 bool vect_choose_schedule(VectKernel *kernel);
+
+/* Runs in lockstep a kernel that is independent only because it polls.
+ * Needs:      specialised code.
+ * Guarantees: `fallback` is the independent kernel, at STAGE_REGIONS. Its frames are laid out, so
+ *             no later pass may change its values or regions. */
+bool vect_speculate_lockstep(VectKernel *kernel);
 
 /* The next five change only speed. They need specialised code that runs in lockstep. */
 

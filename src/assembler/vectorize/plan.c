@@ -34,10 +34,13 @@ void vect_explain(Diag *diag, const VectKernel *kernel)
     const IrFunc *fn = kernel->fn;
     SrcLoc at = ir_location(fn->module, fn->site);
     const char *name = demangle(kernel->arena, fn->name);
+    if (kernel->is_fallback)
+        return;
     if (kernel->is_independent)
         diag_note(diag, at, "kernel %s: each warp is scheduled by itself, because %s", name,
                   why_independent(kernel));
     else
-        diag_note(diag, at, "kernel %s: lockstep, %u threads to a vector", name,
-                  kernel->geometry.lanes);
+        diag_note(diag, at, "kernel %s: lockstep, %u threads to a vector%s", name,
+                  kernel->geometry.lanes,
+                  kernel->fallback ? ", until a loop waits long for other threads" : "");
 }

@@ -9,7 +9,9 @@
  *                keep their shapes across it.
  *   independent  Each thread has its own next region, and src/kernel_rt chooses who runs. This
  *                serves any program: locks, named barriers, recursion, warps that meet from two
- *                branches. */
+ *                branches.
+ *
+ * A kernel whose loops may wait for other threads has both: see speculate.c. */
 #pragma once
 
 #include "assembler/ir/verify.h"
@@ -33,9 +35,10 @@ typedef struct BlockFacts {
     IrBlock *region;        /* its first block */
     uint32_t region_number; /* of a first block: its index in VectKernel.regions */
     uint32_t last_split; /* 1 + the id of the latest branch before it that may send lanes past it */
-    uint8_t join;   /* a Divergence: who may arrive by different edges, or at different times */
-    uint8_t absent; /* a Divergence: who may be elsewhere while it runs */
-    uint8_t branch; /* a Divergence: who may leave by different edges */
+    uint8_t join;       /* a Divergence: who may arrive by different edges, or at different times */
+    uint8_t absent;     /* a Divergence: who may be elsewhere while it runs */
+    uint8_t branch;     /* a Divergence: who may leave by different edges */
+    bool lacks_leavers; /* some of a group's lanes may have left lockstep before it */
 } BlockFacts;
 
 /* Where a value waits for a use that the region's own code does not lead to directly. */
@@ -91,6 +94,11 @@ typedef struct VectKernel {
     bool shares_columns;       /* see CUBIN_KERNEL_SHARES_COLUMNS */
     bool zeroes_subnormals;    /* it runs in the CPU's mode that reads such operands as zero */
     bool has_region_functions; /* so nothing stays in a register from one region to the next */
+
+    /* Lockstep on speculation. The fallback is a later kernel of the module, with the same name. */
+    struct VectKernel *fallback;
+    uint32_t fallback_frame_bytes; /* for each warp; they come before the kernel's own frames */
+    bool is_fallback;
 
     VEC(CubinObject) shared_objects;
     uint32_t shared_bytes, local_bytes;
@@ -170,6 +178,12 @@ static inline bool vect_has_dynamic_shared(const VectKernel *kernel)
 static inline uint32_t vect_block_threads(const VectKernel *kernel)
 {
     return kernel->options.block.x * kernel->options.block.y * kernel->options.block.z;
+}
+
+/* Whether the block hands its lanes over to the fallback. They never take its jump. */
+static inline bool vect_leaves_lockstep(const IrBlock *block)
+{
+    return block->first->op == IR_SERVICE && block->first->service == CUBIN_SERVICE_LEAVE;
 }
 
 /* Going there finishes a thread, so it needs no code. */

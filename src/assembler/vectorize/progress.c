@@ -128,85 +128,25 @@ static bool expects_latest(const IrFunc *fn, const IrLoop *loop, const IrInst *s
            (reads_word_of(expected, swap) && ir_loop_contains(loop, expected->block));
 }
 
-/* ---- Probes ---- */
-
-/* The parameter or variable that an address is an offset from; or NULL. */
-static const IrInst *array_of(const IrInst *address, unsigned depth)
-{
-    if (address->op == IR_SYMBOL || (address->op == IR_LOAD && ir_is_pure(address)))
-        return address;
-    if (address->op != IR_ADD || !depth)
-        return NULL;
-    for (uint32_t i = 0; i < 2; i++) {
-        IrOp op = address->args[i]->op;
-        if (op == IR_SHL || op == IR_MUL || op == IR_ZEXT || op == IR_SEXT || op == IR_CONST)
-            return array_of(address->args[1 - i], depth - 1);
-    }
-    return NULL;
-}
-
-static uint64_t number_of(const IrInst *array)
-{
-    return array->imm + (array->op == IR_LOAD ? array->args[0]->imm : 0);
-}
-
-static bool are_apart(const IrInst *x, const IrInst *y)
-{
-    if (x->access.space != y->access.space)
-        return x->access.space != IR_SPACE_GENERIC && y->access.space != IR_SPACE_GENERIC;
-    const IrInst *one = array_of(x->args[0], DEEPEST), *other = array_of(y->args[0], DEEPEST);
-    return one && other && one->op == other->op && number_of(one) != number_of(other);
-}
-
-/* Low bits that are the same in every address that this may be, given its array. */
-static unsigned element_bits(const IrInst *address)
-{
-    for (uint32_t i = 0; address->op == IR_ADD && i < 2; i++) {
-        const IrInst *index = address->args[i];
-        bool is_scaled = index->op == IR_SHL && index->args[1]->op == IR_CONST;
-        if (is_scaled && array_of(address->args[1 - i], 0))
-            return (unsigned)min_u64(index->args[1]->imm, 16);
-    }
-    return 0;
-}
-
-/* As a table's values are beside its keys. */
-static bool is_other_field(const IrInst *write, const IrInst *swap)
-{
-    if (write->args[0] != swap->args[0])
-        return false;
-    uint64_t element = (uint64_t)1 << element_bits(swap->args[0]);
-    uint64_t gap = (write->imm - swap->imm) % element;
-    return gap >= ir_access_bytes(swap->access) && gap + ir_access_bytes(write->access) <= element;
-}
-
-/* If the kernel may give a slot back, the slots are locks, and a probe may have to wait for one. */
-static bool may_free_slots(const IrFunc *fn, const IrInst *swap)
-{
-    IR_FOR_EACH_BLOCK (block, fn) {
-        IR_FOR_EACH_INST (inst, block) {
-            if (inst->op == IR_FENCE)
-                return true;
-            bool writes = inst->op == IR_STORE || inst->op == IR_ATOMIC;
-            bool takes_slot = is_swap(inst) && is_same_value(inst->args[1], swap->args[1]) &&
-                              inst->type == swap->type;
-            if (writes && !takes_slot && !are_apart(inst, swap) && !is_other_field(inst, swap))
-                return true;
-        }
-    }
-    return false;
-}
-
-bool vect_progresses_alone(const VectKernel *kernel, const IrLoop *loop)
+SwapLoop vect_classify_swap_loop(const VectKernel *kernel, const IrLoop *loop)
 {
     const IrFunc *fn = kernel->fn;
     const IrInst *swap = find_sole_swap(fn, loop);
     if (!swap || !ends_on_success(fn, loop, swap))
-        return false;
+        return SWAP_OTHER;
     switch (motion_of(loop, swap->args[0])) {
-    case STAYS: return expects_latest(fn, loop, swap);
+    case STAYS: return expects_latest(fn, loop, swap) ? SWAP_RETRIES : SWAP_OTHER;
     case FOLLOWS_COUNTERS:
-        return motion_of(loop, swap->args[1]) == STAYS && !may_free_slots(fn, swap);
-    default: return false;
+        return motion_of(loop, swap->args[1]) == STAYS ? SWAP_PROBES : SWAP_OTHER;
+    default: return SWAP_OTHER;
+    }
+}
+
+bool vect_may_observe(const IrInst *inst)
+{
+    switch (inst->op) {
+    case IR_LOAD: return inst->access.order != IR_PLAIN && inst->access.space != IR_SPACE_VOTES;
+    case IR_SERVICE: return cubin_service_info[inst->service].flags & SERVICE_OBSERVES;
+    default: return inst->op == IR_ATOMIC || inst->op == IR_FENCE || inst->op == IR_PAUSE;
     }
 }

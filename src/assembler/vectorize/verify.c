@@ -26,6 +26,8 @@ static const char *find_inst_fault(const VectKernel *kernel, const IrInst *inst)
         return "a lowered kernel has no thread indices, locals or shared variables";
     if (stage < STAGE_REGIONS && (inst->op == IR_PUBLISH || inst->op == IR_PUBLISHED))
         return "only a kernel that has its regions publishes values";
+    if (inst->op == IR_HAND_OVER && !(kernel->fallback && vect_leaves_lockstep(inst->block)))
+        return "only lanes that leave for a fallback hand values over";
     bool is_barrier = inst->op == IR_BARRIER || inst->op == IR_ARRIVE;
     if (stage >= STAGE_REGIONS && is_barrier && !ends_region(inst))
         return "a barrier must end its region";
@@ -43,7 +45,7 @@ static IrFault find_plan_fault(const VectKernel *kernel)
         return (IrFault){0};
     if (!ir_cfg_is_normal(fn))
         return (IrFault){.message = "a scheduled kernel must have a normal CFG"};
-    if (!kernel->is_independent && (fn->is_irreducible || kernel->polls))
+    if (!kernel->is_independent && (fn->is_irreducible || (kernel->polls && !kernel->fallback)))
         return (IrFault){.message = "a kernel that is irreducible or polls must be independent"};
     const IrBlock *uncut = kernel->stage >= STAGE_REGIONS ? vect_find_missing_cut(kernel) : NULL;
     return (IrFault){uncut ? "this block must start a region" : NULL, uncut, NULL};

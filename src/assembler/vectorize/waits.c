@@ -5,18 +5,11 @@
 
 /* ---- Loops that poll ---- */
 
+enum { PROBES_IN_A_STRIP = 64, SEARCHES_IN_A_STRIP = 1024 };
+
 static bool observes(const IrInst *inst, const bool *used)
 {
-    switch (inst->op) {
-    case IR_LOAD:
-        return inst->access.order != IR_PLAIN && inst->access.space != IR_SPACE_VOTES &&
-               used[inst->id];
-    case IR_ATOMIC: return used[inst->id];
-    case IR_SERVICE: return cubin_service_info[inst->service].flags & SERVICE_OBSERVES;
-    case IR_FENCE:
-    case IR_PAUSE: return true;
-    default: return false;
-    }
+    return vect_may_observe(inst) && (!ir_is_access(inst) || used[inst->id]);
 }
 
 static bool any_observes(const IrFunc *fn, uint32_t first, uint32_t last, const bool *used)
@@ -190,6 +183,12 @@ static bool mark_every_cycle(IrFunc *fn)
     return any;
 }
 
+/* A loop that gives way after so many trips. */
+typedef struct Poll {
+    IrBlock *header;
+    uint32_t trips;
+} Poll;
+
 static bool mark_waiting_loops(const VectKernel *kernel)
 {
     IrFunc *fn = kernel->fn;
@@ -201,24 +200,29 @@ static bool mark_waiting_loops(const VectKernel *kernel)
                 used[inst->args[i]->id] = true;
     if (fn->is_irreducible)
         return any_observes(fn, 0, fn->blocks.count - 1, used) && mark_every_cycle(fn);
-    bool any = false;
     const bool *finishes = find_finishers(kernel);
     /* The checker would take a long search that gives way for a deadlock. */
     bool may_search = !kernel->options.is_observed && may_be_search(fn);
+    VEC(Poll) polls = {0};
     VEC_FOR_EACH (each, &fn->loops) {
         const IrLoop *loop = *each;
+        SwapLoop swaps = vect_classify_swap_loop(kernel, loop);
         bool may_wait =
             any_observes(fn, loop->header->id, loop->last, used) || only_reads(fn, loop);
-        may_wait =
-            may_wait && !is_counted(fn, loop, visited) && !vect_progresses_alone(kernel, loop);
+        may_wait = may_wait && !is_counted(fn, loop, visited) && swaps != SWAP_RETRIES;
         bool is_search =
             ends_only_by_trap(fn, loop, finishes) || (may_search && may_compute_for_long(fn, loop));
-        if (is_search || may_wait) {
-            give_way_in(fn->blocks.items[loop->last]);
-            any = true;
-        }
+        uint32_t trips = !may_wait              ? SEARCHES_IN_A_STRIP
+                         : swaps == SWAP_PROBES ? PROBES_IN_A_STRIP
+                                                : 1;
+        if (is_search || may_wait)
+            VEC_PUSH(kernel->arena, &polls,
+                     (Poll){loop->header, kernel->options.is_observed ? 1 : trips});
     }
-    return any;
+    VEC_FOR_EACH (poll, &polls)
+        give_way_in(poll->trips > 1 ? vect_strip_mine(fn, poll->header, poll->trips)
+                                    : VEC_LAST(&poll->header->preds));
+    return polls.count != 0;
 }
 
 bool vect_mark_polling(VectKernel *kernel)

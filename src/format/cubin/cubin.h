@@ -92,6 +92,19 @@ typedef void CubinAccessor(CubinContext *context, const CubinAccess *access, con
  * or replace entries of access_addresses to send those lanes elsewhere. */
 typedef void CubinResolver(CubinContext *context, CubinAccessKind kind);
 
+/* Locks for atomics on vectors: see kernel_rt/line_locks.h. Successive stretches of
+ * CUBIN_LOCKED_BYTES real addresses have successive locks. */
+enum { CUBIN_LINE_LOCKS = 1024, CUBIN_LOCKED_BYTES = 1024 };
+
+typedef struct CubinLineLock {
+    _Alignas(64) const CubinContext *holder; /* or NULL */
+} CubinLineLock;
+
+typedef struct CubinLineLocks {
+    uint32_t outsiders;
+    CubinLineLock locks[CUBIN_LINE_LOCKS];
+} CubinLineLocks;
+
 /* Constant through a launch. */
 typedef struct CubinLaunch {
     CubinDim grid, block;
@@ -108,6 +121,7 @@ typedef struct CubinLaunch {
     CubinResolver *resolve; /* or NULL. Only generic code shows it every access to global memory */
     CubinDim cluster;       /* in blocks; ones if the launch has no clusters */
     uint32_t has_clusters;  /* %is_explicit_cluster */
+    CubinLineLocks *line_locks;
 } CubinLaunch;
 
 /* Lanes that left a region for another. */
@@ -146,6 +160,11 @@ struct CubinContext {
     uint32_t exit_count;
     CubinExit exits[WARP_SIZE];
     uint32_t wait_args[WARP_SIZE]; /* see CubinWait */
+
+    /* For a kernel that has both `run_blocks` and `regions`. */
+    uint8_t has_waited; /* set by its code: a loop has waited for another thread */
+    uint8_t has_left;   /* set by the service LEAVE: the block must go on in its regions */
+    uint32_t leaving[CUBIN_MAX_BLOCK_THREADS / WARP_SIZE]; /* each warp's lanes that LEAVE took */
 };
 
 /* ---- What a cubin describes ---- */
@@ -202,7 +221,8 @@ enum {
      * second, a pointer among the parameters serves only to address memory. */
     CUBIN_KERNEL_LOADS_POINTERS = 128,
     CUBIN_KERNEL_EXPOSES_POINTERS = 256,
-    CUBIN_KERNEL_SWIZZLES = 512, /* has a tensor copy or wgmma */
+    CUBIN_KERNEL_SWIZZLES = 512,     /* has a tensor copy or wgmma */
+    CUBIN_KERNEL_LOCKS_LINES = 1024, /* all its atomics on global memory take the line locks */
 };
 
 /* What a kernel demands of its launches. The extents are zeros if any will do. */
@@ -215,7 +235,8 @@ typedef struct CubinClusterRule {
 } CubinClusterRule;
 
 /* A kernel has `run_blocks`, or `regions`, or (when its code was not asked for) neither; then
- * only its name, parameters, bounds, shared_bytes and local_bytes are filled in. */
+ * only its name, parameters, bounds, shared_bytes and local_bytes are filled in. If it has both,
+ * either may start a block, and `run_blocks` returns early if one has left lockstep. */
 typedef struct CubinKernel {
     const char *name;
     /* Lockstep kernels never wait for anything outside their block. This runs `count` blocks to

@@ -50,7 +50,9 @@ enum {
     X(CLUSTER_ARRIVE, "cluster.arrive", 0)                                                        \
     X(CLUSTER_TEST, "cluster.test", SERVICE_OBSERVES) /* -> whether all have arrived */           \
     X(COPY_BOX, "copy.box", 0)                        /* see routines/routines.h */               \
-    X(DEFER, "defer", 0)                              /* see deferred.h */
+    X(DEFER, "defer", 0)                              /* see deferred.h */                        \
+    X(LEAVE, "leave", 0)         /* lockstep. imm: the region at which the lanes go on */         \
+    X(LOCK_LINE, "lock.line", 0) /* imm: the number of a lock that is held; waits, and takes it */
 
 #define AS_SERVICE_ID(id, text, flags) CUBIN_SERVICE_##id,
 typedef enum CubinServiceId { CUBIN_SERVICES(AS_SERVICE_ID) CUBIN_SERVICE_COUNT } CubinServiceId;

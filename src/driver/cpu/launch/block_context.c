@@ -9,6 +9,7 @@
 #include "driver/cpu/launch/shared.h"
 #include "driver/report.h"
 #include "driver/tool.h"
+#include "kernel_rt/line_locks.h"
 
 enum {
     SPARE_LIMIT = 256,
@@ -70,7 +71,7 @@ static _Noreturn void give_up(BlockContext *block, FaultKind kind)
 }
 
 typedef struct Task {
-    enum { TASK_RUN, TASK_BEGIN, TASK_RESUME } kind;
+    enum { TASK_RUN, TASK_BEGIN, TASK_RESUME, TASK_TRY_LOCKSTEP } kind;
     const CubinKernel *kernel;
     uint64_t first, count;
 } Task;
@@ -152,7 +153,7 @@ static bool begin(BlockContext *block, uint64_t index)
         cpu_tool.block_began(&block->context);
         block->is_watched = true;
     }
-    if (block->kernel->run_blocks) {
+    if (!block->kernel->regions) {
         block->kernel->run_blocks(&block->context, index, 1);
         block_context_abandon(block);
         return true;
@@ -173,7 +174,13 @@ static bool perform(BlockContext *block, const Task *task)
     equip(block, task);
     if (task->kind == TASK_BEGIN)
         return begin(block, task->first);
-    if (task->kernel->run_blocks && !cpu_tool.block_began) {
+    if (task->kind == TASK_TRY_LOCKSTEP) {
+        block->context.has_left = block->context.has_waited = false;
+        block->scheduler.shuffle = block->scheduler.holds_warps = 0;
+        task->kernel->run_blocks(&block->context, task->first, task->count);
+        return !block->context.has_left;
+    }
+    if (!task->kernel->regions && !cpu_tool.block_began) {
         task->kernel->run_blocks(&block->context, task->first, task->count);
         return true;
     }
@@ -198,6 +205,7 @@ static Outcome attempt(BlockContext *block, const Task *task)
     Catcher *catcher = &block->catcher;
     if (sigsetjmp(catcher->escape, 0)) {
         signals_leave(catcher);
+        line_locks_abandon(&block->context);
         if (catcher->signal)
             fault_from_signal(block);
         return catcher->was_interrupted ? OUTCOME_OVER : OUTCOME_FAULT;
@@ -218,14 +226,19 @@ static bool is_of_memory(FaultKind kind)
            kind == FAULT_MISALIGNED_ROW;
 }
 
+static uint64_t index_of_block(const Grid *grid, CubinDim at)
+{
+    CubinDim extent = grid->launch.grid;
+    return at.x + extent.x * (at.y + (uint64_t)extent.y * at.z);
+}
+
 /* The blocks that specialised code was running together; or all that have had the same canary. */
 static Task suspects(const BlockContext *block, const Fault *rough)
 {
     const Grid *grid = block->grid;
     if (rough->kind == FAULT_SHARED_OVERRUN && !block->catcher.signal)
         return (Task){TASK_RUN, grid->generic, block->first_suspect, block->suspect_count};
-    CubinDim at = rough->block, extent = grid->launch.grid;
-    uint64_t first = at.x + extent.x * (at.y + (uint64_t)extent.y * at.z);
+    uint64_t first = index_of_block(grid, rough->block);
     uint64_t count = min_u64(max_u32(block->kernel->coarsening, 1), grid->block_count - first);
     return (Task){TASK_RUN, grid->generic, first, count};
 }
@@ -253,7 +266,10 @@ static Fault place_fault(BlockContext *block)
 
 static bool run_guarded(BlockContext *block, const Task *task)
 {
+    bool takes_locks = task->kernel->flags & CUBIN_KERNEL_LOCKS_LINES;
+    line_locks_enter(takes_locks);
     Outcome outcome = attempt(block, task);
+    line_locks_leave(takes_locks);
     if (outcome == OUTCOME_WAITING)
         return false;
     if (outcome == OUTCOME_FAULT) {
@@ -277,6 +293,15 @@ bool block_context_begin(BlockContext *block, Grid *grid, const CubinKernel *ker
 {
     block->grid = grid;
     return run_guarded(block, &(Task){TASK_BEGIN, kernel, index, 1});
+}
+
+uint64_t block_context_try_lockstep(BlockContext *block, Grid *grid, const CubinKernel *kernel,
+                                    uint64_t first, uint64_t count)
+{
+    block->grid = grid;
+    return run_guarded(block, &(Task){TASK_TRY_LOCKSTEP, kernel, first, count})
+               ? count
+               : index_of_block(grid, block->context.block_index) - first;
 }
 
 bool block_context_resume(BlockContext *block)

@@ -3,7 +3,8 @@
  * Most kernels wait for nothing outside a block. Workers take their blocks in ascending batches,
  * each of which grows until it takes about STEP_NS; or, if they read the same columns, swizzled
  * in groups of a few rows. The blocks of a kernel that polls are taken one at a time, and one that
- * is waiting is parked so that others can run. So are clusters, each as a whole. */
+ * is waiting is parked so that others can run. So are clusters, each as a whole. Until one of its
+ * blocks has waited, a kernel that can try lockstep is taken in short batches. */
 #include "driver/cpu/launch/grid.h"
 
 #include "base/random.h"
@@ -22,6 +23,9 @@ enum {
     BATCH_GROWTH = 4,
     SWIZZLE_ROWS = 8, /* few, as what each row of blocks reads should stay cached too */
     POLLING_STEP_NS = 50000,
+    TURNS_IN_A_STEP = 16,
+    MOST_BLOCKS_IN_A_TURN = 256,
+    LONGEST_BACKOFF = 4096, /* in blocks */
     FIRST_PATIENCE_NS = 200000000,
     /* Programs count on as many blocks being resident at once as the largest GPUs hold. */
     LARGEST_GPU_SMS = 192,
@@ -167,67 +171,135 @@ static BlockContext *unpark(Parking *parking)
     return parked ? (BlockContext *)((char *)parked - offsetof(BlockContext, parked)) : NULL;
 }
 
-/* The count of residents rises first, so that the grid never looks finished while it is not. */
-static bool admit(Grid *grid, uint64_t *index)
+/* ---- Kernels that poll ---- */
+
+static bool has_both_schedules(const Grid *grid, const CubinKernel *kernel)
+{
+    return kernel->run_blocks && kernel->regions && !grid->shuffle && !cpu_tool.block_began &&
+           !grid_has_clusters(grid);
+}
+
+/* A block that leaves lockstep has wasted some time, so ever more of those after it do not try. */
+static bool should_try_lockstep(Code *code)
+{
+    uint32_t left = atomic_load_explicit(&code->blocks_to_back_off, memory_order_relaxed);
+    if (left)
+        atomic_store_explicit(&code->blocks_to_back_off, left - 1, memory_order_relaxed);
+    return !left;
+}
+
+static void note_lockstep(Code *code, const CubinContext *context)
+{
+    if ((context->has_waited || context->has_left) && !code->has_waited)
+        code->has_waited = true;
+    if (context->has_left)
+        code->blocks_to_back_off = code->backoff = min_u32(2 * code->backoff + 1, LONGEST_BACKOFF);
+    else if (code->backoff)
+        code->backoff = code->backoff / 2;
+}
+
+/* In a batch, a block could not begin until those before it had ended, and others would wait. */
+static uint64_t blocks_in_turn(const Grid *grid, const CubinKernel *kernel)
+{
+    if (!has_both_schedules(grid, kernel) || grid->shaped->has_waited)
+        return 1;
+    return batch_size(grid, kernel, min_u64(grid->batch / TURNS_IN_A_STEP, MOST_BLOCKS_IN_A_TURN));
+}
+
+/* The count of residents rises first, so that the grid never looks finished while it is not. A
+ * batch counts as one. */
+static bool admit(Grid *grid, uint64_t count, uint64_t *first)
 {
     Parking *parking = &grid->parking;
     if (grid->next_block >= grid->cluster_count || parking->resident >= parking->limit)
         return false;
     parking->resident++;
-    if ((*index = grid->next_block++) < grid->cluster_count)
+    if ((*first = atomic_fetch_add(&grid->next_block, count)) < grid->cluster_count)
         return true;
     parking->resident--;
     return false;
 }
 
-/* Gives one block a turn: a new one if there is room, or else one that is parked. */
-static OpStep take_turn(Grid *grid, WorkerToken *token, const CubinKernel *kernel)
+static OpStep end_turn(Grid *grid, WorkerToken *token, BlockContext *block, bool is_over)
 {
-    Parking *parking = &grid->parking;
-    BlockContext *block = grid->context->error ? NULL : block_context_for(grid, token);
-    if (!block)
-        return OP_DRAINED;
-    bool is_over;
-    if (admit(grid, &block->parked.index)) {
-        if (block->parked.index == 0)
-            code_begin_grid(grid->shaped);
-        is_over = (grid_has_clusters(grid) ? cluster_begin : block_context_begin)(
-            block, grid, kernel, block->parked.index);
-    } else if ((block = unpark(parking))) {
-        is_over = grid_has_clusters(grid) ? cluster_resume(block) : block_context_resume(block);
-    } else {
-        bool all_begun = grid->next_block >= grid->cluster_count;
-        return all_begun && parking->resident == 0 ? OP_DRAINED : OP_IDLE;
-    }
     if (!is_over) {
         if (block == token->block)
             token->block = NULL;
-        parking_put(parking, &block->parked);
+        parking_put(&grid->parking, &block->parked);
         return OP_POLLING;
     }
-    parking_leave(parking, &block->parked);
+    parking_leave(&grid->parking, &block->parked);
     if (block != token->block)
         block_context_give_back(block);
     return OP_MORE;
+}
+
+/* Gives each block of a batch its first turn. */
+static OpStep begin_turns(Grid *grid, WorkerToken *token, const CubinKernel *kernel, uint64_t index,
+                          uint64_t end)
+{
+    for (BlockContext *block; (block = block_context_for(grid, token)); index++) {
+        bool tries = has_both_schedules(grid, kernel) && should_try_lockstep(grid->shaped);
+        if (tries) {
+            index += block_context_try_lockstep(block, grid, kernel, index, end - index);
+            note_lockstep(grid->shaped, &block->context);
+        }
+        if (index == end)
+            return end_turn(grid, token, block, true);
+        block->parked.index = index;
+        bool is_over = tries                     ? block_context_resume(block)
+                       : grid_has_clusters(grid) ? cluster_begin(block, grid, kernel, index)
+                                                 : block_context_begin(block, grid, kernel, index);
+        if (index + 1 == end || grid->context->error)
+            return end_turn(grid, token, block, is_over);
+        grid->parking.resident++;
+        end_turn(grid, token, block, is_over);
+    }
+    return OP_DRAINED;
+}
+
+/* Gives a turn to new blocks if there is room, or else to one that is parked. Counts the new. */
+static OpStep take_turn(Grid *grid, WorkerToken *token, const CubinKernel *kernel, uint64_t *begun)
+{
+    if (grid->context->error)
+        return OP_DRAINED;
+    uint64_t first, count = blocks_in_turn(grid, kernel);
+    if (admit(grid, count, &first)) {
+        if (first == 0)
+            code_begin_grid(grid->shaped);
+        *begun += count;
+        return begin_turns(grid, token, kernel, first, min_u64(first + count, grid->cluster_count));
+    }
+    BlockContext *block = unpark(&grid->parking);
+    if (block)
+        return end_turn(grid, token, block,
+                        grid_has_clusters(grid) ? cluster_resume(block)
+                                                : block_context_resume(block));
+    bool all_begun = grid->next_block >= grid->cluster_count;
+    return all_begun && grid->parking.resident == 0 ? OP_DRAINED : OP_IDLE;
 }
 
 static OpStep take_turns(Op *op, WorkerToken *token)
 {
     Grid *grid = (Grid *)op;
     const CubinKernel *kernel = choose_code(grid);
-    uint64_t start = monotonic_ns(), now;
+    uint64_t start = monotonic_ns(), now, begun = 0;
     bool any_ended = false;
     OpStep step;
     do {
-        step = take_turn(grid, token, kernel);
+        step = take_turn(grid, token, kernel, &begun);
         any_ended |= step == OP_MORE;
         now = monotonic_ns();
     } while ((step == OP_MORE || step == OP_POLLING) && now - start < POLLING_STEP_NS);
     account(grid, kernel, now - start);
+    if (step == OP_MORE && !grid->shaped->has_waited)
+        grid->batch = begun * STEP_NS / (now - start);
     if (any_ended || step == OP_POLLING)
         parking_review(&grid->parking, any_ended, now);
     return any_ended && step == OP_POLLING ? OP_MORE : step;
 }
+
+/* ---- The whole grid ---- */
 
 static void finish(Op *op)
 {

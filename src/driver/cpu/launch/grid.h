@@ -123,6 +123,10 @@ void block_context_run(BlockContext *block, Grid *grid, const CubinKernel *kerne
 bool block_context_begin(BlockContext *block, Grid *grid, const CubinKernel *kernel,
                          uint64_t index);
 bool block_context_resume(BlockContext *block);
+/* For a kernel that has both schedules. Returns how many of the blocks are over. If that is not
+ * all, the next has left lockstep and must be resumed, and the rest have not begun. */
+uint64_t block_context_try_lockstep(BlockContext *block, Grid *grid, const CubinKernel *kernel,
+                                    uint64_t first, uint64_t count);
 /* For a block that has begun, and will not be resumed. */
 void block_context_abandon(BlockContext *block);
 

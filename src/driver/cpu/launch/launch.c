@@ -11,6 +11,7 @@
 #include "driver/cpu/module/code.h"
 #include "driver/report.h"
 #include "kernel_rt/access.h"
+#include "kernel_rt/line_locks.h"
 
 enum {
     WORKSPACE_BYTES = 64,
@@ -190,6 +191,7 @@ CUresult kernel_start(Stream *stream, const Work *work)
                    .symbols = function->module->symbols,
                    .services = services_table(),
                    .access = exec_access,
+                   .line_locks = line_locks_table(),
                    .cluster = cluster.x ? cluster : (CubinDim){1, 1, 1},
                    .has_clusters = cluster.x != 0},
         .context = stream->handle.context,

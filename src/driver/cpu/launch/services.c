@@ -8,6 +8,7 @@
 #include "driver/report.h"
 #include "driver/tool.h"
 #include "kernel_rt/heap.h"
+#include "kernel_rt/line_locks.h"
 #include "kernel_rt/print.h"
 #include "kernel_rt/routines/routines.h"
 
@@ -89,6 +90,12 @@ static void service_clock(CubinContext *context, uint32_t mask, uint64_t imm, Cu
         values[0][lane] = time;
 }
 
+static void service_leave(CubinContext *context, uint32_t mask, uint64_t imm, CubinLanes *values)
+{
+    (void)values;
+    exec_take_over(&block_context_of(context)->scheduler, (uint32_t)imm, mask);
+}
+
 static void service_missing(CubinContext *context, uint32_t mask, uint64_t imm, CubinLanes *values)
 {
     (void)imm;
@@ -106,6 +113,8 @@ static CubinService *table[CUBIN_SERVICE_COUNT] = {
     [CUBIN_SERVICE_CLUSTER_ARRIVE] = service_cluster_arrive,
     [CUBIN_SERVICE_CLUSTER_TEST] = service_cluster_test,
     [CUBIN_SERVICE_DEFER] = service_defer,
+    [CUBIN_SERVICE_LEAVE] = service_leave,
+    [CUBIN_SERVICE_LOCK_LINE] = service_lock_line,
 };
 
 static void complete_table(void)

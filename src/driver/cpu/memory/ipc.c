@@ -11,6 +11,7 @@
 #include "driver/cpu/memory/pool.h"
 #include "driver/cpu/sched/queue.h"
 #include "driver/cpu/sched/wait.h"
+#include "kernel_rt/line_locks.h"
 
 typedef struct MemoryName {
     SharedFileName file;
@@ -42,6 +43,7 @@ static CUresult share(Allocation *allocation, void *result)
     int fd = pages_share(&allocation->range);
     if (fd < 0)
         return CUDA_ERROR_OUT_OF_MEMORY;
+    line_locks_add_outsider();
     MemoryName *name = result;
     name->file = shared_file_name(SHARED_MEMORY, fd);
     name->offset = allocation->range.start - space.bounds[ZONE_DEVICE];
@@ -152,6 +154,7 @@ static CUresult find_or_import(Context *context, const MemoryName *name, Import 
             return CUDA_SUCCESS;
     int fd = -1;
     uint64_t end = name->offset + name->size;
+    line_locks_add_outsider();
     CUresult status = end > name->offset ? shared_file_open(SHARED_MEMORY, &name->file, end, &fd)
                                          : CUDA_ERROR_INVALID_VALUE;
     if (status)

@@ -10,6 +10,7 @@
 #include "driver/cpu/memory/pages.h"
 #include "driver/report.h"
 #include "driver/tool.h"
+#include "kernel_rt/line_locks.h"
 
 enum {
     UNIT = 512,
@@ -36,6 +37,9 @@ static struct {
 static void count(const Allocation *allocation, int change)
 {
     const Device *home = memory_home(allocation);
+    /* Another process may have mapped and registered the same memory. */
+    if (allocation->kind == MEMORY_REGISTERED)
+        (change > 0 ? line_locks_enter : line_locks_leave)(false);
     if (allocation->kind == MEMORY_REGISTERED)
         census.registered += (size_t)change;
     else if (home)

@@ -12,6 +12,7 @@
 #include "driver/cpu/memory/memory.h"
 #include "driver/cpu/sched/wait.h"
 #include "driver/report.h"
+#include "kernel_rt/line_locks.h"
 
 /* It lives while the program or a mapping holds it. */
 typedef struct Physical {
@@ -365,6 +366,7 @@ CUresult cpu_cuMemExportToShareableHandle(void *result, CUmemGenericAllocationHa
     if (!result || !physical || flags || type != CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR ||
         !(physical->properties.requestedHandleTypes & type))
         return CUDA_ERROR_INVALID_VALUE;
+    line_locks_add_outsider();
     int fd = dup(physical->fd);
     *(int *)result = fd;
     return fd < 0 ? CUDA_ERROR_OPERATING_SYSTEM : CUDA_SUCCESS;
@@ -381,6 +383,7 @@ CUresult cpu_cuMemImportFromShareableHandle(CUmemGenericAllocationHandle *result
     CUresult status = device_query(is_valid ? result : NULL, 0, &first);
     if (status || !is_valid)
         return status;
+    line_locks_add_outsider();
     CUmemAllocationProp properties = {CU_MEM_ALLOCATION_TYPE_PINNED, type,
                                       .location.type = CU_MEM_LOCATION_TYPE_DEVICE};
     return adopt_file(fcntl(fd, F_DUPFD_CLOEXEC, 0), (size_t)file.st_size, &properties, first,

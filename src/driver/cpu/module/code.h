@@ -20,6 +20,9 @@ struct Code {
     _Atomic uint64_t waited_ns;               /* that launches have spent waiting for it */
     _Atomic uint64_t block_ns;                /* each took in the last launch; 0 before that */
     _Atomic uint64_t grids_ended, timed_grid; /* the first is counted only so far */
+    /* For a kernel that polls: see launch/grid.c. */
+    _Atomic bool has_waited;
+    _Atomic uint32_t backoff, blocks_to_back_off;
     Code *next;
 };
 
