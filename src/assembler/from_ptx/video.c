@@ -1,5 +1,8 @@
 /* The video instructions: arithmetic on chosen bytes and halves of words. Their types are those of
- * the result (which vset lacks), of a, and of b. */
+ * the result (which vset lacks), of a, and of b.
+ *
+ * Since sm_70 NVIDIA's assembler emulates the scalar ones, and departs from the manual in ways that
+ * the comments here name. We give its results, which tests/isa records. */
 #include "assembler/from_ptx/emit.h"
 
 static bool is_comparison(const Translator *t)
@@ -66,6 +69,34 @@ static Value get_part(Translator *t, unsigned index)
                   is_signed);
 }
 
+static Value low_word_signed(Translator *t, Value x)
+{
+    return resize(t, as(t, IR_I32, x), IR_I64, true);
+}
+
+static Value saturate_scalar(Translator *t, Value x, unsigned bits)
+{
+    bool is_signed = result_is_signed(t);
+    /* A shift has 34 bits, and is clamped to a word even if only a part is written. */
+    if (begins(t, "vsh"))
+        return low_word_signed(t, clamp_to_bits(t, field(t, x, 0, 34, true), 32, is_signed));
+    /* In a part, a negative value becomes the greatest. An unsigned word has no upper limit. */
+    if (bits < 32)
+        return op2_k(t, IR_UMIN, x, low_bits(bits - is_signed));
+    return is_signed ? clamp_to_bits(t, x, 32, true) : op2_k(t, IR_SMAX, x, 0);
+}
+
+static Value combine_with_c(Translator *t, Value x, PtxWord operation)
+{
+    bool is_signed = ptx_is_signed(type_at(t, 0)); /* for vset, that of a */
+    /* A sum or a difference has wrapped by now. */
+    if (begins(t, "vadd") || begins(t, "vsub"))
+        x = low_word_signed(t, x);
+    IrOp least = is_signed ? IR_SMIN : IR_UMIN, greatest = is_signed ? IR_SMAX : IR_UMAX;
+    IrOp op = operation == PTX_ADD ? IR_ADD : operation == PTX_MIN ? least : greatest;
+    return op2(t, op, x, resize(t, get(t, 3), IR_I64, is_signed));
+}
+
 /* Saturates; then combines with c, or is merged into it. */
 static void finish_scalar(Translator *t, Value x)
 {
@@ -76,15 +107,13 @@ static void finish_scalar(Translator *t, Value x)
         return;
     }
     if (has(t, PTX_SAT))
-        x = clamp_to_bits(t, x, part.bits, result_is_signed(t));
-    if (second) {
-        IrOp op = second == PTX_ADD ? IR_ADD : second == PTX_MIN ? IR_SMIN : IR_SMAX;
-        x = op2(t, op, x, resize(t, get(t, 3), IR_I64, result_is_signed(t)));
-    }
-    x = as(t, IR_I32, x);
+        x = saturate_scalar(t, x, part.bits);
+    x = as(t, IR_I32, second ? combine_with_c(t, x, second) : x);
     if (part.bits < 32) {
         uint64_t mask = low_bits(part.bits) << part.position;
-        x = bor(t, band_k(t, shl_k(t, x, part.position), mask), band_k(t, get(t, 3), ~mask));
+        /* .h1 gets the result's upper half, not its lower. */
+        x = part.bits == 16 ? x : shl_k(t, x, part.position);
+        x = bor(t, band_k(t, x, mask), band_k(t, get(t, 3), ~mask));
     }
     put(t, x);
 }
@@ -98,8 +127,7 @@ void expand_video_shift(Translator *t)
 {
     Value x = get_part(t, 1), count = get_part(t, 2);
     count = has(t, PTX_CLAMP) ? op2_k(t, IR_UMIN, count, 32) : band_k(t, count, 31);
-    finish_scalar(t,
-                  named(t, "vshr") ? ashr(t, x, count) : field(t, shl(t, x, count), 0, 34, true));
+    finish_scalar(t, named(t, "vshr") ? ashr(t, x, count) : shl(t, x, count));
 }
 
 void expand_vmad(Translator *t)
@@ -110,18 +138,15 @@ void expand_vmad(Translator *t)
         source_is_signed(t, 1) || source_is_signed(t, 2) || negates_product || negates_c;
     if (has(t, PTX_PO) + negates_product + negates_c > 1 || operand(t, 3)->selector)
         refuse(t, "at most one of .po, a negated product and a negated c; and c has no selector");
-    Value product = mul(t, get_part(t, 1), get_part(t, 2));
-    if (has(t, PTX_SAT) && !source_is_signed(t, 1) && !source_is_signed(t, 2))
-        product = op2_k(t, IR_UMIN, product, 1ULL << 62); /* so that it cannot look negative */
-    Value c = resize(t, negates_c ? bnot(t, get(t, 3)) : get(t, 3), IR_I64, is_signed);
-    Value sum = add(t, negates_product ? bnot(t, product) : product, c);
-    sum = add_k(t, sum, has(t, PTX_PO) || negates_product || negates_c);
-    sum = op2_k(t, is_signed ? IR_ASHR : IR_LSHR, sum,
-                has(t, PTX_SHR7)    ? 7
-                : has(t, PTX_SHR15) ? 15
-                                    : 0);
+    /* Whole words are taken as signed, whatever their types. */
+    Value product = mul(t, low_word_signed(t, get_part(t, 1)), low_word_signed(t, get_part(t, 2)));
+    Value c = low_word_signed(t, get(t, 3));
+    Value sum = add(t, negates_product ? k_sub(t, 0, product) : product,
+                    negates_c ? k_sub(t, 0, c) : add_k(t, c, has(t, PTX_PO)));
+    unsigned shift = has(t, PTX_SHR7) ? 7 : has(t, PTX_SHR15) ? 15 : 0;
+    sum = op2_k(t, is_signed ? IR_ASHR : IR_LSHR, sum, shift);
     if (has(t, PTX_SAT))
-        sum = is_signed ? clamp_to_bits(t, sum, 32, true) : op2_k(t, IR_UMIN, sum, UINT32_MAX);
+        sum = clamp_to_bits(t, sum, 32, is_signed);
     put(t, as(t, IR_I32, sum));
 }
 
