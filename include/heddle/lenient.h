@@ -22,13 +22,6 @@ template <class _T> __HEDDLE_HOST_DEVICE bool operator>=(_T *, __zero) { return 
 template <class _T> __HEDDLE_HOST_DEVICE bool operator>(_T *__p, __zero) { return __p; }
 template <class _T> __HEDDLE_HOST_DEVICE bool operator<=(_T *__p, __zero) { return !__p; }
 
-/* nvcc runs no constructor for a __shared__ variable. Clang refuses one that has any work to do. */
-template <class _T> union __unconstructed {
-    _T __value;
-    __HEDDLE_HOST_DEVICE __unconstructed() {}
-    __HEDDLE_HOST_DEVICE ~__unconstructed() {}
-};
-
 /* The class of an object that is named only to reach a static member. */
 template <class _T> using __class_of = __remove_cvref(_T);
 

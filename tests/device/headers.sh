@@ -78,6 +78,9 @@ g++ -std=c++11 -O2 -Wall -Wextra -Werror -I"$include" host.cpp -o host
 ./host || fail "wrong results in host C++"
 
 printf 'void forgot_global(int *p)\n{\n    p[threadIdx.x] = 1;\n}\n' >forgot.cu
-expect_status 1 nvcc -c forgot.cu
+expect_status 0 nvcc -c forgot.cu
 expect_contains stderr "forgot.cu:3:"
 expect_contains stderr "host code cannot use 'threadIdx'"
+echo 'int main() {}' >>forgot.cu
+expect_status 1 nvcc -w forgot.cu
+expect_contains stderr "mark the function __global__"

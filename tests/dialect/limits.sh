@@ -27,6 +27,12 @@ refused 'template <class T> __global__ void k(T *p) { *p = absent; }' absent
 refused 'template <class T> __device__ int f(T t) { return t.get<int>(1); }
     struct S { template <class U> __device__ int get(int); }; template int f(S);' "'template' keyword"
 refused '__global__ void k(const char **p) { *p = cudaGetErrorString(cudaSuccess); }' -rdc=true
+refused 'struct S { int n; }; template <class T> __global__ void k() { __shared__ T s = {1}; }
+    template __global__ void k<S>();' "cannot have an initial value"
+refused 'struct S { int n; }; __shared__ S s = {1};' "cannot have an initial value"
+refused 'int f() { static __managed__ int n; return n; }' "move the declaration"
+refused 'int f(int *p) { decltype(atomicAdd(p, 1)) x = atomicAdd(p, 1); return x; }' "host code cannot call"
+refused 'const float scale = 2; constexpr float twice = 2 * scale;' "constant expression"
 
 echo 'int f(); int g() { return f < 0; }' >typo.cu
 expect_status 0 nvcc -c typo.cu

@@ -5,6 +5,8 @@
 #include "base/text.h"
 
 #define NO_MAIN "no file defines main(); to compile without linking, add -c"
+#define NO_THREADS \
+    "host code cannot use threadIdx or its kin; mark the function __global__ or __device__"
 
 /* A row applies to a message of the linker's that has both `text` and `detail`. */
 static const struct {
@@ -12,6 +14,9 @@ static const struct {
 } link_errors[] = {
     {"undefined reference to `main'", "", NO_MAIN},
     {"undefined symbol: main", "", NO_MAIN},
+    {"undefined", "__heddle_threadIdx", NO_THREADS},
+    {"undefined", "__heddle_block", NO_THREADS},
+    {"undefined", "__heddle_gridDim", NO_THREADS},
     {"attempted static link of dynamic object", "libcudart",
      "the runtime loads code as a program runs, so it cannot be linked with -static; "
      "-static-libstdc++ and -static-libgcc work"},

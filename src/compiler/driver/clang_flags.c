@@ -291,7 +291,8 @@ static void add_leniency(Build *build, Words *flags, bool is_cuda_host)
               "-Wno-missing-template-arg-list-after-template-kw", "-Wno-error=return-mismatch",
               "-Wno-error=non-pod-varargs", "-Wno-error=incompatible-pointer-types",
               "-Wno-error=parentheses", "-Wno-error=elaborated-enum-class",
-              "-Wno-error=dtor-typedef", "-Wno-non-c-typedef-for-linkage",
+              "-Wno-error=dtor-typedef", "-Wno-error=address-of-temporary",
+              "-Wno-error=increment-bool", "-Wno-non-c-typedef-for-linkage",
               /* Falling off the end of a function returns rubbish; it does not trap. */
               "-fno-strict-return");
 }

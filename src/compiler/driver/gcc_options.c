@@ -2,21 +2,37 @@
  * keep a list, we let Clang name them and run it again without. */
 #include <string.h>
 
+#include "base/os/process.h"
 #include "compiler/driver/build.h"
 
-static bool is_refused(const Step *step, const char *quoted)
+/* An error about the command line has no place in a source. */
+static bool may_be_about_options(const Step *step)
 {
-    static const char *const complaints[] = {"unknown argument", "unsupported option",
-                                             "invalid argument"};
     VEC_FOR_EACH (message, &step->messages) {
-        for (size_t i = 0; i < ARRAY_LEN(complaints); i++) {
-            const char *text = strstr(message->text, complaints[i]);
-            if (text && !message->at.file && strchr(text, '\'') == strstr(text, quoted) &&
-                strchr(text, '\''))
-                return true;
-        }
+        if (message->severity == MESSAGE_ERROR && !message->at.file)
+            return true;
     }
     return false;
+}
+
+/* Each is between two newlines. */
+static const char *refused_options(Build *build, const Step *step)
+{
+    const char *program = step->command.items[0];
+    bool is_front_end = strcmp(program, build->tools.front_end) == 0;
+    bool is_clang = build->tools.clang && strcmp(program, build->tools.clang) == 0;
+    if (!(is_front_end || is_clang) || !may_be_about_options(step))
+        return "";
+    Words words = {0};
+    WORDS_ADD(build->arena, &words, build->tools.front_end, "--name-refused-options");
+    for (uint32_t i = is_front_end; i < step->command.count; i++)
+        VEC_PUSH(build->arena, &words, step->command.items[i]);
+    VEC_PUSH(build->arena, &words, NULL);
+    ProcessResult result =
+        process_run(&(ProcessSpec){.path = words.items[0], .words = words.items}, "", 0);
+    const char *refused = arena_printf(build->arena, "\n%s", result.output ? result.output : "");
+    process_result_free(&result);
+    return refused;
 }
 
 static bool remove_word(Words *words, const char *word)
@@ -32,12 +48,13 @@ static bool remove_word(Words *words, const char *word)
 
 bool gcc_options_drop(Build *build, Step *step)
 {
+    const char *refused = build->options->host.count ? refused_options(build, step) : "";
     bool dropped = false;
     VEC_FOR_EACH (option, &build->options->host) {
-        const char *quoted = arena_printf(build->arena, "'%s'", *option);
-        if (!is_refused(step, quoted) || !remove_word(&step->command, *option))
+        if (!strstr(refused, arena_printf(build->arena, "\n%s\n", *option)))
             continue;
-        dropped = true;
+        dropped |= remove_word(&step->command, *option);
+        const char *quoted = arena_printf(build->arena, "'%s'", *option);
         if (!build->options->no_warnings && !map_get_string(&build->printer.shown, quoted))
             diag_warning(build->diag, NOWHERE,
                          "Clang lacks the host option %s, and goes without it", quoted);

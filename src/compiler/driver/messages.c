@@ -67,12 +67,11 @@ static Message parse_heading(Arena *arena, const char *line)
     return message;
 }
 
-/* Counts that would be wrong once repeats are left out, and Clang's word that its linker failed. */
+/* Clang's word that its linker failed, which has said why. CMake needs the link to be clang++'s own
+ * command, so this one message is known only by its text. */
 static bool is_summary(const char *line)
 {
-    return (isdigit((unsigned char)*line) && !quoted_text(line) && strstr(line, " generated")) ||
-           strstr(line, "linker command failed with exit code") ||
-           starts_with(line, "fatal error: too many errors");
+    return strstr(line, "linker command failed with exit code");
 }
 
 Messages messages_parse(Arena *arena, const char *log)
@@ -86,8 +85,7 @@ Messages messages_parse(Arena *arena, const char *log)
         if (is_summary(line))
             continue;
         if (starts_with(line, "In file included from ")) {
-            if (!strstr(line, "<built-in>"))
-                include_stack = arena_printf(arena, "%s%s\n", include_stack, line);
+            include_stack = arena_printf(arena, "%s%s\n", include_stack, line);
         } else if (current && (quoted_text(line) || starts_with(line, ">>> "))) {
             current->printed = arena_printf(arena, "%s%s\n", current->printed, line);
         } else {
@@ -159,14 +157,6 @@ static void print_advice(MessagePrinter *printer, const Message *message)
     print_lines(printer->arena, text_string(&help.text));
 }
 
-/* The inside of one of our macros, or of an edit that the front end made. */
-static bool is_noise(const MessagePrinter *printer, const Message *note)
-{
-    const char *file = note->at.file ? note->at.file : "";
-    bool is_ours = starts_with(file, printer->own_headers) || strcmp(file, "<scratch space>") == 0;
-    return is_ours && starts_with(note->text, "expanded from ");
-}
-
 void messages_print(MessagePrinter *printer, const Messages *messages)
 {
     VEC_FOR_EACH (message, messages) {
@@ -180,10 +170,8 @@ void messages_print(MessagePrinter *printer, const Messages *messages)
             continue;
         }
         print_lines(printer->arena, message->printed);
-        VEC_FOR_EACH (note, &message->notes) {
-            if (!is_noise(printer, note))
-                print_lines(printer->arena, note->printed);
-        }
+        VEC_FOR_EACH (note, &message->notes)
+            print_lines(printer->arena, note->printed);
         if (message->severity != MESSAGE_WARNING)
             print_advice(printer, message);
     }

@@ -21,7 +21,6 @@ Messages messages_parse(Arena *arena, const char *log);
 
 typedef struct {
     Arena *arena;
-    const char *own_headers; /* notes on the expansion of our macros are noise */
     bool hide_warnings;
     Map shown; /* from a place to the first command that spoke of it */
     unsigned errors;

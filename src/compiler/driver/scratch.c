@@ -25,7 +25,6 @@ bool build_open(Build *build)
     build->names.arena = build->preludes.arena = build->arena;
     build->printer = (MessagePrinter){
         .arena = build->arena,
-        .own_headers = build->tools.include,
         .hide_warnings = build->options->no_warnings,
         .shown.arena = build->arena,
     };

@@ -121,7 +121,8 @@ class DeviceWalk
 
     void check_known_to_nvcc(const Visit &caller, const Reference &call)
     {
-        bool is_allowed = call.function->isConstexpr() && unit.settings.relaxed_constexpr;
+        bool is_allowed = call.function->isConsteval() ||
+                          (call.function->isConstexpr() && unit.settings.relaxed_constexpr);
         bool is_users_device_code =
             is_device_only(caller.function) && !unit.is_in_system_header(caller.function);
         if (is_allowed || !is_users_device_code || !is_host_code_to_nvcc(unit, call.function))

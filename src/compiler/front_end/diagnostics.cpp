@@ -5,14 +5,67 @@ namespace heddle
 
 using Engine = DiagnosticsEngine;
 
-Diagnostics::Diagnostics(const Settings &settings, CompilerInstance &compiler)
-    : settings(settings), compiler(compiler), printer(stream, compiler.getDiagnosticOpts())
+namespace
 {
-}
 
-void Diagnostics::BeginSourceFile(const LangOptions &language, const Preprocessor *preprocessor)
+/* Leaves out the inside of one of our macros, and of an edit that the front end made. */
+class Renderer : public TextDiagnostic
 {
-    printer.BeginSourceFile(language, preprocessor);
+  public:
+    Renderer(raw_ostream &stream, const Settings &settings, CompilerInstance &compiler)
+        : TextDiagnostic(stream, compiler.getLangOpts(), compiler.getDiagnosticOpts()),
+          settings(settings)
+    {
+    }
+
+  private:
+    /* Each macro's expansion is rendered as a diagnostic within the one that it explains. */
+    void beginDiagnostic(DiagOrStoredDiag, Engine::Level) override
+    {
+        depth++;
+    }
+    void endDiagnostic(DiagOrStoredDiag, Engine::Level) override
+    {
+        depth--;
+    }
+    bool is_noise(FullSourceLoc place) const
+    {
+        if (depth == 1 || place.isInvalid())
+            return false;
+        const SourceManager &sources = place.getManager();
+        return sources.isWrittenInScratchSpace(place) ||
+               sources.getFilename(place).starts_with(settings.own_headers);
+    }
+    void emitIncludeLocation(FullSourceLoc place, PresumedLoc at) override
+    {
+        if (depth == 1 && !place.getManager().isWrittenInBuiltinFile(place))
+            TextDiagnostic::emitIncludeLocation(place, at);
+    }
+    void emitDiagnosticMessage(FullSourceLoc place, PresumedLoc at, Engine::Level level,
+                               StringRef text, ArrayRef<CharSourceRange> ranges,
+                               DiagOrStoredDiag diagnostic) override
+    {
+        if (!is_noise(place))
+            TextDiagnostic::emitDiagnosticMessage(place, at, level, text, ranges, diagnostic);
+    }
+    void emitCodeContext(FullSourceLoc place, Engine::Level level,
+                         SmallVectorImpl<CharSourceRange> &ranges,
+                         ArrayRef<FixItHint> hints) override
+    {
+        if (!is_noise(place))
+            TextDiagnostic::emitCodeContext(place, level, ranges, hints);
+    }
+
+    const Settings &settings;
+    int depth = 0;
+};
+
+} // namespace
+
+Diagnostics::Diagnostics(const Settings &settings, CompilerInstance &compiler)
+    : settings(settings), compiler(compiler),
+      renderer(std::make_unique<Renderer>(stream, settings, compiler))
+{
 }
 
 static std::string argument_as_name(const Diagnostic &info, unsigned i)
@@ -37,6 +90,10 @@ static void read_arguments(Report &report, const Diagnostic &info)
         if (info.getArgKind(i) == Engine::ak_nameddecl)
             report.names_variable |=
                 isa<VarDecl>(llvm::bit_cast<const NamedDecl *>(info.getRawArg(i)));
+        if (info.getArgKind(i) == Engine::ak_qualtype) {
+            QualType type = QualType::getFromOpaquePtr(llvm::bit_cast<void *>(info.getRawArg(i)));
+            report.variable_length_types += !type.isNull() && type->isVariablyModifiedType();
+        }
         if (info.getArgKind(i) != Engine::ak_declcontext)
             continue;
         const auto *context = llvm::bit_cast<const DeclContext *>(info.getRawArg(i));
@@ -53,10 +110,25 @@ static bool is_stray_note(unsigned id, const std::vector<Report> &reports)
     return reports.empty() || (is_on_variable && reports.back().id != diag::err_ref_bad_target);
 }
 
+/* The option that turns a warning off. */
+static std::string option_suffix(const Diagnostic &info, Engine::Level level)
+{
+    const DiagnosticIDs &ids = *info.getDiags()->getDiagnosticIDs();
+    StringRef option = const_cast<DiagnosticIDs &>(ids).getWarningOptionForDiag(info.getID());
+    bool is_promoted = level == Engine::Error && !ids.isDefaultMappingAsError(info.getID());
+    return option.empty() ? "" : ((is_promoted ? " [-Werror,-W" : " [-W") + option + "]").str();
+}
+
 void Diagnostics::HandleDiagnostic(Engine::Level level, const Diagnostic &info)
 {
-    printer.HandleDiagnostic(level, info);
-    std::string printed = std::exchange(output, "");
+    SmallString<128> text;
+    info.FormatDiagnostic(text);
+    /* `heddle cc` says so itself, after fewer. */
+    bool is_at_limit = info.getID() == diag::fatal_too_many_errors;
+    std::string printed =
+        is_at_limit ? ""
+                    : render(level, info.getLocation(), (text + option_suffix(info, level)).str(),
+                             info.getRanges(), info.getFixItHints());
     if (level == Engine::Note) {
         if (is_stray_note(info.getID(), reports))
             return;
@@ -64,8 +136,6 @@ void Diagnostics::HandleDiagnostic(Engine::Level level, const Diagnostic &info)
         reports.back().printed += printed;
         return;
     }
-    SmallString<128> text;
-    info.FormatDiagnostic(text);
     Report report = {info.getID(), level, info.getLocation(), text.str().str(), printed};
     read_arguments(report, info);
     if (compiler.hasSema() && compiler.getSema().CurContext) {
@@ -77,15 +147,22 @@ void Diagnostics::HandleDiagnostic(Engine::Level level, const Diagnostic &info)
     reports.push_back(report);
 }
 
-std::string Diagnostics::render(Engine::Level level, SourceLocation place, StringRef text)
+std::string Diagnostics::render(Engine::Level level, SourceLocation place, StringRef text,
+                                ArrayRef<CharSourceRange> ranges, ArrayRef<FixItHint> hints)
 {
-    TextDiagnostic(stream, compiler.getLangOpts(), compiler.getDiagnosticOpts())
-        .emitDiagnostic(FullSourceLoc(place, compiler.getSourceManager()), level, text, {}, {});
+    FullSourceLoc full;
+    if (place.isValid())
+        full = FullSourceLoc(place, compiler.getSourceManager());
+    else
+        stream << "heddle: ";
+    renderer->emitDiagnostic(full, level, text, ranges, hints);
     return std::exchange(output, "");
 }
 
 void Diagnostics::add(Engine::Level level, SourceLocation place, const Twine &text)
 {
+    /* The last report, which may be dropped, must not keep this one from quoting its line. */
+    renderer = std::make_unique<Renderer>(stream, settings, compiler);
     reports.push_back({0, level, place, text.str(), render(level, place, text.str())});
 }
 

@@ -19,6 +19,7 @@ struct Report {
     std::string printed;     /* in full, with its source line, notes and advice */
     std::string name, scope; /* the first name that it mentions, and the first namespace */
     bool names_variable = false;
+    int variable_length_types = 0; /* among those that it mentions */
     std::vector<Note> notes;
     const FunctionDecl *function = nullptr; /* whose body was being read */
     bool is_in_instantiation = false;
@@ -33,7 +34,6 @@ class Diagnostics : public DiagnosticConsumer
 {
   public:
     Diagnostics(const Settings &settings, CompilerInstance &compiler);
-    void BeginSourceFile(const LangOptions &language, const Preprocessor *preprocessor) override;
     void HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic &info) override;
 
     void error(SourceLocation place, const Twine &text);
@@ -52,14 +52,15 @@ class Diagnostics : public DiagnosticConsumer
 
   private:
     void add(DiagnosticsEngine::Level level, SourceLocation place, const Twine &text);
-    std::string render(DiagnosticsEngine::Level level, SourceLocation place, StringRef text);
+    std::string render(DiagnosticsEngine::Level level, SourceLocation place, StringRef text,
+                       ArrayRef<CharSourceRange> ranges = {}, ArrayRef<FixItHint> hints = {});
     std::string help_line(SourceLocation place, const Twine &text) const;
 
     const Settings &settings;
     CompilerInstance &compiler;
     std::string output;
     llvm::raw_string_ostream stream{output};
-    TextDiagnosticPrinter printer;
+    std::unique_ptr<TextDiagnostic> renderer; /* which remembers the last stack of includes */
     DenseMap<SourceLocation, std::string> rewordings;
 };
 

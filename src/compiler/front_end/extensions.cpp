@@ -17,6 +17,9 @@ const struct {
     {"__builtin_add_overflow", "a wider sum"},
     {"__builtin_trap", "__trap"},
     {"__builtin_prefetch", "PTX's prefetch"},
+    {"__builtin_strlen", "a loop"},
+    {"__builtin_memcmp", "a loop"},
+    {"__builtin_memchr", "a loop"},
     {"__sync_", "atomicAdd and its kin"},
 };
 

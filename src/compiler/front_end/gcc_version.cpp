@@ -70,6 +70,16 @@ static std::string installed_gcc(const HeaderSearchOptions &search)
     return "9";
 }
 
+/* Clang names the C++ library's folder by a path that goes up from GCC's own. */
+void search_gcc_headers(HeaderSearchOptions &search)
+{
+    for (const HeaderSearchOptions::Entry &folder : search.UserEntries) {
+        auto [gcc, rest] = StringRef(folder.Path).split("/../");
+        if (rest.contains("/include/c++/"))
+            return search.AddPath((gcc + "/include").str(), frontend::After, false, false);
+    }
+}
+
 void show_gcc_version(CompilerInstance &compiler, const Settings &settings)
 {
     Preprocessor &preprocessor = compiler.getPreprocessor();

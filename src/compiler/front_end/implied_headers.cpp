@@ -15,6 +15,10 @@ static const ImpliedHeader implied_headers[] = {
      {"isalnum", "isalpha", "isblank", "iscntrl", "isdigit", "isgraph", "islower", "isprint",
       "ispunct", "isspace", "isupper", "isascii", "isxdigit", "tolower", "toupper"},
      "ctype.h"},
+    {"",
+     {"__float80", "__builtin_add_overflow_p", "__builtin_sub_overflow_p",
+      "__builtin_mul_overflow_p", "__builtin_shuffle"},
+     "heddle/gcc_builtins.h"},
     /* Its Thrust is 3.0, whose containers include more than later ones do. */
     {"thrust", {"advance", "next", "prev"}, "thrust/advance.h"},
     {"thrust", {"distance"}, "thrust/distance.h"},
@@ -46,6 +50,8 @@ const char *implied_header(const Unit &unit, const Report &error)
     static const unsigned unknown_name[] = {
         diag::err_undeclared_var_use,
         diag::err_undeclared_var_use_suggest,
+        diag::err_unknown_typename,
+        diag::err_unknown_typename_suggest,
         diag::err_no_member,
         diag::err_no_member_suggest,
         diag::err_no_member_template,

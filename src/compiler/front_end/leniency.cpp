@@ -47,10 +47,7 @@ static bool depends_on_own_class(const Report &report)
 
 static bool is_named_twice(const Unit &unit, StringRef name)
 {
-    const IdentifierInfo *identifier = unit.sema.getPreprocessor().getIdentifierInfo(name);
-    return llvm::count_if(unit.tokens, [&](const Token &token) {
-               return token.is(tok::identifier) && token.getIdentifierInfo() == identifier;
-           }) > 1;
+    return unit.tokens.count(unit.sema.getPreprocessor().getIdentifierInfo(name)) > 1;
 }
 
 /* nvcc's host compiler never sees device code. What only that code uses seems unused here. */
@@ -85,6 +82,21 @@ static bool is_narrowing(const Report &report)
     return is_contained(narrowing, report.id);
 }
 
+/* They tune or check the host's code, and change no result. */
+static bool is_gccs_attribute(Unit &unit, const Report &report)
+{
+    static const StringRef names[] = {
+        "access", "externally_visible", "no_icf", "no_reorder", "noclone",
+        "noipa",  "nonstring",          "noplt",  "optimize",   "simd",
+    };
+    bool is_unknown = report.id == diag::warn_unknown_attribute_ignored ||
+                      report.id == diag::warn_unknown_attribute_ignored_suggestion;
+    const Token *name = is_unknown ? unit.tokens.at(report.place) : nullptr;
+    if (name && name[1].is(tok::coloncolon))
+        name += 2;
+    return name && is_contained(names, StringRef(unit.tokens.spelling(name)).trim('_'));
+}
+
 static void warn_of_bypass(Unit &unit, const Report &report)
 {
     const char *text = "this case label bypasses a variable's initialisation";
@@ -97,7 +109,7 @@ static void warn_of_bypass(Unit &unit, const Report &report)
 void forgive(Unit &unit)
 {
     for (Report &report : std::exchange(unit.diagnostics.reports, {})) {
-        if (is_about_device_code(unit, report) ||
+        if (is_about_device_code(unit, report) || is_gccs_attribute(unit, report) ||
             report.id == diag::warn_deduction_guide_target_attr_deprecated)
             continue;
         if (is_narrowing(report)) {

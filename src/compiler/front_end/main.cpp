@@ -26,6 +26,8 @@ static const Option option_rows[] = {
      offsetof(Settings, warnings_are_errors)},
     {"crossings-are-errors", nullptr, nullptr, option_set_flag,
      offsetof(Settings, crossings_are_errors)},
+    {"name-refused-options", nullptr, nullptr, option_set_flag,
+     offsetof(Settings, names_refused_options)},
 };
 
 namespace
@@ -58,6 +60,26 @@ class SourceAction : public WrapperFrontendAction
     }
 
     const Settings &settings;
+};
+
+/* Prints each option that Clang does not have, or not for this source, on a line of its own. */
+struct RefusedOptionPrinter : DiagnosticConsumer {
+    void HandleDiagnostic(DiagnosticsEngine::Level, const Diagnostic &info) override
+    {
+        static const unsigned refusals[] = {
+            diag::err_drv_unknown_argument,
+            diag::err_drv_unknown_argument_with_suggestion,
+            diag::err_drv_unsupported_opt,
+            diag::err_drv_unsupported_opt_with_suggestion,
+            diag::err_drv_unsupported_opt_for_target,
+            diag::err_drv_argument_not_allowed_with,
+            diag::err_drv_argument_only_allowed_with,
+        };
+        if (!is_contained(refusals, info.getID()))
+            return;
+        bool is_string = info.getArgKind(0) == DiagnosticsEngine::ak_std_string;
+        llvm::outs() << (is_string ? info.getArgStdStr(0) : info.getArgCStr(0)) << "\n";
+    }
 };
 
 } // namespace
@@ -104,12 +126,15 @@ static bool run_command(const Settings &settings, const driver::Command &command
 {
     ArrayRef<const char *> words = command.getArguments();
     if (words.empty() || words[0] != StringRef("-cc1"))
-        return command.Execute({}, nullptr, nullptr) == 0;
+        return settings.names_refused_options || command.Execute({}, nullptr, nullptr) == 0;
     CompilerInvocation invocation;
     if (!CompilerInvocation::CreateFromArgs(invocation, words.drop_front(), engine,
                                             command.getExecutable()))
         return false;
+    if (settings.names_refused_options)
+        return true;
     pass_options_to_llvm(invocation.getFrontendOpts().LLVMArgs);
+    search_gcc_headers(invocation.getHeaderSearchOpts());
     return run_compiler(settings, invocation);
 }
 
@@ -119,6 +144,8 @@ static bool run_driver(const Settings &settings, ArrayRef<const char *> words)
     TextDiagnosticPrinter printer(llvm::errs(), options);
     printer.setPrefix("clang");
     DiagnosticsEngine engine(DiagnosticIDs::create(), options, &printer, /*ShouldOwnClient=*/false);
+    if (settings.names_refused_options)
+        engine.setClient(new RefusedOptionPrinter);
     driver::Driver driver(words[0], llvm::sys::getDefaultTargetTriple(), engine);
     driver.setTargetAndMode(driver::ToolChain::getTargetAndModeFromProgramName(words[0]));
     std::unique_ptr<driver::Compilation> plan(driver.BuildCompilation(words));

@@ -5,8 +5,10 @@
  *
  * Clang's code generator hears nothing until the syntax tree is whole and says what nvcc's would.
  */
+#include "compiler/front_end/gcc_extensions.h"
 #include "compiler/front_end/lambdas.h"
 #include "compiler/front_end/spaces.h"
+#include "compiler/front_end/variables.h"
 
 namespace heddle
 {
@@ -72,7 +74,9 @@ class DelayingConsumer : public ASTConsumer
 class Parse
 {
   public:
-    explicit Parse(Unit &unit) : unit(unit), spaces(unit), lambdas(unit)
+    explicit Parse(Unit &unit)
+        : unit(unit), spaces(unit), variables(unit), lambdas(unit), target_pragmas(unit),
+          attribute_questions(unit)
     {
     }
 
@@ -84,7 +88,10 @@ class Parse
 
     Unit &unit;
     Spaces spaces;
+    Variables variables;
     Lambdas lambdas;
+    TargetPragmas target_pragmas;
+    AttributeQuestions attribute_questions;
     bool has_exec_check_pragma = false;
 
   private:
@@ -177,6 +184,7 @@ struct EndHook : ExternalSemaSource {
     void ReadDeclsToCheckForDeferredDiags(llvm::SmallSetVector<Decl *, 4> &) override
     {
         current_parse->unit.sema.PragmaAttributeStack.clear();
+        current_parse->variables.restore();
         current_parse->spaces.restore();
         settle_deferred_diagnostics(current_parse->unit);
     }
@@ -235,7 +243,7 @@ void Parse::install_hooks()
          hook->getAttrName(),
          {{{},
            hook,
-           {attr::SubjectMatchRule_function, attr::SubjectMatchRule_variable_is_global},
+           {attr::SubjectMatchRule_function, attr::SubjectMatchRule_variable_not_is_parameter},
            true}}});
 }
 
@@ -316,6 +324,10 @@ void Parse::choose_delay(const Token &token)
 void Parse::on_token(const Token &token)
 {
     spaces.finish_declaration();
+    variables.follow();
+    attribute_questions.answer_at(token);
+    if (unit.unevaluated.contains(token.getLocation()))
+        spaces.show_to_host(token.getIdentifierInfo());
     follow_body(token);
     choose_delay(token);
     auto found = pragmas.find(token.getLocation());
@@ -332,7 +344,7 @@ void Parse::on_declaration(Decl *decl)
 {
     auto *function = dyn_cast<FunctionDecl>(decl);
     if (!function)
-        return spaces.declare(cast<VarDecl>(decl));
+        return variables.declare(cast<VarDecl>(decl));
     spaces.declare(function);
     if (isLambdaCallOperator(function))
         lambdas.declare(cast<CXXMethodDecl>(function));
@@ -345,6 +357,7 @@ void Parse::on_instantiation(const Sema::CodeSynthesisContext &context)
     bool is_definition = context.Kind == Sema::CodeSynthesisContext::TemplateInstantiation;
     auto *function = is_definition ? dyn_cast_or_null<FunctionDecl>(context.Entity) : nullptr;
     instantiations.push_back(function);
+    variables.follow_instantiation();
     choose_deferral();
     if (!function)
         return;
@@ -390,6 +403,7 @@ void Parse::run(const Repairs &repairs)
 
     read_tokens();
     normalise_spellings(unit);
+    attribute_questions.find();
     repairs_apply(unit, repairs);
     unit.tokens.give_to_parser();
     preprocessor.setTokenWatcher([this](const Token &token) { on_token(token); });
@@ -444,6 +458,8 @@ class CudaAction : public EmitLLVMOnlyAction
         }
         paste_text_operands(unit);
         trust_cast_alignment(unit);
+        cast_printf_arguments(unit);
+        parse.target_pragmas.apply();
         parse.lambdas.name_for_both_sides();
         if (!diagnostics.has_errors())
             generate(compiler, unit);

@@ -23,7 +23,6 @@ struct Rule {
     const char *header = nullptr;
     Verdict verdict = Verdict::ACCEPTED;
     const char *warning = nullptr;
-    bool is_for_file_scope = false;
 };
 
 static bool leave_unedited(Tokens &, const Token *)
@@ -33,13 +32,6 @@ static bool leave_unedited(Tokens &, const Token *)
 
 static const Rule rules[] = {
     {{}, rewrite_bad_unroll, nullptr, Verdict::WARNED, "this '#pragma unroll' is ignored"},
-    {{diag::err_shared_var_init},
-     rewrite_unconstructed_shared,
-     LENIENT,
-     Verdict::REFUSED,
-     "this __shared__ variable outside a function has a constructor, which does not run",
-     true},
-    {{diag::err_shared_var_init}, rewrite_unconstructed_shared, LENIENT},
     {{diag::err_cuda_extern_shared},
      rewrite_sized_extern_shared,
      nullptr,
@@ -47,11 +39,13 @@ static const Rule rules[] = {
      "'extern' is ignored: only an array of no stated size is dynamic shared memory"},
     {{diag::err_no_template, diag::err_no_template_suggest}, rewrite_legacy_reference},
     {{diag::err_template_kw_refers_to_non_template}, rewrite_needless_template},
+    {{diag::err_missing_dependent_template_keyword}, rewrite_nested_template},
     {{diag::err_template_kw_missing, diag::err_ovl_unresolvable, diag::err_bound_member_function},
      rewrite_missing_template,
      nullptr,
      Verdict::HOST_REFUSED,
      "the keyword 'template' is missing before this member's name"},
+    {{diag::note_cuda_ovl_candidate_target_mismatch}, rewrite_friend_kernel},
     {{diag::note_cuda_ovl_candidate_target_mismatch},
      rewrite_missing_global,
      nullptr,
@@ -79,6 +73,15 @@ static const Rule rules[] = {
      LENIENT,
      Verdict::HOST_REFUSED,
      "a pointer is ordered against zero"},
+    {{diag::err_typecheck_comparison_of_pointer_integer, diag::err_init_conversion_failed,
+      diag::err_typecheck_convert_incompatible},
+     rewrite_old_null_pointer,
+     nullptr,
+     Verdict::HOST_REFUSED,
+     "this is no null pointer since C++11"},
+    {{diag::err_init_conversion_failed, diag::err_typecheck_convert_incompatible_pointer},
+     rewrite_pointer_to_vla},
+    {{diag::note_ovl_candidate_substitution_failure}, rewrite_restricted_parameters},
     {{diag::note_constexpr_unscoped_enum_out_of_range}, rewrite_enum_out_of_range, LENIENT},
     {{diag::note_constexpr_invalid_function}, rewrite_constant_string_call},
     /* These are cured by parsing the template only when it is instantiated. */
@@ -188,7 +191,7 @@ static bool find_by_rule(Unit &unit, Repairs &repairs, size_t rule, const Report
     if (rule == BAD_UNROLL)
         return report.is_error() &&
                add_repair(unit, repairs, rule, hint_around(unit.tokens, report.place), report);
-    if (rules[rule].is_for_file_scope && report.function)
+    if (rules[rule].rewrite == rewrite_pointer_to_vla && report.variable_length_types < 2)
         return false;
     if (rules[rule].rewrite == leave_unedited) {
         bool is_in_template = report.function && report.function->isDependentContext();
@@ -202,8 +205,10 @@ static bool find_by_rule(Unit &unit, Repairs &repairs, size_t rule, const Report
         /* That note is at the template, and the others are at what must be edited. */
         bool is_at_template = note.id == diag::note_cuda_ovl_candidate_target_mismatch;
         SourceLocation place = is_at_template ? report.place : note.place;
-        if (report.is_error() && is_contained(rules[rule].ids, note.id))
-            return add_repair(unit, repairs, rule, unit.tokens.at(place), report);
+        if (!report.is_error() || !is_contained(rules[rule].ids, note.id))
+            continue;
+        if (add_repair(unit, repairs, rule, unit.tokens.at(place), report))
+            return true;
     }
     return false;
 }

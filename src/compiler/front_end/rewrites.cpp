@@ -12,36 +12,6 @@ static const Token *after_dimensions(const Token *name)
     return token;
 }
 
-/* `__shared__ T a[4];` becomes `typedef T __t_a[4];`, storage that runs no constructor, and a
- * reference to it. One repair, at the first name, serves the whole declaration. */
-bool rewrite_unconstructed_shared(Tokens &tokens, const Token *name)
-{
-    const Token *start = statement_start(name), *end = after_dimensions(name);
-    const Token *shared = find_attribute(start, name, "shared");
-    while (end->is(tok::comma) && end[1].is(tok::identifier))
-        end = after_dimensions(end + 1);
-    if (!shared || name[-1].is(tok::comma) || end->isNot(tok::semi))
-        return false;
-    for (const Token *token = name; token < end; token = after_dimensions(token) + 1) {
-        std::string own = tokens.spelling(token), type = "__t_" + own, storage = own + "__";
-        tokens.replace(token, type);
-        tokens.insert(end, "; __attribute__((shared, aligned(alignof(" + type +
-                               ")))) ::__heddle::__unconstructed<" + type + "> " + storage +
-                               "; constexpr auto &" + own + " = " + storage + ".__value");
-    }
-    tokens.remove(shared, attribute_end(shared));
-    tokens.insert(shared, "typedef");
-    for (const Token *token = start; token < name; token++) {
-        if (token->is(tok::kw_static))
-            tokens.remove(token, token);
-        if (token->isOneOf(tok::kw_alignas, tok::kw__Alignas)) {
-            tokens.replace(token, "__attribute__((aligned");
-            tokens.replace(partner(token + 1), ")))");
-        }
-    }
-    return true;
-}
-
 bool rewrite_sized_extern_shared(Tokens &tokens, const Token *at)
 {
     for (const Token *token = statement_start(at); !ends_statement(token); token++) {
@@ -102,6 +72,19 @@ bool rewrite_missing_template(Tokens &tokens, const Token *name)
     return false;
 }
 
+static bool follows_keyword(const Token *inner, tok::TokenKind keyword)
+{
+    return std::any_of(statement_start(inner), inner,
+                       [&](const Token &token) { return token.is(keyword); });
+}
+
+/* At R in `typename A<T>::R<int>`, where it can only be a template. */
+bool rewrite_nested_template(Tokens &tokens, const Token *name)
+{
+    return follows_keyword(name, tok::kw_typename) && name[-1].is(tok::coloncolon) &&
+           tokens.insert(name, "template");
+}
+
 /* In a specialisation or an explicit instantiation of a kernel template. */
 bool rewrite_missing_global(Tokens &tokens, const Token *name)
 {
@@ -111,6 +94,11 @@ bool rewrite_missing_global(Tokens &tokens, const Token *name)
     const Token *type =
         std::find_if(start, name, [](const Token &t) { return t.is(tok::kw_void); });
     return type != name && tokens.insert(type, "__attribute__((global))");
+}
+
+bool rewrite_friend_kernel(Tokens &tokens, const Token *name)
+{
+    return follows_keyword(name, tok::kw_friend) && rewrite_missing_global(tokens, name);
 }
 
 /* Clang's deduction guides serve both sides. */
@@ -159,6 +147,40 @@ bool rewrite_pointer_against_zero(Tokens &tokens, const Token *sign)
 {
     bool is_zero = sign[1].is(tok::kw___null) || tokens.spelling(sign + 1) == "0";
     return is_zero && tokens.replace(sign + 1, "::__heddle::__zero{}");
+}
+
+/* At `false` or '\0', or at the comparison or the declared name before it. */
+bool rewrite_old_null_pointer(Tokens &tokens, const Token *at)
+{
+    at += at->is(tok::identifier);
+    at += at->isOneOf(tok::equal, tok::equalequal, tok::exclaimequal);
+    bool is_zero = at->is(tok::kw_false) || tokens.spelling(at) == "'\\0'";
+    return is_zero && tokens.replace(at, "0");
+}
+
+/* To Clang, no two variable-length array types are the same. At p in `T (*p)[n] = x`, or at x in
+ * `p = x`, this casts x to the type of p. */
+bool rewrite_pointer_to_vla(Tokens &tokens, const Token *at)
+{
+    bool is_declared = at[1].is(tok::r_paren);
+    const Token *sign = is_declared ? after_dimensions(at + 1) : at - 1;
+    const Token *name = is_declared ? at : sign - 1;
+    bool is_named = name->is(tok::identifier) && !selects_member(name - 1);
+    return is_named && sign->is(tok::equal) &&
+           tokens.insert(sign + 1, "(__typeof__(" + tokens.spelling(name) + "))");
+}
+
+/* At a template's name. nvcc ignores the qualifier in `Iterator __restrict__ first` if the type
+ * turns out to be no pointer. */
+bool rewrite_restricted_parameters(Tokens &tokens, const Token *name)
+{
+    bool found = false;
+    const Token *end = name[1].is(tok::l_paren) ? partner(name + 1) : name;
+    for (const Token *token = name; token < end; token++) {
+        if (token->is(tok::kw_restrict) && token[-1].is(tok::identifier))
+            found = tokens.remove(token, token);
+    }
+    return found;
 }
 
 /* At its name or in a size, `T a[n] = {1, 2}` becomes `T a[n], *unused = CALL`, where the call

@@ -12,6 +12,7 @@ struct Settings {
     bool default_device = false; /* NVRTC's: what names no execution space is for the device */
     bool exports_device_entities = false;
     bool warnings_are_errors = false, crossings_are_errors = false;
+    bool names_refused_options = false; /* and compiles nothing */
 
     /* Heddle's headers and Clang's are written for Clang, and overload by execution space. */
     bool is_written_for_clang(StringRef path) const

@@ -184,13 +184,31 @@ void Spaces::finish_declaration()
     specialisation = nullptr;
 }
 
-void Spaces::declare(VarDecl *variable)
+/* Heddle's own __device__ functions are hidden from the host, unless decltype or its kin name them.
+ */
+void Spaces::show_to_host(const IdentifierInfo *name)
 {
-    bool has_space = variable->hasAttr<CUDADeviceAttr>() || variable->hasAttr<CUDASharedAttr>() ||
-                     variable->hasAttr<CUDAConstantAttr>();
-    if (unit.settings.default_device && !has_space && variable->isFileVarDecl() &&
-        !unit.is_in_system_header(variable))
-        variable->addAttr(CUDADeviceAttr::Create(unit.sema.Context, variable->getLocation()));
+    auto named = unit.sema.Context.getTranslationUnitDecl()->lookup(name);
+    for (NamedDecl *decl : named) {
+        FunctionDecl *function = decl->getAsFunction();
+        if (!function || written_space(function) != DEVICE || function->hasAttr<CUDAHostAttr>())
+            continue;
+        bool has_host_twin = llvm::any_of(named, [&](NamedDecl *other) {
+            FunctionDecl *twin = other->getUnderlyingDecl()->getAsFunction();
+            return twin && written_space(twin) != DEVICE &&
+                   !unit.sema.IsOverload(function, twin, false, /*ConsiderCudaAttrs=*/false);
+        });
+        if (has_host_twin)
+            continue;
+        show_space_everywhere(function, DEVICE);
+        unit.functions.push_back(function);
+        if (const FunctionTemplateDecl *pattern = function->getDescribedFunctionTemplate()) {
+            for (FunctionDecl *instance : pattern->specializations()) {
+                show_space_everywhere(instance, DEVICE);
+                unit.functions.push_back(instance);
+            }
+        }
+    }
 }
 
 /* Where the spaces differ, Clang may see a new function, which a virtual call would never reach. */

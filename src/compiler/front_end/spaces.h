@@ -33,10 +33,10 @@ class Spaces
 
     /* Before Clang compares it with earlier declarations. */
     void declare(FunctionDecl *function);
-    void declare(VarDecl *variable);
     /* Once Clang has done so. */
     void finish_declaration();
     void finish_class(CXXRecordDecl *record);
+    void show_to_host(const IdentifierInfo *name);
 
     /* The host pass leaves out the body of device code, as nvcc's host compiler never sees it. */
     bool skips_body(const FunctionDecl *function) const;

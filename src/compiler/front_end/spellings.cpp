@@ -192,6 +192,40 @@ static void normalise_instantiation(Tokens &tokens, const Token *keyword)
     }
 }
 
+/* nvcc ignores a memory space on a parameter, which programs bring with them from OpenCL. */
+static void normalise_parameter(Tokens &tokens, const Token *attribute)
+{
+    const Token *before = attribute - 1 - attribute[-1].is(tok::kw_const);
+    bool is_space = is_attribute(attribute, "device") || is_word(attribute + 3, "__constant__");
+    if (is_space && before->isOneOf(tok::l_paren, tok::comma))
+        tokens.remove(attribute, attribute_end(attribute));
+}
+
+/* The device pass reads host code too, where it knows nothing of the host's processor. */
+static void normalise_processor_choice(Tokens &tokens, const Token *name)
+{
+    bool is_clones = is_word(name, "target_clones") || is_word(name, "__target_clones__");
+    bool is_question = is_word(name, "__builtin_cpu_supports") || is_word(name, "__builtin_cpu_is");
+    bool is_start = is_word(name, "__builtin_cpu_init");
+    if (!is_clones && !is_question && !is_start)
+        return;
+    if (is_clones && partner(name + 1)[1].isNot(tok::r_paren))
+        return;
+    tokens.remove(name, partner(name + 1));
+    tokens.insert(name, is_question ? "0" : is_start ? "void()" : "");
+}
+
+static void note_unevaluated_calls(Unit &unit, const Token *keyword)
+{
+    if (keyword[1].isNot(tok::l_paren) ||
+        unit.sema.getSourceManager().isInSystemHeader(keyword->getLocation()))
+        return;
+    for (const Token *token = keyword, *end = partner(keyword + 1); token < end; token++) {
+        if (token->is(tok::identifier) && token[1].is(tok::l_paren))
+            unit.unevaluated.insert(token->getLocation());
+    }
+}
+
 static void normalise_main(Unit &unit, const Token *name)
 {
     if (!is_word(name, "main") || !ends_statement(name - 1) ||
@@ -214,10 +248,19 @@ void normalise_spellings(Unit &unit)
         case tok::kw_asm: normalise_asm(unit, &token + 1); break;
         case tok::annot_pragma_loop_hint: normalise_unroll(tokens, &token); break;
         case tok::kw_template: normalise_instantiation(tokens, &token); break;
-        case tok::l_paren: normalise_main(unit, &token - 1); break;
+        case tok::kw_decltype:
+        case tok::kw_noexcept:
+        case tok::kw_sizeof:
+        case tok::kw_typeof: note_unevaluated_calls(unit, &token); break;
+        case tok::l_paren:
+            normalise_main(unit, &token - 1);
+            if (unit.is_device())
+                normalise_processor_choice(tokens, &token - 1);
+            break;
         case tok::kw___attribute:
             if (is_attribute(&token, "shared"))
                 normalise_shared(tokens, &token);
+            normalise_parameter(tokens, &token);
             break;
         default: break;
         }

@@ -39,6 +39,13 @@ std::string Tokens::spelling(const Token *token) const
     return token->isAnnotation() ? "" : preprocessor.getSpelling(*token);
 }
 
+size_t Tokens::count(const IdentifierInfo *name) const
+{
+    return llvm::count_if(*this, [&](const Token &token) {
+        return token.is(tok::identifier) && token.getIdentifierInfo() == name;
+    });
+}
+
 bool Tokens::insert(const Token *before, const Twine &text)
 {
     edits[before].inserted += (text + " ").str();

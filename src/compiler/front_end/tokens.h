@@ -28,6 +28,7 @@ class Tokens
     /* Null if no token starts there. */
     const Token *at(SourceLocation place);
     std::string spelling(const Token *token) const;
+    size_t count(const IdentifierInfo *name) const;
 
     /* Edits wait for `commit`. `text` is not searched for macros. Each returns true. */
     bool insert(const Token *before, const Twine &text);

@@ -35,7 +35,9 @@ struct Unit {
     DenseSet<const Decl *> unavailable;  /* host functions among those */
     DenseSet<SourceLocation> unchecked;  /* declarations after `#pragma nv_exec_check_disable` */
     DenseSet<SourceLocation> delayed;    /* names of templates to parse only when instantiated */
-    DenseSet<StringRef> included;        /* of the headers that only our prelude has */
+    DenseSet<SourceLocation>
+        unevaluated;              /* names of functions in the operand of decltype or sizeof */
+    DenseSet<StringRef> included; /* of the headers that only our prelude has */
     std::vector<HostOnlyUse> if_reached;
     bool has_text_operands = false;
 
@@ -76,12 +78,13 @@ bool repairs_find(Unit &unit, Repairs &repairs);
 
 /* rewrites.cpp: each edits at the token of an error, or returns false if the tokens do not fit. */
 using Rewrite = bool(Tokens &tokens, const Token *at);
-Rewrite rewrite_unconstructed_shared, rewrite_sized_extern_shared, rewrite_legacy_reference,
-    rewrite_needless_template, rewrite_missing_template, rewrite_missing_global,
-    rewrite_untagged_class, rewrite_void_arithmetic, rewrite_long_shift,
-    rewrite_narrow_pointer_cast, rewrite_pointer_against_zero, rewrite_initialised_vla,
-    rewrite_static_member_access, rewrite_guide_for_device, rewrite_enum_out_of_range,
-    rewrite_constant_string_call, rewrite_bad_unroll;
+Rewrite rewrite_sized_extern_shared, rewrite_legacy_reference, rewrite_needless_template,
+    rewrite_missing_template, rewrite_missing_global, rewrite_untagged_class,
+    rewrite_void_arithmetic, rewrite_long_shift, rewrite_narrow_pointer_cast,
+    rewrite_pointer_against_zero, rewrite_initialised_vla, rewrite_static_member_access,
+    rewrite_guide_for_device, rewrite_enum_out_of_range, rewrite_constant_string_call,
+    rewrite_bad_unroll, rewrite_nested_template, rewrite_friend_kernel, rewrite_old_null_pointer,
+    rewrite_pointer_to_vla, rewrite_restricted_parameters;
 
 /* implied_headers.cpp: the header that declares the name which an error misses, if nvcc would have
  * included it; or null. */
@@ -113,6 +116,9 @@ void paste_text_operands(Unit &unit);
 /* What spellings.cpp makes of that constraint, as Clang takes any operand for this one. */
 constexpr StringRef TEXT_CONSTRAINT = "X";
 
+/* printf.cpp: lets device code pass small structures to printf. */
+void cast_printf_arguments(Unit &unit);
+
 /* Calls `visit` on each function of the unit, and on each lambda and local class's member in it. */
 void for_each_function(const Unit &unit, llvm::function_ref<void(FunctionDecl *)> visit);
 
@@ -125,5 +131,7 @@ llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> make_decoding_file_system(const 
 
 /* gcc_version.cpp: gives __GNUC__ the installed GCC's version, outside the toolchain's headers. */
 void show_gcc_version(CompilerInstance &compiler, const Settings &settings);
+/* Adds, last, the folder of the headers that come with GCC, such as <quadmath.h>. */
+void search_gcc_headers(HeaderSearchOptions &search);
 
 } // namespace heddle

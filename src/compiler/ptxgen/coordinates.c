@@ -193,11 +193,11 @@ bool coordinates_check_host(Unit *unit)
             continue;
         /* LLVM lists the newest use first. */
         SrcLoc at = value_location(unit->arena, uses.items[uses.count - 1].inst);
-        diag_error(unit->diag, at, "host code cannot use '%s'", all_coordinates[i].name);
+        diag_warning(unit->diag, at, "host code cannot use '%s', so this function will not link",
+                     all_coordinates[i].name);
         diag_help(unit->diag, at,
                   "mark the function __global__ or __device__, or guard the use with "
                   "#ifdef __CUDA_ARCH__");
-        return false;
     }
     return true;
 }
