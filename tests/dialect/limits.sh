@@ -44,6 +44,9 @@ refused 'struct V { int size(); }; int f(V v, int n) { return v.size < 3 && n > 
 echo 'extern "C" cudaError_t cudaFree(void *) { return cudaSuccess; }' >mock.cu
 expect_prints "" nvcc -c mock.cu
 
+echo '__global__ void __launch_bounds__(128, 1, 2) k() {}' >cluster.cu
+expect_prints "" nvcc -arch=sm_90 -c cluster.cu
+
 # Device code that no kernel reaches may ask for errors without -rdc.
 echo '__device__ const char *f() { return cudaGetErrorString(cudaGetLastError()); }' >unused.cu
 expect_prints "" nvcc -c unused.cu

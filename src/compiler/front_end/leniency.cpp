@@ -62,6 +62,8 @@ static bool is_about_device_code(const Unit &unit, const Report &report)
     if (unit.is_device() || !report.id ||
         unit.sema.Diags.getDiagnosticIDs()->isDefaultMappingAsError(report.id))
         return false;
+    if (report.id == diag::warn_cuda_maxclusterrank_sm_90)
+        return true;
     if (report.function)
         return is_device_only(report.function);
     return is_contained(unused, report.id) && is_named_twice(unit, report.name);
