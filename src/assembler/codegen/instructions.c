@@ -209,6 +209,17 @@ static void emit_question(Emitter *e, const VirInst *inst)
     define(e, inst, &answer);
 }
 
+static void emit_permit(Emitter *e, const VirInst *inst)
+{
+    Ref permits =
+        load(e, e->pointer, field(e, e->fn.context, offsetof(CubinContext, permits)), MEMORY_OURS);
+    Value result = uniform_value(e, inst->type,
+                                 inst->op == VIR_HAS_PERMITS
+                                     ? LLVMBuildIsNotNull(e->builder, permits, "")
+                                     : load(e, e->i64, field(e, permits, inst->imm), MEMORY_OURS));
+    define(e, inst, &result);
+}
+
 static void emit_focus(Emitter *e, const VirInst *inst)
 {
     Value mask = mask_of(e, inst);
@@ -274,6 +285,8 @@ static void (*const emitters[VIR_OP_COUNT])(Emitter *, const VirInst *) = {
     [VIR_GOTO] = emit_goto,
     [VIR_CHECK_ALIGNMENT] = emit_alignment_check,
     [VIR_ASK_CHECKER] = emit_question,
+    [VIR_HAS_PERMITS] = emit_permit,
+    [VIR_PERMIT] = emit_permit,
     [VIR_FIND_TEXELS] = emit_find_texels,
     [VIR_FOCUS] = emit_focus,
 };

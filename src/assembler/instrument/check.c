@@ -71,6 +71,7 @@ static HookAccess describe(Pass *pass, const IrInst *inst)
         how.is_consumed = inst->op == IR_LOAD && pass->accumulators.is_consumed[inst->id];
     }
     how.may_signal = role->may_signal;
+    how.may_be_shared = role->may_be_shared;
     how.steers = role->steers;
     how.has_no_rival = role->has_no_rival;
     how.spot = min_u32(pass->spot_count++, HOOK_LAST_SPOT);
@@ -209,6 +210,7 @@ static void announce_kernel(const Pass *pass)
     b.site = pass->fn->site;
     kernel.writes_anywhere = pass->roles.writes_anywhere;
     kernel.has_fences = pass->roles.has_fences;
+    kernel.has_phases = pass->roles.has_phases;
     kernel.spot_count = min_u32(pass->spot_count, HOOK_LAST_SPOT + 1);
     VEC_FOR_EACH (source, &pass->roles.written) {
         IrInst *copy = ir_clone_inst(pass->fn, *source);

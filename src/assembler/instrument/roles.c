@@ -152,6 +152,7 @@ static void find_strengths(Arena *arena, const IrFunc *fn, const SharedSet *reac
             AccessRole *role = &roles->accesses[inst->id];
             bool is_plain = inst->access.order == IR_PLAIN, is_tested = uses.is_tested[inst->id];
             bool is_weak_load = inst->op == IR_LOAD && inst->access.order <= IR_VOLATILE;
+            role->may_be_shared = reached[inst->id] != 0;
             role->steers = is_tested || uses.is_in_address[inst->id];
             role->strength = declared_strength(inst);
             role->may_signal = suits_flag(inst) || (roles->has_fences && !is_plain);
@@ -215,57 +216,59 @@ static SharedSet survey_access(Provenance *provenance, Roles *roles, const IrIns
     return is_unknown || (space == IR_SPACE_SHARED && !reached) ? ANY_SHARED : reached;
 }
 
-/* ---- Shared reads that cannot race ---- */
+/* ---- Shared accesses that cannot race ---- */
 
+/* The sets hold what the rivals of `op` may reach: those are the accesses of any other kind. */
 typedef struct Phases {
+    IrOp op;
     const SharedSet *reached; /* by IrInst.id */
-    SharedSet *ahead;         /* by block: what may be written from its start to the next barrier */
-    SharedSet *current;       /* by block: what may be written in a phase that enters it */
-    SharedSet *after;         /* by IrInst.id of a barrier: what the phase after it may write */
+    SharedSet *ahead;         /* by block: from its start to the next barrier */
+    SharedSet *current;       /* by block: in a phase that enters it */
+    SharedSet *after;         /* by IrInst.id of a barrier: in the phase after it */
 } Phases;
 
 static bool look_ahead(const Phases *phases, const IrBlock *block)
 {
-    SharedSet written = 0;
+    SharedSet rivals = 0;
     for (uint32_t i = 0; i < block->succ_count; i++)
-        written |= phases->ahead[block->succs[i]->id];
+        rivals |= phases->ahead[block->succs[i]->id];
     for (const IrInst *inst = block->last; inst; inst = inst->prev) {
         if (inst->op == IR_BARRIER) {
-            phases->after[inst->id] = written;
-            written = 0;
-        } else if (inst->op != IR_LOAD) {
-            written |= phases->reached[inst->id];
+            phases->after[inst->id] = rivals;
+            rivals = 0;
+        } else if (inst->op != phases->op) {
+            rivals |= phases->reached[inst->id];
         }
     }
-    bool changed = written != phases->ahead[block->id];
-    phases->ahead[block->id] = written;
+    bool changed = rivals != phases->ahead[block->id];
+    phases->ahead[block->id] = rivals;
     return changed;
 }
 
 static bool pass_through(const Phases *phases, const IrBlock *block, Roles *roles)
 {
-    SharedSet written = phases->current[block->id];
+    SharedSet rivals = phases->current[block->id];
     IR_FOR_EACH_INST (inst, block) {
-        written = inst->op == IR_BARRIER ? phases->after[inst->id] : written;
+        rivals = inst->op == IR_BARRIER ? phases->after[inst->id] : rivals;
         SharedSet reached = phases->reached[inst->id];
-        roles->accesses[inst->id].has_no_rival =
-            inst->op == IR_LOAD && reached && !(written & reached);
+        if (inst->op == phases->op)
+            roles->accesses[inst->id].has_no_rival = reached && !(rivals & reached);
     }
     bool changed = false;
     for (uint32_t i = 0; i < block->succ_count; i++) {
         SharedSet *next = &phases->current[block->succs[i]->id];
-        changed |= (written & ~*next) != 0;
-        *next |= written;
+        changed |= (rivals & ~*next) != 0;
+        *next |= rivals;
     }
     return changed;
 }
 
 /* A phase runs from one barrier to the next. Needs every barrier to be one that the whole block
  * must reach together. */
-static void find_reads_without_rival(Arena *arena, const IrFunc *fn, const SharedSet *reached,
-                                     Roles *roles)
+static void find_unrivalled(Arena *arena, const IrFunc *fn, IrOp op, const SharedSet *reached,
+                            Roles *roles)
 {
-    Phases phases = {reached, ARENA_ARRAY(arena, SharedSet, fn->blocks.count),
+    Phases phases = {op, reached, ARENA_ARRAY(arena, SharedSet, fn->blocks.count),
                      ARENA_ARRAY(arena, SharedSet, fn->blocks.count),
                      ARENA_ARRAY(arena, SharedSet, fn->inst_count)};
     for (bool changed = true; changed;) {
@@ -307,7 +310,11 @@ Roles roles_find(Provenance *provenance)
         }
     }
     find_strengths(arena, fn, reached, &roles);
+    roles.has_phases = has_phases;
     if (has_phases)
-        find_reads_without_rival(arena, fn, reached, &roles);
+        find_unrivalled(arena, fn, IR_LOAD, reached, &roles);
+    /* After a fence, an atomic may be a flag or a lock. */
+    if (has_phases && !roles.has_fences)
+        find_unrivalled(arena, fn, IR_ATOMIC, reached, &roles);
     return roles;
 }

@@ -8,14 +8,14 @@
 typedef struct AccessRole {
     HookStrength strength;
     bool polls; /* a loop on its result may be waiting for another thread */
-    bool steers, has_no_rival, may_signal, is_pretest; /* see HookAccess */
+    bool steers, has_no_rival, may_signal, is_pretest, may_be_shared; /* see HookAccess */
 } AccessRole;
 
 typedef struct Roles {
     AccessRole *accesses; /* by IrInst.id */
     IrInsts written;      /* the parameters and variables through which global memory is written */
     bool writes_anywhere; /* or through others too */
-    bool has_fences;
+    bool has_fences, has_phases; /* see HookKernel */
 } Roles;
 
 /* Whether it is one of the program's own accesses to memory that threads can write or share. */

@@ -57,6 +57,7 @@ static const Step pipeline[] = {
     {PASS_SIMPLIFY,            IF_CHANGED},
     {PASS_NORMALISE_CFG,       IF_CHANGED},
     {PASS_PAIR_PRODUCTS,       IF_BLOCK_KNOWN},
+    {PASS_PROVE_RACE_FREE,     IF_SPECIALISED},
 
     /* How threads run together. */
     {PASS_MARK_POLLING,        ALWAYS},

@@ -70,6 +70,8 @@ enum { VIR_ANY_ARGS = -1 };
     \
     X(CHECK_ALIGNMENT, "check.alignment", 1, 0, FX_WRITE, HAS_ACCESS)         /* ends the kernel at a misaligned address */ \
     X(ASK_CHECKER,     "ask.checker",     2, 0, FX_WRITE, HAS_MASK | HAS_IMM) /* CHECK_RUNS, of an address and its root: whether it is allowed */ \
+    X(HAS_PERMITS,     "has.permits",     0, 0, FX_READ,  0)                  /* whether the checker has given the block its HookPermits */ \
+    X(PERMIT,          "permit",          0, 0, FX_READ,  HAS_IMM)            /* the I64 that is imm bytes into them */ \
     X(FIND_TEXELS,     "find.texels",     1, 0, FX_WRITE, HAS_IMM)            /* CUBIN_QUERY_TEXELS, of a handle, for imm channels: two uniform results */ \
     X(FOCUS,           "focus",           0, 0, FX_WRITE, HAS_MASK)           /* shows a debugger the first of these lanes */
 

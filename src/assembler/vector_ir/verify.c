@@ -397,6 +397,8 @@ static bool own_types_agree(const Verifier *v, const VirInst *inst)
     case VIR_CHECK_ALIGNMENT: return is_void && serves_possible_access(inst);
     case VIR_ASK_CHECKER:
         return is_test && x->type == IR_I64 && is_uniform_of(v, inst->args[HOOK_ROOT], IR_I64);
+    case VIR_HAS_PERMITS: return is_test;
+    case VIR_PERMIT: return is_uniform_of(v, inst, IR_I64);
     case VIR_FIND_TEXELS: return is_void && is_uniform_of(v, x, IR_I64);
     case VIR_FOR_GROUPS:
         return is_void && (inst->count != 0) == vect_is_specialised(kernel->plan) &&

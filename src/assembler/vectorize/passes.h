@@ -46,6 +46,12 @@ bool vect_rewrite_inductions(VectKernel *kernel);
  * Guarantees: every thread computes the same bits; the CFG is unchanged. */
 bool vect_pair_products(VectKernel *kernel);
 
+/* Finds the phases between barriers in which the block's shape shows that no two threads race in
+ * shared memory.
+ * Needs:      shapes.
+ * Guarantees: only `has_no_rival` changes, in the checker's hooks for those accesses. */
+bool vect_prove_race_free(VectKernel *kernel);
+
 /* Finds the loops that may be waiting for another thread.
  * Needs:      a normal CFG.
  * Guarantees: each such loop gives way to other threads on its back edge, and `polls` is set. A

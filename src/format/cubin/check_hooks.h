@@ -38,13 +38,14 @@ typedef union HookAccess {
         uint64_t releases : 1;     /* and acts as a fence first */
         uint64_t has_shadows : 1;  /* a store whose data may be undefined */
         uint64_t steers : 1;       /* its result decides a branch or an address */
-        uint64_t has_no_rival : 1; /* a shared read with no write between the same barriers */
+        uint64_t has_no_rival : 1; /* in shared memory, it is known to race with nothing */
         uint64_t spot
             : HOOK_SPOT_BITS;    /* numbers the kernel's accesses; the last is for the rest */
         uint64_t may_signal : 1; /* to other work, or the host, while the kernel runs */
         uint64_t acquires : 1;   /* it needs no fence after it */
         uint64_t is_pretest : 1; /* a plain read that decides whether to make an atomic */
         uint64_t stores_sums : 1, is_consumed : 1; /* see instrument/accumulators.h */
+        uint64_t may_be_shared : 1;
     };
 } HookAccess;
 
@@ -61,6 +62,19 @@ typedef struct HookRuns {
     CubinLanes starts;
 } HookRuns;
 
+/* The checker's standing answer for one spot: an access with this root may reach these bytes, and
+ * need not ask CHECK_RUNS. CubinContext.permits has one for each spot. It is NULL until a warp
+ * calls CHECK_BEGIN, which later warps may therefore leave out. */
+typedef struct HookPermit {
+    uint64_t root, start, size;
+} HookPermit;
+
+/* Whether the access can be one that needs only its bounds tested. */
+static inline bool hook_may_have_permit(HookAccess how)
+{
+    return (how.kind == CUBIN_LOAD || how.has_no_rival) && how.spot != HOOK_LAST_SPOT;
+}
+
 /* The imm of CHECK_BEGIN. Its arguments are the roots of all the kernel's global writes. */
 typedef union HookKernel {
     uint64_t imm;
@@ -69,6 +83,7 @@ typedef union HookKernel {
         uint64_t writes_anywhere : 1;
         uint64_t has_fences : 1;
         uint64_t spot_count : HOOK_SPOT_BITS + 1;
+        uint64_t has_phases : 1; /* each barrier is the whole block's, and ends all its accesses */
     };
 } HookKernel;
 
@@ -94,7 +109,7 @@ enum { HOOK_OPERATION_BITS = 3 };
 
 /* The imm of CHECK_BARRIER and CHECK_MEMBERS, which come just before threads wait for each other.
  * A synchronisation point has a number if threads can go round it and carry on; CHECK_BYPASS says
- * that they did.
+ * that they did. In lockstep code all threads reach each barrier, and only the last warp says so.
  */
 typedef union HookSyncPoint {
     uint64_t imm;

@@ -165,6 +165,7 @@ struct CubinContext {
     uint8_t has_waited; /* set by its code: a loop has waited for another thread */
     uint8_t has_left;   /* set by the service LEAVE: the block must go on in its regions */
     uint32_t leaving[CUBIN_MAX_BLOCK_THREADS / WARP_SIZE]; /* each warp's lanes that LEAVE took */
+    const struct HookPermit *permits; /* kept by the checker: see check_hooks.h */
 };
 
 /* ---- What a cubin describes ---- */

@@ -95,7 +95,7 @@ static BlockContext *block_context_for(Grid *grid, WorkerToken *token)
 /* Batches shrink towards the end, so that the workers finish together. */
 static uint64_t batch_size(const Grid *grid, const CubinKernel *kernel, uint64_t batch)
 {
-    if (grid->shuffle || cpu_tool.block_began)
+    if (grid->shuffle)
         return 1;
     /* Of a coarse block's shared memories, only the first is aligned. */
     if (grid->aligns_shared && kernel->coarsening > 1)

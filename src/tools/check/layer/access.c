@@ -6,7 +6,7 @@
 #include "tools/check/layer/definedness.h"
 #include "tools/check/layer/flags.h"
 #include "tools/check/layer/move.h"
-#include "tools/check/layer/ordering.h"
+#include "tools/check/layer/permits.h"
 #include "tools/check/layer/race.h"
 
 const char *access_verb(HookAccess how)
@@ -116,8 +116,10 @@ static void perform(const Access *access)
     Launch *launch = access->block->launch;
     Use *use = access->target->use;
     if (use) {
-        if (access->how.kind != CUBIN_LOAD && !use->has_history)
+        if (access->how.kind != CUBIN_LOAD && !use->has_history) {
             launch_keep_history(launch, use);
+            permits_review(access->block);
+        }
         if (access_leaves_footprint(access))
             leave_footprint(access);
         if (access->is_tested && use->object->memory != MEMORY_DEVICE)
@@ -183,7 +185,7 @@ ALWAYS_INLINE uint32_t lanes_that_fit(Access *access, uint32_t mask)
 static VECTORISED void serve(CubinContext *context, uint32_t mask, HookAccess how,
                              CubinLanes *values, bool is_tested)
 {
-    Block *block = ordering_enter(context);
+    Block *block = block_of(context);
     Access access = {block,
                      &block->targets[how.spot],
                      how,

@@ -359,7 +359,7 @@ void async_end_block(Block *block)
 
 void service_check_async(CubinContext *context, uint32_t mask, uint64_t imm, CubinLanes *values)
 {
-    Block *block = ordering_enter(context);
+    Block *block = block_of(context);
     HookAsync hook = {imm};
     if (!block->async)
         async_begin_block(block);

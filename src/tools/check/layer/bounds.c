@@ -5,6 +5,7 @@
 
 #include "base/os/memory.h"
 #include "tools/check/layer/cluster.h"
+#include "tools/check/layer/permits.h"
 
 /* Skipping an access can leave a loop with no end, so a block may skip only so many. */
 enum { MOST_BAD_ACCESSES = 1 << 22, NULL_REACH = 1 << 28, SHARED_REACH = 1 << 20 };
@@ -282,6 +283,7 @@ bool bounds_aim(const Access *access, uint32_t lane)
                          "cudaMemcpyPeer; a pool's memory needs cudaMemPoolSetAccess");
         end_launch(access, lane, CHECK_OUT_OF_BOUNDS);
     } else {
+        permits_revoke(block, access->how.spot);
         *access->target = target;
         return true;
     }

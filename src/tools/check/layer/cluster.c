@@ -4,6 +4,7 @@
 
 #include "tools/check/layer/async.h"
 #include "tools/check/layer/ordering.h"
+#include "tools/check/layer/permits.h"
 
 enum { MOST_BLOCKS = 16 };
 
@@ -58,19 +59,13 @@ static void join(Block *block)
     cluster->members[block->rank].block = block;
 }
 
-/* A target that an earlier block left may lead to a peer that has gone. */
-static void forget_targets(Block *block)
-{
-    if (block && block->targets)
-        memset(block->targets, 0, block->launch->traits.spot_count * sizeof(Target));
-}
-
 void cluster_begin_block(Block *block)
 {
     if (!tool_block(block->context)->cluster)
         return;
     join(block);
-    forget_targets(block);
+    /* A target that an earlier block left may lead to a peer that has gone. */
+    permits_forget_targets(block);
     async_begin_block(block);
 }
 
@@ -84,7 +79,7 @@ static uint8_t *arrivals_of(const Block *block, uint32_t lane)
 static void service_checked_arrive(CubinContext *context, uint32_t mask, uint64_t imm,
                                    CubinLanes *values)
 {
-    Block *block = ordering_enter(context);
+    Block *block = block_of(context);
     if (!block->cluster)
         join(block);
     ordering_fence(block, mask, false);
@@ -98,7 +93,7 @@ static void service_checked_arrive(CubinContext *context, uint32_t mask, uint64_
 static void service_checked_test(CubinContext *context, uint32_t mask, uint64_t imm,
                                  CubinLanes *values)
 {
-    Block *block = ordering_enter(context);
+    Block *block = block_of(context);
     uint32_t lane = trailing_zeros(mask);
     block_warp(block)->poll_site = context->site;
     plain_test(context, mask, imm, values);
@@ -222,7 +217,8 @@ void cluster_end_block(Block *block)
     cluster->members[block->rank].block = NULL;
     cluster->members[block->rank].has_ended = true;
     for (uint32_t rank = 0; rank < cluster->size; rank++)
-        forget_targets(cluster->members[rank].block);
+        if (cluster->members[rank].block)
+            permits_forget_targets(cluster->members[rank].block);
     block->cluster = NULL;
     if (++cluster->ended == cluster->size)
         dissolve(block->launch, cluster);

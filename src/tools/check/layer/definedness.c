@@ -2,6 +2,7 @@
 
 #include "tools/check/layer/bounds.h"
 #include "tools/check/layer/move.h"
+#include "tools/check/layer/permits.h"
 #include "tools/check/layer/shadow.h"
 
 uint32_t definedness_report_use(const Block *block, uint32_t lanes, const uint64_t *shadows,
@@ -34,16 +35,6 @@ bool definedness_review_shared(const Block *block, Target *target)
     target->era = block->shared_era;
     target->reviewed_at = block->barrier_at;
     return target->is_defined;
-}
-
-uint64_t definedness_shift(const Access *access)
-{
-    const Block *block = access_owner(access);
-    const Target *target = access->target;
-    if (target->area == AREA_GLOBAL)
-        return (uintptr_t)target->use->object->contents.shadow - target->start;
-    return target->area == AREA_SHARED ? (uintptr_t)block->shared_shadow - block->shared_start
-                                       : (uintptr_t)block->local_shadow - block->local_start;
 }
 
 static uint64_t element_bits(const Access *access)
@@ -176,6 +167,7 @@ static bool taint(const Access *access)
         contents_taint(target->use->object);
     } else if (target->area == AREA_SHARED) {
         block->shared_era++;
+        permits_review(block);
     } else if (target->area != AREA_LOCAL) {
         return false;
     }

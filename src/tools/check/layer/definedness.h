@@ -24,7 +24,15 @@ static inline bool definedness_is_whole(const Access *access)
 }
 
 /* From an address of the target to its shadow. */
-uint64_t definedness_shift(const Access *access);
+static inline uint64_t definedness_shift(const Access *access)
+{
+    const Block *block = access_owner(access);
+    const Target *target = access->target;
+    if (target->area == AREA_GLOBAL)
+        return (uintptr_t)target->use->object->contents.shadow - target->start;
+    return target->area == AREA_SHARED ? (uintptr_t)block->shared_shadow - block->shared_start
+                                       : (uintptr_t)block->local_shadow - block->local_start;
+}
 
 /* After the data of a load. */
 void definedness_load(const Access *access);

@@ -8,7 +8,7 @@
 
 /* A slab is three planes, so that the third, which few words need, is mostly never touched. The odd
  * size keeps a word's stamps out of each other's cache sets. */
-enum { SLAB_PAGES = 1024, PLANE_STAMPS = SLAB_PAGES * HISTORY_PAGE_WORDS + 264, PLANES = 3 };
+enum { SLAB_PAGES = 4096, PLANE_STAMPS = SLAB_PAGES * HISTORY_PAGE_WORDS + 264, PLANES = 3 };
 
 static Lock lock;
 static Stamp *free_pages; /* each holds the next in its first stamp */
@@ -38,15 +38,15 @@ static Stamp *take_page(void)
     return page;
 }
 
-/* One that is less than a page has memory of just its size. */
-static bool is_small(const History *history)
+/* An object that is less than a page has memory of just its size, and no lines. */
+static bool is_small(const PageTable *table)
 {
-    return history->words < HISTORY_PAGE_WORDS;
+    return table->page_words < HISTORY_PAGE_WORDS;
 }
 
-static void give_back(const History *history, Stamp *page)
+static void give_back(const PageTable *table, Stamp *page)
 {
-    if (is_small(history)) {
+    if (is_small(table)) {
         free(page);
         return;
     }
@@ -56,33 +56,71 @@ static void give_back(const History *history, Stamp *page)
     lock_release(&lock);
 }
 
-void history_begin(History *history, uint64_t bytes)
+static void begin_table(PageTable *table, size_t page_words, size_t page_count)
 {
-    history->words = div_round_up(bytes, WORD_BYTES);
-    history->stride = is_small(history) ? history->words : PLANE_STAMPS;
-    size_t page_count = div_round_up(history->words, HISTORY_PAGE_WORDS);
-    history->pages = check_alloc(page_count, sizeof *history->pages);
-    history->used = check_alloc(page_count, sizeof *history->used);
+    table->page_words = page_words;
+    table->stride = is_small(table) ? page_words : PLANE_STAMPS;
+    table->pages = check_alloc(page_count, sizeof *table->pages);
+    table->used = check_alloc(page_count, sizeof *table->used);
 }
 
-Stamp *history_add_page(History *history, size_t index)
+void history_begin(History *history, uint64_t bytes)
+{
+    size_t words = div_round_up(bytes, WORD_BYTES);
+    begin_table(&history->words, min_u64(words, HISTORY_PAGE_WORDS),
+                div_round_up(words, HISTORY_PAGE_WORDS));
+    if (!is_small(&history->words))
+        begin_table(&history->lines, HISTORY_PAGE_WORDS, div_round_up(words, LINE_PAGE_WORDS));
+}
+
+Stamp *history_add_page(PageTable *table, size_t index)
 {
     Stamp *page =
-        is_small(history) ? check_alloc(PLANES * history->words, sizeof *page) : take_page();
+        is_small(table) ? check_alloc(PLANES * table->page_words, sizeof *page) : take_page();
     Stamp *known = NULL;
-    if (atomic_compare_exchange_strong(&history->pages[index], &known, page)) {
-        history->used[history->used_count++] = (uint32_t)index;
+    if (atomic_compare_exchange_strong(&table->pages[index], &known, page)) {
+        table->used[table->used_count++] = (uint32_t)index;
         return page;
     }
-    give_back(history, page);
+    give_back(table, page);
     return known;
+}
+
+/* Another worker may be doing the same, or be just about to add a run, which then stays for the
+ * next access to find. */
+static void expand_run(Run *cell, LineEnd end, Stamp kind, Stamp *stamps)
+{
+    Run run = stamp_peek(cell);
+    Stamp at_end = (run & ~low_bits(STAMP_SPOT_SHIFT)) | STAMP_BYTES | kind;
+    for (uint32_t i = 0; i < run_words(run); i++) {
+        Stamp threads = (Stamp)(i >> (run >> STAMP_STRENGTH_SHIFT & 3)) << STAMP_THREAD_SHIFT;
+        Stamp *word = &stamps[end == LINE_HEAD ? i : LINE_WORDS - 1 - i];
+        if (!stamp_peek(word))
+            stamp_poke(word, end == LINE_HEAD ? at_end + threads : at_end - threads);
+    }
+    if (run)
+        __atomic_compare_exchange_n(cell, &run, 0, false, __ATOMIC_RELEASE, __ATOMIC_RELAXED);
+}
+
+void history_expand_line(Line *line, Cells cells)
+{
+    for (LineEnd end = LINE_HEAD; end <= LINE_TAIL; end++) {
+        expand_run(&line->writes[end], end, STAMP_WRITES, cells.writes);
+        expand_run(&line->reads[end], end, 0, cells.writes + cells.stride);
+    }
+}
+
+static void end_table(PageTable *table)
+{
+    for (uint32_t i = table->used_count; i-- > 0;)
+        give_back(table, table->pages[table->used[i]]);
+    free((void *)table->pages);
+    free(table->used);
 }
 
 void history_end(History *history)
 {
-    for (uint32_t i = history->used_count; i-- > 0;)
-        give_back(history, history->pages[history->used[i]]);
-    free((void *)history->pages);
-    free(history->used);
+    end_table(&history->words);
+    end_table(&history->lines);
     *history = (History){0};
 }

@@ -10,14 +10,14 @@
 #include "tools/check/layer/flags.h"
 #include "tools/check/layer/host_access.h"
 #include "tools/check/layer/ordering.h"
+#include "tools/check/layer/permits.h"
 #include "tools/check/layer/shadow.h"
 
 enum {
     MOST_BLOCK_BITS = 24,
     SMALL_LAUNCH_THREADS = 1 << 16,
     LARGEST_SEARCHED = 4096, /* for pointers to follow */
-    HISTORY_SLACK = 32,      /* histories begin at a multiple of the widest access */
-};
+    };
 
 static bool launches_kernels(const CubinModule *cubin)
 {
@@ -95,6 +95,8 @@ static void free_block(Block *block)
     for (uint32_t i = 0; i < block->warp_count; i++)
         free(block->warps[i].pairs);
     free(block->targets);
+    free(block->permits.by_spot);
+    free(block->permits.granted);
     free(block->shared_shadow);
     free(block->local_shadow);
     free(block->shared_stamps);
@@ -104,7 +106,7 @@ static void free_block(Block *block)
 void launch_end(Task *task)
 {
     Launch *launch = task->launch;
-    for (Block *block = launch->spare, *next; block; block = next) {
+    for (Block *block = launch->blocks, *next; block; block = next) {
         next = block->next;
         free_block(block);
     }
@@ -122,11 +124,11 @@ void launch_end(Task *task)
 
 void launch_keep_history(Launch *launch, Use *use)
 {
-    if (use->has_history || use->object->kind == OBJECT_INTERNAL || !check_wants(CHECK_RACE))
+    if (use->has_history || use->object->kind == OBJECT_INTERNAL)
         return;
     lock_acquire(&launch->task->lock);
     if (!use->has_history)
-        history_begin(&use->history, use->object->range.size + HISTORY_SLACK);
+        history_begin(&use->history, use->object->range.size + HISTORY_ALIGNMENT);
     use->has_history = true;
     lock_release(&launch->task->lock);
 }
@@ -151,16 +153,34 @@ static Block *new_block(Launch *launch, const CubinContext *context)
 }
 
 /* The one that last ran in this context, if there is one, since its targets still hold. */
-static Block *take_spare(Launch *launch, const CubinContext *context)
+static Block *find_spare(const Launch *launch, const CubinContext *context)
 {
-    Block **link = &launch->spare;
-    while (*link && (*link)->context != context)
-        link = &(*link)->next;
-    if (!*link && launch->polls)
-        link = &launch->spare;
-    Block *block = *link;
-    if (block)
-        *link = block->next;
+    Block *any = NULL;
+    for (Block *block = launch->blocks; block; block = block->next) {
+        if (!block->is_running && block->context == context)
+            return block;
+        any = block->is_running ? any : block;
+    }
+    return launch->polls ? any : NULL;
+}
+
+static Block *take_block(Launch *launch, CubinContext *context)
+{
+    /* Unless blocks give way to each other, no other context takes the one that has just run. */
+    Block *block = block_of(context);
+    if (block && !launch->polls) {
+        atomic_store_explicit(&block->is_running, true, memory_order_release);
+        return block;
+    }
+    lock_acquire(&launch->lock);
+    if (!(block = find_spare(launch, context))) {
+        block = new_block(launch, context);
+        block->next = launch->blocks;
+        launch->blocks = block;
+    }
+    block->context = context;
+    block->is_running = true;
+    lock_release(&launch->lock);
     return block;
 }
 
@@ -169,9 +189,10 @@ static void start_afresh(Block *block, CubinContext *context)
     const Launch *launch = block->launch;
     uint64_t shared = (uintptr_t)context->shared - tool_space.bias,
              local = (uintptr_t)context->local - tool_space.bias;
-    if (block->targets && (shared != block->shared_start || local != block->local_start))
-        memset(block->targets, 0, launch->traits.spot_count * sizeof(Target));
-    block->context = context;
+    if (shared != block->shared_start || local != block->local_start)
+        permits_forget_targets(block);
+    permits_review(block);
+    context->permits = block->permits.by_spot;
     block->shared_start = shared;
     block->local_start = local;
     block->first_era = ++block->shared_era;
@@ -196,14 +217,7 @@ static void start_afresh(Block *block, CubinContext *context)
 void launch_begin_block(CubinContext *context)
 {
     Launch *launch = ((Task *)tool_block(context)->launch_note)->launch;
-    lock_acquire(&launch->lock);
-    Block *block = take_spare(launch, context);
-    if (!block)
-        block = new_block(launch, context);
-    block->context = context;
-    block->next = launch->running;
-    launch->running = block;
-    lock_release(&launch->lock);
+    Block *block = take_block(launch, context);
     start_afresh(block, context);
     tool_block(context)->note = block;
     cluster_begin_block(block);
@@ -212,18 +226,10 @@ void launch_begin_block(CubinContext *context)
 void launch_end_block(CubinContext *context)
 {
     Block *block = block_of(context);
-    Launch *launch = block->launch;
     cluster_end_block(block);
     async_end_block(block);
     ordering_end_block(block);
-    lock_acquire(&launch->lock);
-    Block **link = &launch->running;
-    while (*link != block)
-        link = &(*link)->next;
-    *link = block->next;
-    block->next = launch->spare;
-    launch->spare = block;
-    lock_release(&launch->lock);
+    atomic_store_explicit(&block->is_running, false, memory_order_release);
 }
 
 static void note_written_root(Launch *launch, uint64_t root)
@@ -240,8 +246,6 @@ void launch_announce(CubinContext *context, uint32_t mask, uint64_t imm, CubinLa
 {
     Block *block = block_of(context);
     Launch *launch = block->launch;
-    if (block->targets)
-        return;
     lock_acquire(&launch->lock);
     if (!launch->is_announced) {
         launch->traits.imm = imm;
@@ -251,7 +255,11 @@ void launch_announce(CubinContext *context, uint32_t mask, uint64_t imm, CubinLa
         launch->is_announced = true;
     }
     lock_release(&launch->lock);
-    block->targets = check_alloc(launch->traits.spot_count, sizeof(Target));
+    size_t spot_count = launch->traits.spot_count;
+    block->targets = check_alloc(spot_count, sizeof(Target));
+    block->permits = (Permits){check_alloc(spot_count, sizeof(HookPermit)),
+                               .granted = check_alloc(spot_count, sizeof(uint16_t))};
+    context->permits = block->permits.by_spot;
 }
 
 Culprit block_culprit(const Block *block, uint32_t thread)

@@ -30,7 +30,7 @@ struct Launch {
     bool is_announced; /* `traits` and `spots` are set, by the first CHECK_BEGIN */
     HookKernel traits;
     Spot *spots;
-    Block *running, *spare;
+    Block *blocks; /* running or spare */
     Cluster *clusters;
 
     /* What flags carry from thread to thread. The lock is held across each access to one. */
@@ -55,6 +55,13 @@ typedef struct Target {
     const CubinObject *variable; /* shared and local memory; NULL for the whole of either */
     Block *peer;                 /* shared memory of another block in the cluster */
 } Target;
+
+/* See permits.h. */
+typedef struct Permits {
+    HookPermit *by_spot;
+    uint16_t *granted; /* the spots that have one */
+    uint32_t granted_count;
+} Permits;
 
 /* What threads know of others' accesses, beyond their own block's barriers. */
 typedef struct Knowledge {
@@ -106,8 +113,10 @@ struct Block {
     Launch *launch;
     CubinContext *context;
     Block *next;
+    atomic_bool is_running;
     uint64_t shared_start, local_start; /* device addresses */
     Target *targets;                    /* by spot; NULL until the launch is announced */
+    Permits permits;
     uint8_t *shared_shadow, *local_shadow;
     Stamp *shared_stamps;
     size_t shared_words;
@@ -123,7 +132,6 @@ struct Block {
     bool has_knowledge;
     bool has_wild_address; /* an address was computed from an undefined value */
     bool has_changed_memory;
-    uint32_t warps_at_barrier; /* in lockstep code */
     uint32_t loose_barriers;   /* a bit for each number */
     HookSyncPoint barrier;
     uint32_t bad_accesses;
@@ -132,6 +140,11 @@ struct Block {
     uint32_t warp_count;
     Warp warps[];
 };
+
+/* Needs the launch's lock. */
+#define FOR_EACH_RUNNING_BLOCK(block, launch)                             \
+    for (const Block *block = (launch)->blocks; block; block = block->next) \
+        if (block->is_running)
 
 static inline Spot *launch_spot(const Launch *launch, Stamp stamp)
 {

@@ -121,7 +121,6 @@ void ordering_arrive(Block *block, uint32_t barrier)
 
 void ordering_barrier(Block *block, uint32_t barrier, uint32_t waiting, bool is_whole)
 {
-    block->warps_at_barrier = 0;
     ordering_tick(block);
     if (is_whole)
         block->barrier_at = block->now;

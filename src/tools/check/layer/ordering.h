@@ -41,14 +41,4 @@ void ordering_barrier(Block *block, uint32_t barrier, uint32_t waiting_warps, bo
 void ordering_warp_meets(Block *block, Warp *warp, uint32_t present, bool is_whole,
                          bool orders_memory);
 
-/* For a hook. Lockstep code has no scheduler to say that a barrier is complete, but it is once a
- * warp that came to it runs again. */
-static inline Block *ordering_enter(const CubinContext *context)
-{
-    Block *block = block_of(context);
-    if (block->warps_at_barrier >> context->warp & 1)
-        ordering_barrier(block, 0, block->warps_at_barrier, true);
-    return block;
-}
-
 void ordering_end_block(Block *block);

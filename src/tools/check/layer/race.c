@@ -7,8 +7,7 @@
 #include "tools/check/layer/mbarrier.h"
 #include "tools/check/layer/move.h"
 #include "tools/check/layer/ordering.h"
-
-enum { WIDEST_ACCESS = 32 };
+#include "tools/check/layer/quiet.h"
 
 /* One lane's access. */
 typedef struct Racer {
@@ -16,17 +15,6 @@ typedef struct Racer {
     uint32_t lane, thread;
     Stamp stamp;
 } Racer;
-
-/* Other workers use the same cells, with no lock. */
-static inline Stamp peek(const Stamp *cell)
-{
-    return __atomic_load_n(cell, __ATOMIC_ACQUIRE);
-}
-
-static inline void poke(Stamp *cell, Stamp stamp)
-{
-    __atomic_store_n(cell, stamp, __ATOMIC_RELEASE);
-}
 
 static HookStrength strength_of(Stamp stamp)
 {
@@ -224,11 +212,11 @@ static void compare(const Racer *racer, Stamp other)
 
 static void compare_word(const Racer *racer, Cells cells)
 {
-    Stamp first = peek(cells.writes + cells.stride);
-    compare(racer, peek(cells.writes));
+    Stamp first = stamp_peek(cells.writes + cells.stride);
+    compare(racer, stamp_peek(cells.writes));
     compare(racer, first);
     if (first & STAMP_HAS_SECOND)
-        compare(racer, peek(cells.writes + 2 * cells.stride));
+        compare(racer, stamp_peek(cells.writes + 2 * cells.stride));
 }
 
 /* Whether whatever would race with `old` will race with the racer's access. */
@@ -248,17 +236,17 @@ static void keep_among_others(const Racer *racer, Cells cells, Stamp stamp)
 {
     const Launch *launch = racer->access->block->launch;
     Stamp *first_cell = cells.writes + cells.stride, *second_cell = first_cell + cells.stride;
-    Stamp first = peek(first_cell);
+    Stamp first = stamp_peek(first_cell);
     if (supersedes(racer, first)) {
-        poke(first_cell, stamp | (first & STAMP_HAS_SECOND));
+        stamp_poke(first_cell, stamp | (first & STAMP_HAS_SECOND));
     } else if (!(first & STAMP_HAS_SECOND)) {
-        poke(second_cell, stamp);
-        poke(first_cell, first | STAMP_HAS_SECOND);
+        stamp_poke(second_cell, stamp);
+        stamp_poke(first_cell, first | STAMP_HAS_SECOND);
     } else {
-        Stamp second = peek(second_cell);
+        Stamp second = stamp_peek(second_cell);
         if (distance(launch, first, stamp) >= distance(launch, first, second) ||
             supersedes(racer, second))
-            poke(second_cell, stamp);
+            stamp_poke(second_cell, stamp);
     }
 }
 
@@ -270,14 +258,14 @@ static bool is_signal(Stamp stamp)
 /* A thread that acts on a flag's value has seen the writes to the flag, and may reset it. */
 static void forget_signals(Cells cells)
 {
-    Stamp *first_cell = cells.writes + cells.stride, first = peek(first_cell);
-    if (is_signal(peek(cells.writes)))
-        poke(cells.writes, 0);
+    Stamp *first_cell = cells.writes + cells.stride, first = stamp_peek(first_cell);
+    if (is_signal(stamp_peek(cells.writes)))
+        stamp_poke(cells.writes, 0);
     Stamp rest = is_signal(first) ? first & STAMP_HAS_SECOND : first;
-    if ((first & STAMP_HAS_SECOND) && is_signal(peek(first_cell + cells.stride)))
+    if ((first & STAMP_HAS_SECOND) && is_signal(stamp_peek(first_cell + cells.stride)))
         rest &= ~(Stamp)STAMP_HAS_SECOND;
     if (rest != first)
-        poke(first_cell, rest);
+        stamp_poke(first_cell, rest);
 }
 
 static void record_word(const Racer *racer, Cells cells)
@@ -291,11 +279,11 @@ static void record_word(const Racer *racer, Cells cells)
         keep_among_others(racer, cells, racer->stamp);
         return;
     }
-    Stamp last = peek(cells.writes);
+    Stamp last = stamp_peek(cells.writes);
     if (!supersedes(racer, last) &&
         (is_signal(racer->stamp) || !(last & racer->stamp & STAMP_BYTES)))
         keep_among_others(racer, cells, last);
-    poke(cells.writes, racer->stamp);
+    stamp_poke(cells.writes, racer->stamp);
 }
 
 static __attribute__((noinline)) void check_lane(const Access *access, uint32_t lane, Stamp stamp,
@@ -311,96 +299,11 @@ static __attribute__((noinline)) void check_lane(const Access *access, uint32_t 
         record_word(&racer, (Cells){cells.writes + i, cells.stride});
 }
 
-/* ---- The usual case: whole words that only this thread has used since the last barrier ---- */
+/* ---- Plain accesses to whole words ---- */
 
-typedef struct Quiet {
-    Stamp base, span; /* of the block's stamps from before the barrier */
-    Stamp identity;   /* the fields that name a thread */
-} Quiet;
-
-/* Free of branches, so that loops of it are vectorised. */
-ALWAYS_INLINE int is_quiet(Quiet quiet, Stamp old, Stamp own)
+static VECTORISED bool record_whole_warp(const Access *access, Stamp stamp)
 {
-    return (old == 0) | (old - quiet.base < quiet.span) | (((old ^ own) & quiet.identity) == 0);
-}
-
-ALWAYS_INLINE bool word_is_quiet(Quiet quiet, Stamp write, Stamp other, Stamp own)
-{
-    return is_quiet(quiet, write, own) & is_quiet(quiet, other, own) & !(other & STAMP_HAS_SECOND);
-}
-
-ALWAYS_INLINE Cells cells_at(const Access *access, uint64_t address)
-{
-    const Block *block = access_owner(access);
-    const Target *target = access->target;
-    if (!target->use)
-        return (Cells){block->shared_stamps + (address - block->shared_start) / WORD_BYTES,
-                       block->shared_words};
-    uint64_t start = target->start & -(uint64_t)WIDEST_ACCESS;
-    return history_cells(&target->use->history, (address - start) / WORD_BYTES);
-}
-
-ALWAYS_INLINE Stamp stamp_of_lane(Stamp stamp, size_t lane)
-{
-    return stamp + ((Stamp)lane << STAMP_THREAD_SHIFT);
-}
-
-ALWAYS_INLINE Quiet quiet_in(const Block *block)
-{
-    return (Quiet){block->base, block->barrier_at << STAMP_TIME_SHIFT,
-                   STAMP_THREAD | ~low_bits(block->launch->block_shift)};
-}
-
-/* Lane 0's, without its bytes. */
-ALWAYS_INLINE Stamp stamp_of(const Access *access)
-{
-    const Block *block = access->block;
-    HookAccess how = access->how;
-    Spot *spot = &block->launch->spots[how.spot];
-    if (!spot->site && how.spot != HOOK_LAST_SPOT)
-        *spot = (Spot){block->context->site, how.steers, .is_pretest = how.is_pretest};
-    return block->base | block->now << STAMP_TIME_SHIFT |
-           (Stamp)block_thread(block, 0) << STAMP_THREAD_SHIFT |
-           (Stamp)how.spot << STAMP_SPOT_SHIFT | (Stamp)how.strength << STAMP_STRENGTH_SHIFT |
-           (how.kind == CUBIN_LOAD ? 0 : STAMP_WRITES);
-}
-
-/* Each lane has 1 << `shift` words. */
-ALWAYS_INLINE bool stamp_words(Cells cells, Quiet quiet, Stamp stamp, size_t count, unsigned shift)
-{
-    const Stamp *writes = cells.writes, *others = cells.writes + cells.stride;
-    uint64_t loud = 0;
-    for (size_t i = 0; i < count; i++)
-        loud |= !word_is_quiet(quiet, writes[i], others[i], stamp_of_lane(stamp, i >> shift));
-    if (loud)
-        return false;
-    Stamp *own = cells.writes + (stamp & STAMP_WRITES ? 0 : cells.stride);
-    for (size_t i = 0; i < count; i++)
-        own[i] = stamp_of_lane(stamp, i >> shift);
-    return true;
-}
-
-static VECTORISED bool check_span(const Access *access, uint64_t address, uint32_t lane,
-                                  uint32_t lanes)
-{
-    Stamp stamp = stamp_of_lane(stamp_of(access) | STAMP_BYTES, lane);
-    Quiet quiet = quiet_in(access->block);
-    unsigned shift = __builtin_ctz(access->bytes / WORD_BYTES);
-    size_t count = (size_t)lanes << shift;
-    Cells cells = cells_at(access, address);
-    if (access->target->use &&
-        cells_at(access, address + (count - 1) * WORD_BYTES).writes != cells.writes + count - 1)
-        return false;
-    if (!shift && count == WARP_SIZE)
-        return stamp_words(cells, quiet, stamp, WARP_SIZE, 0);
-    if (!shift && count == WARP_SIZE / 2)
-        return stamp_words(cells, quiet, stamp, WARP_SIZE / 2, 0);
-    return stamp_words(cells, quiet, stamp, count, shift);
-}
-
-bool race_check_span(const Access *access, uint64_t address, uint32_t lane, uint32_t lanes)
-{
-    return check_span(access, address, lane, lanes);
+    return quiet_record_span(access, stamp, access_address(access, 0), WARP_SIZE);
 }
 
 ALWAYS_INLINE void check_words(const Access *access, Quiet quiet, Stamp stamp, uint32_t lanes)
@@ -412,7 +315,7 @@ ALWAYS_INLINE void check_words(const Access *access, Quiet quiet, Stamp stamp, u
         Stamp own = stamp_of_lane(stamp, lane), *others = cells.writes + cells.stride;
         bool is_calm = true;
         for (size_t i = 0; i < words; i++)
-            is_calm &= word_is_quiet(quiet, peek(cells.writes + i), peek(others + i), own);
+            is_calm &= word_is_quiet(quiet, stamp_peek(cells.writes + i), stamp_peek(others + i), own);
         if (!is_calm) {
             check_lane(access, lane, own, cells);
             continue;
@@ -423,7 +326,7 @@ ALWAYS_INLINE void check_words(const Access *access, Quiet quiet, Stamp stamp, u
         else if (writes)
             move_store(access, 1U << lane);
         for (size_t i = 0; i < words; i++)
-            poke((writes ? cells.writes : others) + i, own);
+            stamp_poke((writes ? cells.writes : others) + i, own);
     }
 }
 
@@ -442,7 +345,7 @@ static uint32_t without_repeats(const Access *access)
 static void check_plain(const Access *access, Stamp stamp)
 {
     bool writes = stamp & STAMP_WRITES;
-    if (!access->is_run || !check_span(access, access_address(access, 0), 0, WARP_SIZE))
+    if (!access->is_run || !record_whole_warp(access, stamp))
         check_words(access, quiet_in(access->block), stamp,
                     writes ? access->lanes : without_repeats(access));
     else if (writes)
@@ -457,10 +360,10 @@ static bool is_among_atomics(const Access *access, Cells cells, Stamp stamp)
     const Stamp kind = STAMP_WRITES | STAMP_BYTES | 3 << STAMP_STRENGTH_SHIFT;
     Stamp since = block->base | block->barrier_at << STAMP_TIME_SHIFT;
     Stamp span = (block->now + 1 - block->barrier_at) << STAMP_TIME_SHIFT;
-    if (!(peek(cells.writes + cells.stride) & STAMP_HAS_SECOND))
+    if (!(stamp_peek(cells.writes + cells.stride) & STAMP_HAS_SECOND))
         return false;
     for (size_t i = 0; i < 3; i++) {
-        Stamp old = peek(cells.writes + i * cells.stride);
+        Stamp old = stamp_peek(cells.writes + i * cells.stride);
         if (((old ^ stamp) & kind) || old - since >= span)
             return false;
     }
@@ -482,7 +385,7 @@ void race_check(const Access *access)
         Stamp own = stamp_of_lane(stamp, lane) | bytes << address % WORD_BYTES;
         Cells cells = cells_at(access, address);
         if (only_counts && is_among_atomics(access, cells, own))
-            poke(cells.writes, own);
+            stamp_poke(cells.writes, own);
         else
             check_lane(access, lane, own, cells);
     }

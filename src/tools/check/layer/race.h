@@ -16,7 +16,3 @@ static inline bool race_is_possible(const Access *access)
 /* Compares the access with those before it, and records it. A store is also made, lane by lane in
  * between, so that whoever sees its stamp sees its value. */
 void race_check(const Access *access);
-
-/* For plain lanes with whole words, one after another: records them if they plainly race with
- * nothing, and else returns false. */
-bool race_check_span(const Access *access, uint64_t address, uint32_t lane, uint32_t lanes);

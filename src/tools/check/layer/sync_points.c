@@ -118,10 +118,10 @@ static void barrier_completes(ExecBlock *exec, uint32_t number)
 
 void service_check_barrier(CubinContext *context, uint32_t mask, uint64_t imm, CubinLanes *values)
 {
-    Block *block = ordering_enter(context);
+    Block *block = block_of(context);
     HookSyncPoint point = block->barrier = (HookSyncPoint){imm};
     if (tool_block(context)->kernel->run_blocks) {
-        block->warps_at_barrier |= 1U << context->warp;
+        ordering_barrier(block, 0, (uint32_t)low_bits(block->warp_count), true);
     } else if (point.is_loose || point.only_arrives) {
         uint32_t number = values[0][trailing_zeros(mask)] % CUBIN_BARRIERS;
         block->loose_barriers |= (uint32_t)point.is_loose << number;
@@ -341,5 +341,5 @@ void service_check_bypass(CubinContext *context, uint32_t mask, uint64_t imm, Cu
 void service_check_fence(CubinContext *context, uint32_t mask, uint64_t imm, CubinLanes *values)
 {
     (void)values;
-    flags_fence(ordering_enter(context), mask, (HookFence)imm);
+    flags_fence(block_of(context), mask, (HookFence)imm);
 }

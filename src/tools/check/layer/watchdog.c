@@ -69,7 +69,7 @@ static bool is_stuck(Task *task, uint64_t since, uint64_t idle_ns)
         return task->kind == WORK_WAIT_VALUE;
     bool stuck = !launch->polls_host || idle_ns > HOST_FLAG_PATIENCE_NS;
     lock_acquire(&launch->lock);
-    for (const Block *block = launch->running; block; block = block->next)
+    FOR_EACH_RUNNING_BLOCK (block, launch)
         stuck &= block->polled_ns > since;
     lock_release(&launch->lock);
     return stuck;
@@ -190,7 +190,7 @@ static void report_deadlock(const Block *block)
     }
 
     Crowds others = {0};
-    for (const Block *other = block->launch->running; other; other = other->next)
+    FOR_EACH_RUNNING_BLOCK (other, block->launch)
         for (uint32_t i = 0; other != block && i < other->warp_count; i++)
             if (other->warps[i].poll_site && other->warps[i].poll_site != first->site)
                 add_crowd(&others, NULL, other->warps[i].poll_site, i, 1);
@@ -202,9 +202,10 @@ static void report_deadlock(const Block *block)
 bool watchdog_report_deadlock(Launch *launch, CubinDim index, bool is_stuck)
 {
     lock_acquire(&launch->lock);
-    const Block *block = launch->running;
-    while (block && memcmp(&block->context->block_index, &index, sizeof index) != 0)
-        block = block->next;
+    const Block *block = NULL;
+    FOR_EACH_RUNNING_BLOCK (each, launch)
+        if (memcmp(&each->context->block_index, &index, sizeof index) == 0)
+            block = each;
     is_stuck |= block && mbarrier_has_stalled(block);
     if (block && is_stuck)
         report_deadlock(block);
@@ -237,8 +238,10 @@ static void *await_deadline(void *unused)
         if (!task->launch)
             continue;
         lock_acquire(&task->launch->lock);
-        if (task->launch->running)
-            report_running(task, task->launch->running);
+        FOR_EACH_RUNNING_BLOCK (block, task->launch) {
+            report_running(task, block);
+            break;
+        }
     }
     findings_flush();
     _exit(TIMEOUT_STATUS);
