@@ -116,7 +116,8 @@ typedef struct CpuTool {
 
     /* Before a context runs some blocks, once it has its launch and its code. */
     void (*equipped)(CubinContext *context);
-    /* Around each block. Setting `block_began` makes blocks run one at a time on each worker. */
+    /* Around each block. If `block_began` is set, specialised code is called for one block at a
+     * time. */
     void (*block_began)(CubinContext *context);
     void (*block_ended)(CubinContext *context);
     /* Each time that a block gives way because it polls. True ends the launch as a deadlock. */
@@ -144,6 +145,8 @@ bool tool_event_was_recorded(CUevent event);
 /* The kernel that a launch names, or NULL. */
 const CubinKernel *tool_find_kernel(const CUDA_KERNEL_NODE_PARAMS *params, ToolModule *module);
 bool tool_find_allocation(CUdeviceptr address, ToolAllocation *found);
+/* An array's rows lie `pitch` apart, and each slice has `rows` of them. */
+bool tool_find_array(CUarray array, CUdeviceptr *address, size_t *pitch, size_t *rows);
 /* Whether the bytes lie in one allocation, or in adjoining mappings. */
 bool tool_memory_holds(CUdeviceptr address, size_t size);
 /* Whether the caller is inside one of the program's host functions. */

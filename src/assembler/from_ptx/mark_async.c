@@ -61,6 +61,7 @@ static void mark_groups(Translator *t)
         {"cp.async.wait_all", HOOK_WAIT_GROUP, HOOK_CP_ASYNC},
         {"cp.async.bulk.commit_group", HOOK_COMMIT, HOOK_BULK_STORE},
         {"cp.async.bulk.wait_group", HOOK_WAIT_GROUP, HOOK_BULK_STORE},
+        {"wgmma.fence", HOOK_WGMMA_FENCE, HOOK_WGMMA},
         {"wgmma.commit_group", HOOK_COMMIT, HOOK_WGMMA},
         {"wgmma.wait_group", HOOK_WAIT_GROUP, HOOK_WGMMA},
     };
@@ -77,7 +78,16 @@ static void mark_groups(Translator *t)
 static bool fences_async_proxy(const Translator *t)
 {
     bool is_proxy_fence = named(t, "fence.proxy") || named(t, "membar.proxy");
-    return is_proxy_fence && strstr(t->inst->opcode->spelling, ".async") && !has(t, PTX_GLOBAL);
+    return is_proxy_fence && strstr(t->inst->opcode->spelling, ".async");
+}
+
+static void mark_proxy_fence(Translator *t)
+{
+    HookAsync hook = event_of(HOOK_PROXY_FENCE, HOOK_NO_OPERATION);
+    bool names_shared = strstr(t->inst->opcode->spelling, "shared::");
+    hook.spaces =
+        (has(t, PTX_GLOBAL) ? 0 : 1U << HOOK_SHARED) | (names_shared ? 0 : 1U << HOOK_GLOBAL);
+    mark(t, hook, 0, NULL);
 }
 
 void mark_async_before(Translator *t)
@@ -90,7 +100,7 @@ void mark_async_before(Translator *t)
     if (operation_of(t))
         mark_beginning(t, operation_of(t));
     else if (fences_async_proxy(t))
-        mark(t, event_of(HOOK_PROXY_FENCE, HOOK_NO_OPERATION), 0, NULL);
+        mark_proxy_fence(t);
     else
         mark_groups(t);
 }

@@ -3,8 +3,10 @@
 #include "assembler/instrument/accumulators.h"
 #include "assembler/instrument/bypasses.h"
 #include "assembler/instrument/definedness.h"
+#include "assembler/instrument/fragments.h"
 #include "assembler/instrument/roles.h"
 #include "assembler/ir/cfg.h"
+#include "format/cubin/images.h"
 
 typedef struct Pass {
     IrFunc *fn;
@@ -12,6 +14,7 @@ typedef struct Pass {
     Bypasses bypasses;
     Definedness definedness;
     Accumulators accumulators;
+    Fragments fragments;
     IrInst **roots; /* these two by the IrInst.id of an access */
     IrInst **hooks;
     uint32_t spot_count;
@@ -22,17 +25,14 @@ static bool is_service(const IrInst *inst, CubinServiceId service)
     return inst->op == IR_SERVICE && inst->service == service;
 }
 
-static bool reaches_image(const IrInst *inst)
+static bool reads_image(const IrInst *inst)
 {
-    return is_service(inst, CUBIN_SERVICE_TEXTURE) ||
-           is_service(inst, CUBIN_SERVICE_SURFACE_LOAD) ||
-           is_service(inst, CUBIN_SERVICE_SURFACE_STORE);
+    return is_service(inst, CUBIN_SERVICE_TEXTURE) || is_service(inst, CUBIN_SERVICE_SURFACE_LOAD);
 }
 
 static bool brings_shadow(const IrInst *inst)
 {
-    return roles_is_checked(inst) || is_service(inst, CUBIN_SERVICE_TEXTURE) ||
-           inst->op == IR_SHUFFLE;
+    return roles_is_checked(inst) || reads_image(inst) || inst->op == IR_SHUFFLE;
 }
 
 static void check_use(const Pass *pass, IrBuilder *b, const IrInst *value, HookUse use)
@@ -69,6 +69,8 @@ static HookAccess describe(Pass *pass, const IrInst *inst)
     if (pass->accumulators.stores_sums) {
         how.stores_sums = pass->accumulators.stores_sums[inst->id];
         how.is_consumed = inst->op == IR_LOAD && pass->accumulators.is_consumed[inst->id];
+        how.changes_local = pass->fragments.changes_local[inst->id];
+        how.feeds_wgmma = pass->fragments.feeds_wgmma[inst->id];
     }
     how.may_signal = role->may_signal;
     how.may_be_shared = role->may_be_shared;
@@ -157,14 +159,29 @@ static void hook_image(Pass *pass, IrInst *inst)
     hook.is_checked = true;
     hook.spot = min_u32(pass->spot_count++, HOOK_LAST_SPOT);
     inst->imm = hook.imm;
-    pass->roles.writes_anywhere |= is_service(inst, CUBIN_SERVICE_SURFACE_STORE);
+}
+
+static void hook_surface_store(Pass *pass, IrInst *inst)
+{
+    IrBuilder b = ir_before(pass->fn, inst);
+    hook_image(pass, inst);
+    pass->roles.writes_anywhere = true;
+    for (uint32_t i = CUBIN_SURFACE_DATA; i < inst->arg_count; i++) {
+        if (!pass->definedness.shadows[inst->args[i]->id])
+            continue;
+        IrInst *shadow = definedness_shadow(&pass->definedness, &b, inst->args[i]);
+        IrInst *marks = ir_binary_imm(&b, IR_AND, shadow, EACH_BYTE(SHADOW_COMPUTED));
+        IrInst *if_computed = ir_select(&b, ir_binary_imm(&b, IR_EQ, marks, 0), marks, shadow);
+        ir_service(&b, CUBIN_SERVICE_CHECK_USE, HOOK_USE_STORE, 1, &if_computed);
+    }
 }
 
 static void receive_texel(const Pass *pass, IrInst *component)
 {
     IrBuilder b = ir_after(pass->fn, component);
     pass->definedness.shadows[component->id] =
-        ir_result(&b, component->args[0], HOOK_TEXEL_SHADOWS + (uint32_t)component->imm, IR_I32);
+        ir_result(&b, component->args[0], HOOK_TEXEL_SHADOWS + (uint32_t)component->imm,
+                  shadow_type(component->type));
 }
 
 static void hook_fence(IrBuilder *b, const IrInst *fence)
@@ -184,9 +201,11 @@ static void visit(Pass *pass, IrInst *inst)
         hook_access(pass, inst);
     else if (whole && roles_is_checked(whole))
         receive(pass, inst, whole, (uint32_t)inst->imm);
-    else if (reaches_image(inst))
+    else if (is_service(inst, CUBIN_SERVICE_SURFACE_STORE))
+        hook_surface_store(pass, inst);
+    else if (reads_image(inst))
         hook_image(pass, inst);
-    else if (whole && is_service(whole, CUBIN_SERVICE_TEXTURE))
+    else if (whole && reads_image(whole))
         receive_texel(pass, inst);
     else if (ir_op_info[inst->op].effects & FX_SYNC)
         hook_warp_operation(pass, inst);
@@ -259,6 +278,7 @@ bool instrument_for_check(IrFunc *fn)
     ir_require_cfg(fn);
     Arena scratch = {0};
     uint32_t spot_count = 0;
+    Fragments fragments = fragments_hook(&scratch, fn);
     Accumulators accumulators = accumulators_hook(&scratch, fn, &spot_count);
     IrInsts own = {0}, phis = {0};
     IR_FOR_EACH_BLOCK (block, fn)
@@ -267,6 +287,7 @@ bool instrument_for_check(IrFunc *fn)
     Provenance provenance = provenance_begin(&scratch, fn);
     Pass pass = {.fn = fn,
                  .accumulators = accumulators,
+                 .fragments = fragments,
                  .spot_count = spot_count,
                  .roles = roles_find(&provenance),
                  .bypasses = bypasses_find(&scratch, fn),

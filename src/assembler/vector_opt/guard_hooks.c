@@ -148,8 +148,8 @@ static VirInst *make_atomic(const VirBuilder *b, const VirInst *hook)
                        hook->args[HOOK_DATA], hook->args[hook->arg_count - 1]};
     VirInst *atomic = vir_emit(b, IR_ATOMIC, element_of(how), VIR_VARYING,
                                how.atomic == IR_ATOMIC_CAS ? 3 : 2, args);
-    atomic->access = (IrAccess){IR_SPACE_SHARED, (uint8_t)element_of(how), 1, IR_RELAXED,
-                                .atomic = how.atomic};
+    atomic->access =
+        (IrAccess){IR_SPACE_SHARED, (uint8_t)element_of(how), 1, IR_RELAXED, .atomic = how.atomic};
     atomic->mask = hook->mask;
     atomic->flags = VIR_ALIGNED | (hook->count ? 0 : VIR_UNUSED);
     return atomic;

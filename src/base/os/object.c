@@ -74,19 +74,52 @@ static Elf64_Shdr *find_section(const char *object, const char *name)
     return NULL;
 }
 
-bool object_file_has_section(const char *path, const char *name)
+/* NULL unless the file is a whole object. */
+static char *map_object(const char *path, size_t *size)
 {
     int fd = open(path, O_RDONLY | O_CLOEXEC);
     if (fd < 0)
-        return false;
-    size_t size = (size_t)lseek(fd, 0, SEEK_END);
-    void *data = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0);
+        return NULL;
+    *size = (size_t)lseek(fd, 0, SEEK_END);
+    char *object = mmap(NULL, *size, PROT_READ, MAP_PRIVATE, fd, 0);
     close(fd);
-    if (data == MAP_FAILED)
+    if (object == MAP_FAILED)
+        return NULL;
+    if (object_is_whole(object, *size))
+        return object;
+    munmap(object, *size);
+    return NULL;
+}
+
+bool object_file_has_section(const char *path, const char *name)
+{
+    size_t size;
+    char *object = map_object(path, &size);
+    if (!object)
         return false;
-    bool has_it = object_is_whole(data, size) && find_section(data, name);
-    munmap(data, size);
+    bool has_it = find_section(object, name);
+    munmap(object, size);
     return has_it;
+}
+
+void object_file_visit_variables(const char *path, void (*visit)(ObjectVariable, void *data),
+                                 void *data)
+{
+    size_t size;
+    char *object = map_object(path, &size);
+    if (!object)
+        return;
+    const Elf64_Shdr *table = find_section(object, ".symtab"),
+                     *names = find_section(object, ".strtab");
+    for (size_t i = 0; table && names && i < table->sh_size / sizeof(Elf64_Sym); i++) {
+        Elf64_Sym symbol = ((const Elf64_Sym *)(object + table->sh_offset))[i];
+        if (ELF64_ST_TYPE(symbol.st_info) == STT_OBJECT && symbol.st_size &&
+            symbol.st_shndx != SHN_UNDEF)
+            visit((ObjectVariable){object + names->sh_offset + symbol.st_name, symbol.st_value,
+                                   symbol.st_size},
+                  data);
+    }
+    munmap(object, size);
 }
 
 void object_replace_section(Text *object, const char *name, const Text *contents, size_t alignment)

@@ -16,6 +16,15 @@ const void *object_build_id(const void *start, size_t size, size_t *length);
 
 bool object_file_has_section(const char *path, const char *name);
 
+typedef struct ObjectVariable {
+    const char *name; /* valid only during the visit */
+    uint64_t address, size;
+} ObjectVariable;
+
+/* Visits those in the symbol table that have a size. A stripped file has none. */
+void object_file_visit_variables(const char *path, void (*visit)(ObjectVariable, void *data),
+                                 void *data);
+
 /* Gives a whole object's section other contents, if it has that section. The section may have no
  * relocations, and a symbol only at its start. */
 void object_replace_section(Text *object, const char *name, const Text *contents, size_t alignment);

@@ -3,6 +3,7 @@
 
 #include "compiler/ptxgen/ptxgen.h"
 
-/* Whether a path from just after `start` reads the slot, or a member of it, before any write. To
- * take an address counts as a write. Needs the function as Clang made it. */
+/* Whether a path from just after `start` reads the slot, or a member of it, before any write. It
+ * follows the slot's address into the functions that are given it; any other use of an address
+ * counts as a write. Needs the functions as Clang made them. */
 bool may_read_unset(LLVMValueRef slot, LLVMValueRef start);

@@ -1,6 +1,7 @@
 /* The answers to what tools ask. */
 #include "driver/cpu/core/settings.h"
 #include "driver/cpu/launch/grid.h"
+#include "driver/cpu/memory/array.h"
 #include "driver/cpu/memory/peers.h"
 #include "driver/cpu/sched/work.h"
 
@@ -41,6 +42,17 @@ bool tool_find_allocation(CUdeviceptr address, ToolAllocation *found)
     if (!memory_find(address, &allocation))
         return false;
     *found = memory_describe(&allocation);
+    return true;
+}
+
+bool tool_find_array(CUarray array, CUdeviceptr *address, size_t *pitch, size_t *rows)
+{
+    ArrayLayout layout;
+    if (!array_layout(array, &layout))
+        return false;
+    *address = layout.address;
+    *pitch = layout.pitch;
+    *rows = layout.rows;
     return true;
 }
 

@@ -46,6 +46,7 @@ typedef union HookAccess {
         uint64_t is_pretest : 1; /* a plain read that decides whether to make an atomic */
         uint64_t stores_sums : 1, is_consumed : 1; /* see instrument/accumulators.h */
         uint64_t may_be_shared : 1;
+        uint64_t changes_local : 1, feeds_wgmma : 1; /* see instrument/fragments.h */
     };
 } HookAccess;
 
@@ -87,8 +88,8 @@ typedef union HookKernel {
     };
 } HookKernel;
 
-/* The imm of TEXTURE, SURFACE_LOAD and SURFACE_STORE. A checked TEXTURE has four more results,
- * which are the shadows of the first four. */
+/* The imm of TEXTURE, SURFACE_LOAD and SURFACE_STORE. A checked read has the shadows of its
+ * results from HOOK_TEXEL_SHADOWS on. */
 typedef union HookImage {
     uint64_t imm;
     struct {
@@ -103,7 +104,13 @@ enum { HOOK_TEXEL_SHADOWS = 4 };
 typedef enum HookFence { HOOK_FENCE_LEAVES_BLOCK = 1, HOOK_FENCE_ONLY_ACQUIRES = 2 } HookFence;
 
 /* The imm of CHECK_USE. */
-typedef enum HookUse { HOOK_USE_BRANCH, HOOK_USE_ADDRESS, HOOK_USE_ATOMIC, HOOK_USE_VOTE } HookUse;
+typedef enum HookUse {
+    HOOK_USE_BRANCH,
+    HOOK_USE_ADDRESS,
+    HOOK_USE_ATOMIC,
+    HOOK_USE_VOTE,
+    HOOK_USE_STORE
+} HookUse;
 
 enum { HOOK_OPERATION_BITS = 3 };
 
@@ -145,7 +152,12 @@ typedef enum HookEvent {
     HOOK_MBARRIER_WAIT,  /* mbarrier, whether its parity lets the wait pass -> whether it does */
     HOOK_MULTIPLY,       /* just before a wgmma -> a ticket for its sums */
     HOOK_USE_SUMS,       /* ticket, or 0 */
+    HOOK_WGMMA_FENCE,
+    HOOK_CHANGE, /* the thread has computed a wgmma's register -> a mark; later ones are greater */
+    HOOK_USE_CHANGE, /* the latest mark among the registers of the wgmma that follows, or 0 */
 } HookEvent;
+
+typedef enum HookSpace { HOOK_SHARED, HOOK_GLOBAL, HOOK_SPACES } HookSpace;
 
 /* The imm of CHECK_ASYNC. */
 typedef union HookAsync {
@@ -154,5 +166,6 @@ typedef union HookAsync {
         uint64_t event : 4, operation : 4;
         uint64_t left_pending : 16, only_reads : 1; /* of a wait for groups */
         uint64_t spot : HOOK_SPOT_BITS;             /* of a wgmma's reads */
+        uint64_t spaces : HOOK_SPACES;              /* of a proxy fence: a bit for each HookSpace */
     };
 } HookAsync;

@@ -54,7 +54,7 @@ static inline int64_t clamp_index(int64_t index, int64_t count)
     return index >= count ? count - 1 : index < 0 ? 0 : index;
 }
 
-/* What a lane of such a call reaches; NULL for nothing. For a texture it is in the finest level. */
+/* What a lane of such a call reaches; NULL for nothing. For a mipmap it is in the nearest level. */
 const char *texture_nearest_texel(const Image *image, uint64_t imm, const CubinLanes *values,
                                   unsigned lane);
 char *surface_element(CubinContext *context, uint64_t imm, const CubinLanes *values, unsigned lane);

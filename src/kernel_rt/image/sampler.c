@@ -296,23 +296,36 @@ static void sample_along(const Lookup *lookup, const Footprint *footprint, float
         result[i] = f32_bits(sums[i]);
 }
 
-static void sample_levels(const Lookup *lookup, uint64_t imm, const CubinLanes *values,
-                          unsigned lane, uint32_t *result)
+/* How a lane reads a mipmap. Only a ratio above 1 has a footprint. */
+typedef struct LevelChoice {
+    int detail;
+    float ratio;
+    Footprint footprint;
+} LevelChoice;
+
+static LevelChoice choose_levels(const Lookup *lookup, uint64_t imm, const CubinLanes *values,
+                                 unsigned lane)
 {
     if (!(imm & CUBIN_TEXTURE_GRADIENTS)) {
         float level =
             imm & CUBIN_TEXTURE_LEVEL ? float_argument(values, CUBIN_TEXTURE_DETAIL, lane) : 0;
-        sample(lookup, choose_detail(lookup, level), result);
-        return;
+        return (LevelChoice){.detail = choose_detail(lookup, level), .ratio = 1};
     }
     Footprint footprint = read_footprint(lookup, values, lane);
     float ratio =
         geometry_is_cube(imm & CUBIN_IMAGE_GEOMETRY_MASK) ? 1 : anisotropy(lookup, &footprint);
-    int detail = choose_detail(lookup, table_log2(footprint.major / ratio));
-    if (ratio > 1)
-        sample_along(lookup, &footprint, ratio, detail, result);
+    return (LevelChoice){choose_detail(lookup, table_log2(footprint.major / ratio)), ratio,
+                         footprint};
+}
+
+static void sample_levels(const Lookup *lookup, uint64_t imm, const CubinLanes *values,
+                          unsigned lane, uint32_t *result)
+{
+    LevelChoice choice = choose_levels(lookup, imm, values, lane);
+    if (choice.ratio > 1)
+        sample_along(lookup, &choice.footprint, choice.ratio, choice.detail, result);
     else
-        sample(lookup, detail, result);
+        sample(lookup, choice.detail, result);
 }
 
 /* With integer coordinates nothing is filtered, and all that is outside is zero. */
@@ -333,7 +346,9 @@ const char *texture_nearest_texel(const Image *image, uint64_t imm, const CubinL
     if (image->levels[0].width == 0)
         return NULL;
     Lookup lookup = make_lookup(image, imm & CUBIN_IMAGE_GEOMETRY_MASK, values, lane);
-    return nearest_texel(&lookup, &image->levels[0]);
+    bool has_levels = image->level_count > 1 && !(imm & CUBIN_TEXTURE_GATHER);
+    int detail = has_levels ? choose_levels(&lookup, imm, values, lane).detail : 0;
+    return nearest_texel(&lookup, &image->levels[(detail + WEIGHT_ONE / 2) >> WEIGHT_BITS]);
 }
 
 static void read_lane(const Image *image, uint64_t imm, const CubinLanes *values, unsigned lane,

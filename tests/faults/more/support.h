@@ -55,13 +55,17 @@ static cudaTextureObject_t texture_of(float *data, size_t count)
     return texture;
 }
 
-// Of floats, over an array of its own.
-static cudaSurfaceObject_t new_surface(size_t width, size_t height)
+// Of floats, over an array of its own. It is cleared unless asked otherwise.
+static cudaSurfaceObject_t new_surface(size_t width, size_t height, bool cleared = true)
 {
     cudaChannelFormatDesc format = cudaCreateChannelDesc<float>();
     cudaResourceDesc resource = {cudaResourceTypeArray};
     CHECK(cudaMallocArray(&resource.res.array.array, &format, width, height,
                           cudaArraySurfaceLoadStore));
+    size_t row = width * sizeof(float);
+    if (cleared)
+        CHECK(cudaMemcpy2DToArray(resource.res.array.array, 0, 0, Buffer<float>(width * height),
+                                  row, row, height, cudaMemcpyDeviceToDevice));
     cudaSurfaceObject_t surface;
     CHECK(cudaCreateSurfaceObject(&surface, &resource));
     return surface;

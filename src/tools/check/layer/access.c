@@ -236,7 +236,8 @@ void service_check_use(CubinContext *context, uint32_t mask, uint64_t imm, Cubin
     static const char *const uses[] = {[HOOK_USE_BRANCH] = "decides a branch",
                                        [HOOK_USE_ADDRESS] = "goes into an address",
                                        [HOOK_USE_ATOMIC] = "goes into an atomic operation",
-                                       [HOOK_USE_VOTE] = "goes into the block's vote"};
+                                       [HOOK_USE_VOTE] = "goes into the block's vote",
+                                       [HOOK_USE_STORE] = "goes into a result that is stored"};
     Block *block = block_of(context);
     if (definedness_report_use(block, mask, values[0], UINT64_MAX, uses[imm]) &&
         imm == HOOK_USE_ADDRESS)

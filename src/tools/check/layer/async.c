@@ -8,9 +8,10 @@
 #include "tools/check/layer/move.h"
 #include "tools/check/layer/ordering.h"
 #include "tools/check/layer/proxy.h"
+#include "tools/check/layer/sources.h"
 #include "tools/check/layer/wgmma.h"
 
-enum { CHUNK_BYTES = 16, CHUNK_WORDS = CHUNK_BYTES / WORD_BYTES, WARPGROUP_THREADS = 128 };
+enum { WARPGROUP_THREADS = 128 };
 enum { WGMMA_READERS = 3, BULK_READER = WGMMA_READERS, READERS };
 
 /* Operations of one queue complete in order, so a reader may take the place of the one before. */
@@ -38,6 +39,9 @@ static const struct {
                     "use wgmma.commit_group and then wgmma.wait_group before the operands are "
                     "refilled or released; wait_group N leaves the newest N groups in flight"},
 };
+
+static const char source_help[] = "an asynchronous copy may read its source at any time until it "
+                                  "has been awaited; move the write after that wait";
 
 const char *async_name(HookOperation kind)
 {
@@ -153,11 +157,14 @@ static void report(const Access *access, uint32_t lane, const Operation *operati
     finding_blame(&draft, block_culprit(block, thread));
     finding_rival(&draft, "thread %s starts it here",
                   draft_dim(&draft, dim_at(block->launch->shape, operation->thread)));
+    if (access->target->use)
+        object_add_notes(&draft, access->target->use->object);
     if (operation->kind == HOOK_BULK_LOAD)
         mbarrier_explain_early_use(block, &draft, operation);
     else
         explain_groups(access_owner(access), &draft, operation, it_writes);
-    block_end_finding(block, &draft, kinds[operation->kind].help);
+    bool is_source = access->target->use && !it_writes;
+    block_end_finding(block, &draft, is_source ? source_help : kinds[operation->kind].help);
 }
 
 /* ---- Accesses ---- */
@@ -206,12 +213,29 @@ static bool probe_shared_word(const Probe *probe, size_t word)
         chunk->readers[probe->own.kind == HOOK_WGMMA ? warpgroup % WGMMA_READERS : BULK_READER] =
             probe->own;
         if (!writer->kind)
-            is_reported |= proxy_check_read(probe->access, probe->lane, word);
+            is_reported |=
+                proxy_check(probe->access, probe->lane,
+                            access_owner(probe->access)->shared_start + word * WORD_BYTES);
     }
     return is_reported;
 }
 
-static bool probe_global(const Probe *probe, uint64_t address)
+static bool probe_shared(const Probe *probe, uint64_t address)
+{
+    const Access *access = probe->access;
+    uint64_t offset = address - access_owner(access)->shared_start;
+    bool is_reported = false;
+    for (size_t i = 0; i < div_round_up(access->bytes, WORD_BYTES); i++)
+        is_reported |= probe_shared_word(probe, offset / WORD_BYTES + i);
+    /* Only now is it known which mbarrier ends the copy. A peer's would not tell this block. */
+    uint64_t *source = &async_warp(access->block)->lanes[probe->lane].source;
+    if (*source && probe->writes && !access->target->peer)
+        sources_add(access->block, *source, access->bytes, probe->own);
+    *source = 0;
+    return is_reported;
+}
+
+static bool probe_bulk_stores(const Probe *probe, uint64_t address)
 {
     Async *async = probe->access->block->async;
     uint64_t chunk = address / CHUNK_BYTES;
@@ -227,6 +251,44 @@ static bool probe_global(const Probe *probe, uint64_t address)
     /* The rest of a chunk at a tensor's edge is not the store's. */
     if (probe->access->bytes < CHUNK_BYTES && !probe->own.reduces)
         writer->kind = HOOK_NO_OPERATION;
+    return is_reported;
+}
+
+/* The narrower reads of a bulk or tensor copy are of its tensor map, or at the tensor's edge. */
+static bool reads_source(const Probe *probe)
+{
+    uint32_t least = probe->own.kind == HOOK_CP_ASYNC ? WORD_BYTES : CHUNK_BYTES;
+    return probe->own.kind && !probe->writes && probe->access->bytes >= least;
+}
+
+/* For memory that the kernel may write. */
+static bool probe_global_word(const Probe *probe, uint64_t address)
+{
+    const Access *access = probe->access;
+    bool is_bulk = probe->own.kind == HOOK_BULK_LOAD || probe->own.kind == HOOK_BULK_STORE;
+    if (is_bulk && (probe->writes || reads_source(probe)) &&
+        proxy_check(access, probe->lane, address))
+        return true;
+    const Operation *reader = probe->writes ? sources_find(access->block, address) : NULL;
+    return reader && collides(probe, reader, false);
+}
+
+static bool probe_global(const Probe *probe, uint64_t address)
+{
+    const Access *access = probe->access;
+    Use *use = access->target->use;
+    bool is_reported = probe_bulk_stores(probe, address);
+    if (!use->has_history)
+        return is_reported;
+    for (uint32_t at = 0; at < access->bytes && !is_reported; at += WORD_BYTES)
+        is_reported = probe_global_word(probe, address + at);
+    if (probe->writes && probe->own.kind)
+        access->block->launch->spots[access->how.spot].is_bulk_store = true;
+    if (!reads_source(probe))
+        return is_reported;
+    async_warp(access->block)->lanes[probe->lane].source = address;
+    if (!use->is_source)
+        use->is_source = true;
     return is_reported;
 }
 
@@ -266,18 +328,15 @@ bool async_check(const Access *access)
     HookOperation kind = async_operation_of(access);
     bool is_shared = target->area == AREA_SHARED, is_reported = false;
     if (block->is_exhausted || kind == HOOK_MBARRIER || !(is_shared || target->use) ||
-        !async_watches(block, target))
+        !async_watches(block, target, access->how))
         return false;
     FOR_EACH_LANE (lane, access->lanes) {
         Probe probe = {access, lane, .writes = access->how.kind != CUBIN_LOAD};
         if (kind)
             probe.own = operation_of_lane(access, lane);
         probe.own.reduces = kind && access->how.kind == CUBIN_ATOMIC;
-        uint64_t address = access_address(access, lane),
-                 offset = address - access_owner(access)->shared_start;
-        for (size_t i = 0; is_shared && i < div_round_up(access->bytes, WORD_BYTES); i++)
-            is_reported |= probe_shared_word(&probe, offset / WORD_BYTES + i);
-        is_reported |= !is_shared && probe_global(&probe, address);
+        is_reported |=
+            (is_shared ? probe_shared : probe_global)(&probe, access_address(access, lane));
     }
     return is_reported;
 }
@@ -350,7 +409,9 @@ void async_end_block(Block *block)
     if (!block_is_abandoned(block))
         warn_of_unfinished_stores(block);
     mbarrier_end_block(block);
-    clock_release(async->proxy_fenced);
+    sources_end_block(block);
+    for (HookSpace space = 0; space < HOOK_SPACES; space++)
+        clock_release(async->proxy_fenced[space]);
     arena_free(&async->arena);
     free(async->shared);
     free(async);
@@ -368,11 +429,14 @@ void service_check_async(CubinContext *context, uint32_t mask, uint64_t imm, Cub
     case HOOK_END: async_end(block, mask); break;
     case HOOK_COMMIT:
     case HOOK_WAIT_GROUP: serve_groups(block, mask, hook); break;
-    case HOOK_PROXY_FENCE: proxy_fence(block, mask); break;
+    case HOOK_PROXY_FENCE: proxy_fence(block, mask, hook.spaces); break;
     case HOOK_MBARRIER_INIT: mbarrier_init(block, mask, values[0]); break;
     case HOOK_MBARRIER_TRACK: mbarrier_track_copies(block, mask, values[0]); break;
     case HOOK_MBARRIER_WAIT: mbarrier_wait(block, mask, values); break;
     case HOOK_MULTIPLY: wgmma_issue(block, mask, hook.spot, values[0]); break;
     case HOOK_USE_SUMS: wgmma_check_use(block, mask, values[0]); break;
+    case HOOK_WGMMA_FENCE: wgmma_fence(block); break;
+    case HOOK_CHANGE: wgmma_mark_change(block, values[0]); break;
+    case HOOK_USE_CHANGE: wgmma_use_change(block, values[0][trailing_zeros(mask)]); break;
     }
 }

@@ -20,6 +20,8 @@ typedef struct Operation {
 } Operation;
 
 enum { REMEMBERED_WAITS = 4 };
+/* No access of an operation crosses from one chunk to the next. */
+enum { CHUNK_BYTES = 16, CHUNK_WORDS = CHUNK_BYTES / WORD_BYTES };
 
 /* One thread's groups of one kind of operation. */
 typedef struct Groups {
@@ -46,7 +48,8 @@ typedef struct AsyncThread {
     Groups groups[QUEUES];
     uint32_t tracked;                 /* how often it has tied its copies to an mbarrier */
     uint32_t store_site, store_group; /* of its latest bulk store */
-    uint64_t proxy_fenced_at;
+    uint64_t proxy_fenced_at[HOOK_SPACES];
+    uint64_t source; /* of the bytes that it is about to store, if those need following; or 0 */
 } AsyncThread;
 
 typedef struct Mbarrier Mbarrier;
@@ -64,13 +67,23 @@ typedef struct AsyncWarp {
     uint32_t wgmma_spot;
     uint64_t ticket;   /* of its latest wgmma */
     uint64_t *tickets; /* of the sums in its threads' local memory, by word; or NULL */
-    Mbarrier *awaited; /* if its latest wait for one failed */
+    uint64_t *marks;   /* likewise, of their latest changes: see HOOK_CHANGE */
+    uint32_t wgmma_fences, wgmma_fence_site;
+    uint64_t unfenced_mark; /* of a change to a register of its next wgmma; or 0 */
+    Mbarrier *awaited;      /* if its latest wait for one failed */
     uint32_t await_site, failed_waits;
     LoneWait lone_wait;
-    uint32_t idle_wait_site;  /* of its latest wait that passed, if that needed no new phase */
-    uint64_t proxy_fenced_at; /* its lanes' writes before this time have been fenced */
+    uint32_t idle_wait_site; /* of its latest wait that passed, if that needed no new phase */
+    uint64_t proxy_fenced_at[HOOK_SPACES]; /* its lanes' writes before this time have been fenced */
     AsyncThread lanes[WARP_SIZE];
 } AsyncWarp;
+
+/* See sources.h. */
+typedef struct Sources {
+    Arena arenas[2];
+    Map maps[2];
+    unsigned newer;
+} Sources;
 
 /* A block has one from its first asynchronous instruction on, or throughout if it has peers. */
 struct Async {
@@ -78,8 +91,10 @@ struct Async {
     Chunk *shared;     /* what is in flight, for each 16 bytes */
     Map global_writes; /* the same, from an address to an Operation */
     Map mbarriers;     /* by address */
-    Clock *proxy_fenced;
-    uint64_t proxy_fenced_at; /* all the block's writes before this time have been fenced */
+    Sources sources;
+    Clock *proxy_fenced[HOOK_SPACES];
+    uint64_t
+        proxy_fenced_at[HOOK_SPACES]; /* all the block's writes before this time have been fenced */
     AsyncWarp warps[];
 };
 
@@ -97,10 +112,12 @@ const char *async_name(HookOperation kind);
  * whether it has been reported. Needs block->async. */
 bool async_check(const Access *access);
 /* Whether async_check must see each lane of the running warp's accesses to the target. */
-static inline bool async_watches(const Block *block, const Target *target)
+static inline bool async_watches(const Block *block, const Target *target, HookAccess how)
 {
-    return block->async &&
-           (!target->use || block->async->global_writes.count || async_warp(block)->busy_lanes);
+    if (!block->async || !target->use)
+        return block->async;
+    return block->async->global_writes.count || async_warp(block)->busy_lanes ||
+           (how.kind != CUBIN_LOAD && target->use->is_source);
 }
 
 /* For the lanes of the running warp. */

@@ -8,12 +8,15 @@
 #include "base/os/host_room.h"
 #include "tools/check/layer/api_call.h"
 #include "tools/check/layer/host_heap.h"
+#include "tools/check/layer/statics.h"
 
 static DriverTable inner;
 
-Box copy_box(CUmemorytype type, const void *host, CUdeviceptr device, const size_t corner[3],
-             const size_t extent[3], size_t pitch, size_t rows)
+Box copy_box(CUmemorytype type, const void *host, CUdeviceptr device, CUarray array,
+             const size_t corner[3], const size_t extent[3], size_t pitch, size_t rows)
 {
+    if (type == CU_MEMORYTYPE_ARRAY && !tool_find_array(array, &device, &pitch, &rows))
+        return (Box){.type = type};
     uint64_t base = type == CU_MEMORYTYPE_HOST ? (uintptr_t)host : device;
     return (Box){type,        base + corner[0] + pitch * (corner[1] + rows * corner[2]),
                  extent[0],   extent[1],
@@ -88,11 +91,28 @@ static bool check_in_heap(Box box, const char *side, HeapBlock block)
     return false;
 }
 
+static bool check_in_static(Box box, const char *side, Static variable)
+{
+    uint64_t offset = box.start - variable.start, span = box_span(box);
+    if (span <= variable.size - offset)
+        return true;
+    char problem[256];
+    snprintf(problem, sizeof problem,
+             "covers %" PRIu64 " bytes from byte %" PRIu64 " of the host's variable '%.100s' "
+             "(%" PRIu64 " bytes)",
+             span, offset, variable.name, variable.size);
+    report(CHECK_BAD_COPY, side, NULL, problem, size_help);
+    return false;
+}
+
 static bool check_host_array(Box box, const char *side)
 {
     HeapBlock block;
     if (host_heap_find(box.start, &block))
         return check_in_heap(box, side, block);
+    Static variable;
+    if (statics_find(box.start, &variable))
+        return check_in_static(box, side, variable);
     uint64_t span = box_span(box), in_block = host_room_in_block(box.start, span);
     uint64_t room = in_block ? in_block : host_room_in_frame(box.start, span);
     if (!room)
@@ -219,9 +239,9 @@ static bool allow_cuMemcpy3D(const CUDA_MEMCPY3D *params, bool is_for_graph)
     return !params || allow(BOX_OF(params, dst), BOX_OF(params, src), is_for_graph);
 }
 
-#define RECTANGLE_OF(params, side)                                                     \
-    copy_box((params)->side##MemoryType, (params)->side##Host, (params)->side##Device, \
-             (size_t[]){(params)->side##XInBytes, (params)->side##Y, 0},               \
+#define RECTANGLE_OF(params, side)                                                              \
+    copy_box((params)->side##MemoryType, (params)->side##Host, (params)->side##Device,          \
+             (params)->side##Array, (size_t[]){(params)->side##XInBytes, (params)->side##Y, 0}, \
              (size_t[]){(params)->WidthInBytes, (params)->Height, 1}, (params)->side##Pitch, 0)
 
 static bool allow_cuMemcpy2D(const CUDA_MEMCPY2D *params, bool is_for_graph)

@@ -44,6 +44,10 @@ static uint64_t element_bits(const Access *access)
 
 static const char *advise(const Target *target)
 {
+    if (target->use && target->use->object->kind == OBJECT_ARRAY)
+        return "a new array is not cleared; fill all of it with a copy, whose width is in bytes, "
+               "or "
+               "through a surface; each level of a mipmap must be filled by itself";
     if (target->use)
         return "new memory is not cleared; fill it with cudaMemset or cudaMemcpy, and check that "
                "the kernel which should write it covers every element";

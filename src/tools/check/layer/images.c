@@ -17,7 +17,8 @@ static uint64_t device_address(const char *texel)
 static void aim(CubinLanes *access, uint32_t lane, const Image *image, const char *texel)
 {
     access[HOOK_ADDRESS][lane] = device_address(texel);
-    access[HOOK_ROOT][lane] = device_address(image->levels[0].texels);
+    /* Each level of a mipmap is an allocation of its own, which the address finds. */
+    access[HOOK_ROOT][lane] = image->level_count > 1 ? 0 : device_address(image->levels[0].texels);
 }
 
 static bool is_in_device_memory(const char *texel)
@@ -41,8 +42,6 @@ static void check_texels(CubinContext *context, uint32_t lanes, HookImage hook,
                          const CubinLanes *values, CubinLanes *shadows)
 {
     const Image *image = image_of_lane(context, values, trailing_zeros(lanes), false);
-    if (image->level_count > 1)
-        return;
     unsigned channel_bytes = image->texel_bytes / image->channels;
     if (!is_power_of_two(image->channels) || !is_power_of_two(channel_bytes) || channel_bytes > 4)
         return;
@@ -102,7 +101,7 @@ static void report_outside(Block *block, const CubinLanes *values, uint32_t lane
 }
 
 static void check_surface(CubinContext *context, uint32_t mask, HookImage hook,
-                          CubinAccessKind kind, const CubinLanes *values)
+                          CubinAccessKind kind, const CubinLanes *values, CubinLanes *shadows)
 {
     unsigned bytes = hook.own >> CUBIN_SURFACE_BYTES_SHIFT;
     HookAccess how = {0};
@@ -128,15 +127,21 @@ static void check_surface(CubinContext *context, uint32_t mask, HookImage hook,
     if (kind == CUBIN_STORE)
         memcpy(access + HOOK_DATA, values + CUBIN_SURFACE_DATA, how.count * sizeof *access);
     service_check_access(context, inside, how.imm, access);
+    for (unsigned i = 0; kind == CUBIN_LOAD && i < how.count; i++)
+        FOR_EACH_LANE (lane, inside)
+            shadows[i][lane] = access[HOOK_DATA + how.count + i][lane];
 }
 
 static void service_checked_load(CubinContext *context, uint32_t mask, uint64_t imm,
                                  CubinLanes *values)
 {
     HookImage hook = {imm};
+    CubinLanes shadows[2] = {0};
     if (hook.is_checked)
-        check_surface(context, mask, hook, CUBIN_LOAD, values);
+        check_surface(context, mask, hook, CUBIN_LOAD, values, shadows);
     plain_load(context, mask, hook.own, values);
+    if (hook.is_checked)
+        memcpy(values + HOOK_TEXEL_SHADOWS, shadows, sizeof shadows);
 }
 
 static void service_checked_store(CubinContext *context, uint32_t mask, uint64_t imm,
@@ -144,7 +149,7 @@ static void service_checked_store(CubinContext *context, uint32_t mask, uint64_t
 {
     HookImage hook = {imm};
     if (hook.is_checked)
-        check_surface(context, mask, hook, CUBIN_STORE, values);
+        check_surface(context, mask, hook, CUBIN_STORE, values, NULL);
     plain_store(context, mask, hook.own, values);
 }
 

@@ -17,7 +17,7 @@ enum {
     MOST_BLOCK_BITS = 24,
     SMALL_LAUNCH_THREADS = 1 << 16,
     LARGEST_SEARCHED = 4096, /* for pointers to follow */
-    };
+};
 
 static bool launches_kernels(const CubinModule *cubin)
 {
@@ -117,6 +117,7 @@ void launch_end(Task *task)
     task->signals = launch->polls || launch->traits.has_fences;
     cluster_end_launch(launch);
     flags_end_launch(launch);
+    free((void *)launch->proxy_fence_times);
     free(launch->spots);
     free(launch);
     task->launch = NULL;
@@ -159,16 +160,21 @@ static Block *find_spare(const Launch *launch, const CubinContext *context)
     for (Block *block = launch->blocks; block; block = block->next) {
         if (!block->is_running && block->context == context)
             return block;
-        any = block->is_running ? any : block;
+        any = !block->is_running && block->may_move ? block : any;
     }
-    return launch->polls ? any : NULL;
+    return any;
+}
+
+static bool kernel_polls(const CubinContext *context)
+{
+    return tool_block(context)->kernel->flags & CUBIN_KERNEL_POLLS;
 }
 
 static Block *take_block(Launch *launch, CubinContext *context)
 {
-    /* Unless blocks give way to each other, no other context takes the one that has just run. */
+    /* Within a batch of blocks, the context still has the one that has just run. */
     Block *block = block_of(context);
-    if (block && !launch->polls) {
+    if (block && !kernel_polls(context)) {
         atomic_store_explicit(&block->is_running, true, memory_order_release);
         return block;
     }
@@ -179,6 +185,7 @@ static Block *take_block(Launch *launch, CubinContext *context)
         launch->blocks = block;
     }
     block->context = context;
+    block->may_move = kernel_polls(context);
     block->is_running = true;
     lock_release(&launch->lock);
     return block;

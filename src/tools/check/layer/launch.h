@@ -15,6 +15,7 @@ typedef struct Spot {
     uint32_t site;
     bool steers, is_pretest;
     bool has_warned; /* of being a pretest */
+    bool is_bulk_store;
 } Spot;
 
 struct Launch {
@@ -32,6 +33,7 @@ struct Launch {
     Spot *spots;
     Block *blocks; /* running or spare */
     Cluster *clusters;
+    _Atomic(_Atomic uint64_t *) proxy_fence_times; /* proxy.c's own */
 
     /* What flags carry from thread to thread. The lock is held across each access to one. */
     Lock flag_lock;
@@ -114,6 +116,7 @@ struct Block {
     CubinContext *context;
     Block *next;
     atomic_bool is_running;
+    bool may_move; /* to another context: it ran code that gives way to other blocks */
     uint64_t shared_start, local_start; /* device addresses */
     Target *targets;                    /* by spot; NULL until the launch is announced */
     Permits permits;
@@ -132,7 +135,7 @@ struct Block {
     bool has_knowledge;
     bool has_wild_address; /* an address was computed from an undefined value */
     bool has_changed_memory;
-    uint32_t loose_barriers;   /* a bit for each number */
+    uint32_t loose_barriers; /* a bit for each number */
     HookSyncPoint barrier;
     uint32_t bad_accesses;
     _Atomic uint64_t polled_ns;
@@ -142,7 +145,7 @@ struct Block {
 };
 
 /* Needs the launch's lock. */
-#define FOR_EACH_RUNNING_BLOCK(block, launch)                             \
+#define FOR_EACH_RUNNING_BLOCK(block, launch)                               \
     for (const Block *block = (launch)->blocks; block; block = block->next) \
         if (block->is_running)
 

@@ -36,7 +36,7 @@ void lifetimes_allocated(const ToolAllocation *allocation)
     /* The rest is memory that was there already, or a graph's. */
     object->is_fresh = is_the_programs && allocation->must_be_freed &&
                        (strstr(made.call, "Malloc") || strstr(made.call, "Alloc"));
-    if (object->is_fresh)
+    if (object->is_fresh || is_array)
         contents_begin(object);
     host_access_allocated(object);
     object_release(object);

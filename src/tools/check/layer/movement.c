@@ -11,7 +11,7 @@
 enum { SUSPICIOUS_RUN = 64 };
 
 typedef struct Stretch {
-    Object *object; /* NULL for the host's own memory, and for arrays */
+    Object *object; /* NULL for the host's own memory */
     Box box;        /* whose start counts from the object's */
 } Stretch;
 
@@ -24,7 +24,7 @@ struct Movement {
 
 static Stretch stretch_of(Task *task, Box box)
 {
-    Object *object = box.type == CU_MEMORYTYPE_ARRAY ? NULL : object_at(box.start, false);
+    Object *object = object_at(box.start, false);
     Stretch stretch = {NULL, box};
     if (object && !object->is_freed &&
         box.start + box_span(box) <= object->range.start + object->range.size) {
@@ -65,15 +65,31 @@ static Movement *add_movement(Task *task, Stretch to)
     return task->movement = movement;
 }
 
+static bool has_no_gaps(Box box)
+{
+    return box_span(box) == box.width * row_count(box);
+}
+
+/* A copy that defines a whole object at once need not touch its shadow. */
+static Box as_one_row(Box box)
+{
+    box.width = box_span(box);
+    box.height = box.depth = 1;
+    return box;
+}
+
 static void prepare_copy(Task *task, const CUDA_MEMCPY3D *params, bool is_awaited)
 {
-    Stretch to = stretch_of(task, BOX_OF(params, dst)),
-            from = stretch_of(task, BOX_OF(params, src));
+    Box destination = BOX_OF(params, dst), source = BOX_OF(params, src);
+    if (has_no_gaps(destination) && has_no_gaps(source)) {
+        destination = as_one_row(destination);
+        source = as_one_row(source);
+    }
+    Stretch to = stretch_of(task, destination), from = stretch_of(task, source);
     host_heap_check_replay(task, params);
     Movement *movement = add_movement(task, to);
     movement->from = from;
-    movement->leaves_device =
-        to.box.type != CU_MEMORYTYPE_ARRAY && (!to.object || !to.object->contents.shadow);
+    movement->leaves_device = !to.object || !to.object->contents.shadow;
     touch(task, to, TOUCH_WRITE, is_awaited);
     touch(task, from, TOUCH_READ, is_awaited);
 }

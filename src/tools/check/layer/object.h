@@ -11,7 +11,7 @@ typedef enum ObjectKind {
     OBJECT_VARIABLE,
     OBJECT_CONSTANT,
     OBJECT_HEAP_BLOCK, /* from malloc in a kernel */
-    OBJECT_ARRAY,      /* a CUDA array, which counts as written from the start */
+    OBJECT_ARRAY,      /* a CUDA array, or one level of a mipmap */
     OBJECT_INTERNAL,   /* Heddle's own */
 } ObjectKind;
 

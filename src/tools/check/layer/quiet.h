@@ -12,8 +12,11 @@ ALWAYS_INLINE Stamp stamp_of(const Access *access)
     const Block *block = access->block;
     HookAccess how = access->how;
     Spot *spot = &block->launch->spots[how.spot];
-    if (!spot->site && how.spot != HOOK_LAST_SPOT)
-        *spot = (Spot){block->context->site, how.steers, .is_pretest = how.is_pretest};
+    if (!spot->site && how.spot != HOOK_LAST_SPOT) {
+        spot->steers = how.steers;
+        spot->is_pretest = how.is_pretest;
+        spot->site = block->context->site;
+    }
     return block->base | block->now << STAMP_TIME_SHIFT |
            (Stamp)block_thread(block, 0) << STAMP_THREAD_SHIFT |
            (Stamp)how.spot << STAMP_SPOT_SHIFT | (Stamp)how.strength << STAMP_STRENGTH_SHIFT |
@@ -178,7 +181,7 @@ ALWAYS_INLINE bool quiet_record_span(const Access *access, Stamp stamp, uint64_t
 {
     const Target *target = access->target;
     Quiet quiet = quiet_in(access->block);
-    unsigned shift = trailing_zeros(access->bytes / WORD_BYTES);
+    unsigned shift = (unsigned)__builtin_ctz(access->bytes / WORD_BYTES);
     Words words = {stamp, (size_t)lanes << shift, shift};
     if (target->use)
         return record_in_history(&target->use->history, word_in_history(target, address), quiet,

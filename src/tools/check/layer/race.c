@@ -315,7 +315,8 @@ ALWAYS_INLINE void check_words(const Access *access, Quiet quiet, Stamp stamp, u
         Stamp own = stamp_of_lane(stamp, lane), *others = cells.writes + cells.stride;
         bool is_calm = true;
         for (size_t i = 0; i < words; i++)
-            is_calm &= word_is_quiet(quiet, stamp_peek(cells.writes + i), stamp_peek(others + i), own);
+            is_calm &=
+                word_is_quiet(quiet, stamp_peek(cells.writes + i), stamp_peek(others + i), own);
         if (!is_calm) {
             check_lane(access, lane, own, cells);
             continue;

@@ -23,7 +23,7 @@ typedef struct Span {
 } Span;
 
 ALWAYS_INLINE bool lanes_fit(const Target *target, const uint64_t *addresses, uint32_t mask,
-                                 uint64_t bytes)
+                             uint64_t bytes)
 {
     uint64_t bad = 0, bits = 0, start = target->start, last = target->size - bytes;
     for (uint64_t lane = 0; lane < WARP_SIZE; lane++) {
@@ -34,8 +34,7 @@ ALWAYS_INLINE bool lanes_fit(const Target *target, const uint64_t *addresses, ui
     return !(bad >> 63) && !((bits | start) & (bytes - 1));
 }
 
-ALWAYS_INLINE bool runs_fit(const Target *target, const Runs *runs, uint32_t mask,
-                            uint64_t bytes)
+ALWAYS_INLINE bool runs_fit(const Target *target, const Runs *runs, uint32_t mask, uint64_t bytes)
 {
     if (runs->run == 1)
         return lanes_fit(target, runs->starts, mask, bytes);
@@ -145,8 +144,7 @@ ALWAYS_INLINE bool stamp_lanes(const Access *access, const Runs *runs)
     return true;
 }
 
-static void leave_footprint(Target *target, uint32_t site, HookAccess how, uint32_t mask,
-                            Runs runs)
+static void leave_footprint(Target *target, uint32_t site, HookAccess how, uint32_t mask, Runs runs)
 {
     uint32_t bytes = (uint32_t)how.element_bytes * how.count;
     Footprint *footprint =
@@ -169,7 +167,7 @@ ALWAYS_INLINE bool needs_lanes(const Access *access)
     const Use *use = target->use;
     if (access->how.kind == CUBIN_ATOMIC && (target->area != AREA_SHARED || target->peer))
         return true;
-    if (!target->area || target->thread_stride || async_watches(access->block, target))
+    if (!target->area || target->thread_stride || async_watches(access->block, target, access->how))
         return true;
     if (!use)
         return false;

@@ -15,6 +15,7 @@ typedef struct Use {
     History history;
     atomic_bool has_history; /* a launch needs none of an object that it only reads */
     atomic_bool has_flags;   /* it was accessed as a flag is */
+    atomic_bool is_source;   /* of an asynchronous copy, and has a history */
     struct Use *next;
 } Use;
 

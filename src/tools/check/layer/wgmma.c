@@ -2,7 +2,8 @@
 
 #include "kernel_rt/routines/routines.h"
 
-/* A ticket is the wgmma's group, then its site. */
+/* A ticket is the wgmma's group, then its site. A mark is 1 + the number of fences before the
+ * change, then its site. */
 enum { TICKET_GROUP_SHIFT = 32, WARPGROUP_WARPS = 4 };
 
 static CubinService *plain_multiply;
@@ -12,10 +13,64 @@ static const Groups *groups_of(const Block *block, uint32_t lanes)
     return &async_warp(block)->lanes[trailing_zeros(lanes)].groups[QUEUE_WGMMA];
 }
 
+/* ---- Fences ---- */
+
+void wgmma_fence(Block *block)
+{
+    async_warp(block)->wgmma_fences++;
+    async_warp(block)->wgmma_fence_site = block->context->site;
+}
+
+static uint64_t mark_here(const Block *block)
+{
+    return (async_warp(block)->wgmma_fences + UINT64_C(1)) << TICKET_GROUP_SHIFT |
+           block->context->site;
+}
+
+void wgmma_mark_change(Block *block, uint64_t *marks)
+{
+    uint64_t mark = mark_here(block);
+    for (uint32_t lane = 0; lane < WARP_SIZE; lane++)
+        marks[lane] = mark;
+}
+
+void wgmma_use_change(Block *block, uint64_t mark)
+{
+    AsyncWarp *warp = async_warp(block);
+    if (mark >> TICKET_GROUP_SHIFT > warp->wgmma_fences)
+        warp->unfenced_mark = mark;
+}
+
+static void report_missing_fence(const Block *block, uint32_t lanes)
+{
+    const AsyncWarp *warp = async_warp(block);
+    Topic topic = block_topic(block, CHECK_RACE);
+    if (warp->wgmma_fences)
+        topic.rival = block_place(block, (uint32_t)warp->unfenced_mark);
+    Draft draft;
+    if (!finding_begin(&draft, topic, 1))
+        return;
+    finding_say(&draft, "a wgmma may see old values in its registers, since no wgmma.fence %s",
+                warp->wgmma_fences ? "follows the thread's last change to them"
+                                   : "comes before it");
+    finding_blame(&draft, block_culprit(block, block_thread(block, trailing_zeros(lanes))));
+    if (warp->wgmma_fences) {
+        finding_rival(&draft, "the thread changes one here");
+        finding_note(&draft, block_place(block, warp->wgmma_fence_site),
+                     "the latest fence is here");
+    }
+    block_end_finding(block, &draft,
+                      "put wgmma.fence before the first wgmma, and again after any code that sets "
+                      "its accumulators or its registers of A");
+}
+
 void wgmma_issue(Block *block, uint32_t lanes, uint32_t spot, uint64_t *tickets)
 {
     AsyncWarp *warp = async_warp(block);
     uint64_t group = groups_of(block, lanes)->committed + 1;
+    if (!warp->wgmma_fences || warp->unfenced_mark)
+        report_missing_fence(block, lanes);
+    warp->unfenced_mark = 0;
     warp->wgmma_spot = spot;
     warp->ticket = group << TICKET_GROUP_SHIFT | block->context->site;
     FOR_EACH_LANE (lane, lanes)
@@ -42,7 +97,7 @@ static void check_ticket(const Block *block, uint32_t lanes, uint64_t ticket)
                      "the latest wait leaves it in flight");
     block_end_finding(block, &draft,
                       "use wgmma.commit_group and then wgmma.wait_group before the accumulators "
-                      "are read; wait_group N leaves the newest N groups in flight");
+                      "are used; wait_group N leaves the newest N groups in flight");
 }
 
 void wgmma_check_use(Block *block, uint32_t lanes, const uint64_t *tickets)
@@ -50,23 +105,33 @@ void wgmma_check_use(Block *block, uint32_t lanes, const uint64_t *tickets)
     check_ticket(block, lanes, tickets[trailing_zeros(lanes)]);
 }
 
+static void follow_local_word(const Access *access, size_t word)
+{
+    AsyncWarp *warp = async_warp(access->block);
+    HookAccess how = access->how;
+    if (how.stores_sums)
+        warp->tickets[word] = warp->ticket;
+    else if (how.is_consumed || how.changes_local)
+        check_ticket(access->block, access->lanes, warp->tickets[word]);
+    if (how.changes_local)
+        warp->marks[word] = mark_here(access->block);
+    if (how.feeds_wgmma)
+        wgmma_use_change(access->block, warp->marks[word]);
+}
+
 void wgmma_check_local(const Access *access)
 {
     const Block *block = access->block;
     AsyncWarp *warp = async_warp(block);
     uint32_t local_bytes = block->launch->local_bytes;
-    if (access->how.stores_sums && !warp->tickets)
+    if (!warp->tickets && (access->how.stores_sums || access->how.changes_local)) {
         warp->tickets = ARENA_ARRAY(&block->async->arena, uint64_t, local_bytes / WORD_BYTES + 1);
-    if (!warp->tickets)
-        return;
-    uint64_t address = access_address(access, trailing_zeros(access->lanes));
-    uint64_t *tickets = warp->tickets + (address - block->local_start) % local_bytes / WORD_BYTES;
-    for (size_t i = 0; i < div_round_up(access->bytes, WORD_BYTES); i++) {
-        if (access->how.stores_sums)
-            tickets[i] = warp->ticket;
-        else if (access->how.is_consumed)
-            check_ticket(block, access->lanes, tickets[i]);
+        warp->marks = ARENA_ARRAY(&block->async->arena, uint64_t, local_bytes / WORD_BYTES + 1);
     }
+    uint64_t address = access_address(access, trailing_zeros(access->lanes));
+    size_t first = (address - block->local_start) % local_bytes / WORD_BYTES;
+    for (size_t i = 0; warp->tickets && i < div_round_up(access->bytes, WORD_BYTES); i++)
+        follow_local_word(access, first + i);
 }
 
 /* ---- Operands ---- */
