@@ -120,6 +120,8 @@ Ref splat(const Emitter *e, Ref scalar, unsigned lanes);
 Ref shuffle(const Emitter *e, Ref x, Ref y, const unsigned *indices, unsigned count);
 /* Element i is element sources[i]. The vectors fill whole registers, and are at most a warp. */
 Ref permute(const Emitter *e, Ref values, Ref sources);
+/* The same for one native vector, but only the low bits of each source count. */
+Ref look_up(const Emitter *e, Ref values, Ref sources);
 Ref subvector(const Emitter *e, Ref vector, unsigned first, unsigned count);
 /* `count` is a power of two. */
 Ref concatenate(const Emitter *e, const Ref *vectors, unsigned count);

@@ -74,6 +74,36 @@ static Ref reciprocal_root(const Emitter *e, Ref x, IrType type)
                   guess);
 }
 
+/* Arithmetic never gives a signalling NaN. */
+static bool is_quiet(const VirInst *value)
+{
+    bool only_changes_sign = value->op == IR_FNEG || value->op == IR_FABS;
+    bool gives_integer = value->op == IR_FTOS || value->op == IR_FTOU;
+    return (vir_effects(value) & FX_FLOAT) && !only_changes_sign && !gives_integer;
+}
+
+/* AVX-512's vrangeps treats zeros and quiet NaNs as PTX does, where LLVM would take seven
+ * instructions. It takes fewer if an operand is a constant. */
+static Ref extreme(const Emitter *e, const VirInst *inst, Ref *x)
+{
+    enum { LANES = 16, KEEP_SIGN = 4, CURRENT_ROUNDING = 4 };
+    bool is_max = inst->op == IR_FMAX;
+    bool has_instruction = e->options->cpu == CUBIN_CPU_X86_64_V4 && inst->type == IR_I32 &&
+                           vector_length(x[0]) == LANES;
+    if (!has_instruction || LLVMIsConstant(x[0]) || LLVMIsConstant(x[1]))
+        return simple_intrinsic(e, is_max ? "llvm.maximumnum" : "llvm.minimumnum", x, 2);
+    Ref args[] = {x[0],
+                  x[1],
+                  const_i32(e, KEEP_SIGN | is_max),
+                  LLVMConstNull(LLVMTypeOf(x[0])),
+                  LLVMConstAllOnes(int_type(e, LANES)),
+                  const_i32(e, CURRENT_ROUNDING)};
+    for (unsigned i = 0; i < 2; i++)
+        if (!is_quiet(inst->args[i]))
+            args[i] = simple_intrinsic(e, "llvm.canonicalize", &x[i], 1);
+    return intrinsic(e, "llvm.x86.avx512.mask.range.ps.512", NULL, 0, args, ARRAY_LEN(args));
+}
+
 /* LLVM's saturating conversions are not vectorised. */
 static Ref to_integer(const Emitter *e, Ref x, IrType type, bool is_signed)
 {
@@ -152,8 +182,8 @@ static Ref real_result(const Emitter *e, const VirInst *inst, Ref *x)
     case IR_FRSQRT: return reciprocal_root(e, x[0], inst->type);
     case IR_FNEG: return LLVMBuildFNeg(e->builder, x[0], "");
     case IR_FABS: return simple_intrinsic(e, "llvm.fabs", x, 1);
-    case IR_FMIN: return simple_intrinsic(e, "llvm.minimumnum", x, 2);
-    case IR_FMAX: return simple_intrinsic(e, "llvm.maximumnum", x, 2);
+    case IR_FMIN:
+    case IR_FMAX: return extreme(e, inst, x);
     default: assert(inst->op == IR_FROUND); return simple_intrinsic(e, roundings[inst->imm], x, 1);
     }
 }

@@ -159,6 +159,14 @@ static Value repeated(const Emitter *e, const Value *x, uint64_t period)
     return result;
 }
 
+static Value looked_up(const Emitter *e, const Value *table, const VirInst *index)
+{
+    Value given = operand(e, index), indices = as_vectors(e, &given), result = as_vectors(e, table);
+    for (uint32_t i = 0; i < e->native_vectors; i++)
+        result.parts[i] = look_up(e, result.parts[i], indices.parts[i]);
+    return result;
+}
+
 static Value pure_result(const Emitter *e, const VirInst *inst)
 {
     if (vir_is_arithmetic(inst))
@@ -169,6 +177,7 @@ static Value pure_result(const Emitter *e, const VirInst *inst)
     switch (inst->op) {
     case VIR_RESTRIDE: return restrided(e, &x, inst->shape);
     case VIR_REPEAT: return repeated(e, &x, inst->imm);
+    case VIR_LOOK_UP: return looked_up(e, &x, inst->args[1]);
     case VIR_WRAPS: return uniform_value(e, IR_I1, any_wraps(e, &x));
     case VIR_ANY: return uniform_value(e, IR_I1, any_lane(e, &x));
     case VIR_ALL: return uniform_value(e, IR_I1, every_lane(e, &x));

@@ -18,6 +18,8 @@ Value mask_of(const Emitter *e, const VirInst *inst);
 /* One part of a pure operation: the operands are all scalars, or all vectors. */
 Ref emit_arithmetic(const Emitter *e, const VirInst *inst, Ref *args);
 Ref emit_integer_op(const Emitter *e, IrOp op, Ref x, Ref y);
+/* For each I32, the sum of the products of its signed halves. */
+Ref pair_products(const Emitter *e, Ref x, Ref y);
 Ref emit_float_op(const Emitter *e, const VirInst *inst, Ref *args);
 
 /* Floats are kept as bits. These give scalars or vectors, as they are given. */

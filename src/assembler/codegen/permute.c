@@ -54,3 +54,11 @@ Ref permute(const Emitter *e, Ref values, Ref sources)
         return permute_avx2(e, values, sources);
     return permute_by_lane(e, values, sources);
 }
+
+Ref look_up(const Emitter *e, Ref values, Ref sources)
+{
+    unsigned lanes = vector_length(values);
+    if (e->options->cpu == CUBIN_CPU_X86_64_V4 && lanes == AVX512_LANES)
+        return intrinsic(e, "llvm.x86.avx512.permvar.si.512", NULL, 0, (Ref[]){values, sources}, 2);
+    return permute(e, values, binary_imm(e, LLVMAnd, sources, lanes - 1));
+}

@@ -81,27 +81,6 @@ static void store_sums(const Product *x, const Ref *sums, unsigned place)
 
 /* ---- Steps ---- */
 
-static Ref pair_products(const Emitter *e, Ref x, Ref y)
-{
-    static const char *const instructions[MOST_VECTOR_LANES + 1] = {
-        [4] = "llvm.x86.sse2.pmadd.wd",
-        [8] = "llvm.x86.avx2.pmadd.wd",
-        [16] = "llvm.x86.avx512.pmaddw.d.512"};
-    unsigned lanes = vector_length(x), evens[MOST_VECTOR_LANES], odds[MOST_VECTOR_LANES];
-    LLVMTypeRef shorts = LLVMVectorType(int_type(e, 16), 2 * lanes);
-    Ref args[] = {LLVMBuildBitCast(e->builder, x, shorts, ""),
-                  LLVMBuildBitCast(e->builder, y, shorts, "")};
-    if (e->options->cpu != CUBIN_CPU_ARM64)
-        return intrinsic(e, instructions[lanes], NULL, 0, args, 2);
-    Ref all = binary(e, LLVMMul, resize(e, args[0], 32, true), resize(e, args[1], 32, true));
-    for (unsigned i = 0; i < lanes; i++) {
-        evens[i] = 2 * i;
-        odds[i] = 2 * i + 1;
-    }
-    return binary(e, LLVMAdd, shuffle(e, all, NULL, evens, lanes),
-                  shuffle(e, all, NULL, odds, lanes));
-}
-
 static Ref add_products(const Product *x, Ref outer, Ref inner, Ref sums)
 {
     if (is_integer(x))

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "assembler/from_ptx/formats.h"
+#include "base/float_bits.h"
 #include "kernel_rt/routines/routines.h"
 
 static bool is_directed(const Translator *t)
@@ -9,11 +10,48 @@ static bool is_directed(const Translator *t)
     return named_rounding(t) != IR_TO_NEAREST;
 }
 
+/* x + y rounded to odd. Knuth's two-sum gives the error of the nearest sum exactly. */
+static Value add_to_odd(Translator *t, Value x, Value y)
+{
+    Value sum = f_add(t, x, y), y_part = f_sub(t, sum, x);
+    Value error = f_add(t, f_sub(t, x, f_sub(t, sum, y_part)), f_sub(t, y, y_part));
+    Value overshot = lshr_k(t, bxor(t, sum, error), width(sum) - 1);
+    return choose(t, f_cmp_k(t, IR_LESS | IR_GREATER, error, 0), bor_k(t, sub(t, sum, overshot), 1),
+                  sum);
+}
+
+/* Rounding downward, terms that cancel give -0: the negative of what their negatives give. */
+static Value directed_sum(Translator *t, Value x, Value y)
+{
+    if (named_rounding(t) != IR_DOWNWARD)
+        return add_to_odd(t, x, y);
+    return op1(t, IR_FNEG, add_to_odd(t, op1(t, IR_FNEG, x), op1(t, IR_FNEG, y)));
+}
+
+/* A double that lies on the same side of every float as the exact result. A product is exact, and
+ * an inexact quotient or root is never near enough to a float to be rounded to it. */
+static Value in_doubles(Translator *t, unsigned operation, const Value *x)
+{
+    switch (operation) {
+    case ROUNDED_ADD: return directed_sum(t, x[0], x[1]);
+    case ROUNDED_SUB: return directed_sum(t, x[0], op1(t, IR_FNEG, x[1]));
+    case ROUNDED_MUL: return f_mul(t, x[0], x[1]);
+    case ROUNDED_DIV: return f_div(t, x[0], x[1]);
+    case ROUNDED_FMA: return directed_sum(t, f_mul(t, x[0], x[1]), x[2]);
+    default: return op1(t, IR_FSQRT, x[0]);
+    }
+}
+
 static Value directed(Translator *t, unsigned operation, uint32_t count, const Value *args)
 {
-    IrType type = args[0]->type;
-    uint64_t imm = operation | rounding_flags(t) | (type == IR_I64 ? ROUNDED_DOUBLE : 0);
-    return ask(t, CUBIN_SERVICE_ROUNDED, imm, type, count, args);
+    if (args[0]->type == IR_I64)
+        return ask(t, CUBIN_SERVICE_ROUNDED, operation | rounding_flags(t) | ROUNDED_DOUBLE, IR_I64,
+                   count, args);
+    Value wide[3] = {0};
+    for (uint32_t i = 0; i < count; i++)
+        wide[i] = convert(t, IR_FCVT, IR_I64, args[i]);
+    Value result = narrow(t, in_doubles(t, operation, wide), PTX_F32, named_rounding(t));
+    return choose_k(t, is_nan(t, result), GPU_NAN, result);
 }
 
 /* An f32 has over twice the bits of either half format, so rounding twice does no harm here. */
@@ -31,16 +69,6 @@ static Value binary(Translator *t, const Value *args)
 void expand_float_binary(Translator *t)
 {
     map_floats(t, binary);
-}
-
-/* x + y rounded to odd. Knuth's two-sum gives the error of the nearest sum exactly. */
-static Value add_to_odd(Translator *t, Value x, Value y)
-{
-    Value sum = f_add(t, x, y), y_part = f_sub(t, sum, x);
-    Value error = f_add(t, f_sub(t, x, f_sub(t, sum, y_part)), f_sub(t, y, y_part));
-    Value overshot = lshr_k(t, bxor(t, sum, error), width(sum) - 1);
-    return choose(t, f_cmp_k(t, IR_LESS | IR_GREATER, error, 0), bor_k(t, sub(t, sum, overshot), 1),
-                  sum);
 }
 
 static Value fused(Translator *t, const Value *args)

@@ -109,13 +109,18 @@ Value narrow_to_odd(Translator *t, Value x)
     return bor(t, cut, as(t, IR_I32, lost));
 }
 
+/* All in 32 bits, so that a pair of results is never narrowed and widened again. */
+static Value nearest_bfloat(Translator *t, Value x)
+{
+    x = choose_k(t, is_nan(t, x), HALF_NAN << 16, x);
+    return piece(t, add(t, add_k(t, x, 0x7fff), field(t, x, 16, 1, false)), IR_I16, 1);
+}
+
 static Value single_to_half(Translator *t, Value x, PtxWord type, IrRounding rounding)
 {
-    Value result;
-    if (type == PTX_F16)
-        result = convert(t, IR_FCVT, IR_I16, x);
-    else
-        result = piece(t, add(t, add_k(t, x, 0x7fff), field(t, x, 16, 1, false)), IR_I16, 1);
+    Value result = type == PTX_F16 ? convert(t, IR_FCVT, IR_I16, x) : nearest_bfloat(t, x);
+    if (type != PTX_F16 && rounding == IR_TO_NEAREST)
+        return result;
     if (rounding != IR_TO_NEAREST)
         result = redirect(t, result, widen(t, result, type), x, rounding);
     return choose_k(t, is_nan(t, x), HALF_NAN, result);

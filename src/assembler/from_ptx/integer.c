@@ -121,26 +121,25 @@ void expand_sad(Translator *t)
     put(t, add(t, distance, get(t, 3)));
 }
 
-/* Multiplies the `count` parts of a by as many bytes of b, from byte `first`. */
-static void dot_product(Translator *t, unsigned count, unsigned first)
-{
-    Value a = get(t, 1), b = get(t, 2), total = get(t, 3);
-    for (unsigned i = 0, bits = 32 / count; i < count; i++) {
-        Value x = field(t, a, i * bits, bits, is_signed(t));
-        Value y = field(t, b, (first + i) * 8, 8, ptx_is_signed(type_at(t, 1)));
-        total = add(t, total, mul(t, x, y));
-    }
-    put(t, total);
-}
-
 void expand_dp4a(Translator *t)
 {
-    dot_product(t, 4, 0);
+    Value a = get(t, 1), b = get(t, 2), product;
+    if (is_signed(t) == ptx_is_signed(type_at(t, 1)))
+        product = op2(t, is_signed(t) ? IR_SDOT : IR_UDOT, a, b);
+    else
+        product = is_signed(t) ? op2(t, IR_SUDOT, a, b) : op2(t, IR_SUDOT, b, a);
+    put(t, add(t, get(t, 3), product));
 }
 
 void expand_dp2a(Translator *t)
 {
-    dot_product(t, 2, has(t, PTX_HI) ? 2 : 0);
+    Value a = get(t, 1), b = get(t, 2), total = get(t, 3);
+    for (unsigned i = 0, first = has(t, PTX_HI) ? 2 : 0; i < 2; i++) {
+        Value x = field(t, a, i * 16, 16, is_signed(t));
+        Value y = field(t, b, (first + i) * 8, 8, ptx_is_signed(type_at(t, 1)));
+        total = add(t, total, mul(t, x, y));
+    }
+    put(t, total);
 }
 
 /* x + y + carry. As in the hardware, x - y is x + ~y + 1, so a clear flag means a borrow. */

@@ -75,6 +75,9 @@ typedef enum IrImmediate {
     X(UMAX,   "umax",   "T:TT",  IMM_NONE, FX_COMMUTES, LANES_FOLLOW_ARGS) \
     X(SMIN,   "smin",   "T:TT",  IMM_NONE, FX_COMMUTES, LANES_FOLLOW_ARGS) \
     X(SMAX,   "smax",   "T:TT",  IMM_NONE, FX_COMMUTES, LANES_FOLLOW_ARGS) \
+    X(SDOT,   "sdot",   "w:ww",  IMM_NONE, FX_COMMUTES, LANES_FOLLOW_ARGS) /* all three: the sum of the four bytes' products */ \
+    X(UDOT,   "udot",   "w:ww",  IMM_NONE, FX_COMMUTES, LANES_FOLLOW_ARGS) \
+    X(SUDOT,  "sudot",  "w:ww",  IMM_NONE, FX_NONE,     LANES_FOLLOW_ARGS) /* the first operand's are signed */ \
     X(POPC,   "popc",   "T:T",   IMM_NONE, FX_NONE,     LANES_FOLLOW_ARGS) \
     X(CLZ,    "clz",    "T:T",   IMM_NONE, FX_NONE,     LANES_FOLLOW_ARGS) /* the width, for 0 */ \
     X(BREV,   "brev",   "T:T",   IMM_NONE, FX_NONE,     LANES_FOLLOW_ARGS) \

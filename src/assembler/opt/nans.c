@@ -94,6 +94,23 @@ static bool sees_bits(const IrInst *inst, uint32_t index)
     return !only_chooses(inst) && !(ir_op_info[inst->op].effects & FX_FLOAT);
 }
 
+/* By id: whether an instruction can see the bits of this value, or pass them on. */
+static bool *find_exposed(Arena *scratch, const IrFunc *fn)
+{
+    bool *exposed = ARENA_ARRAY(scratch, bool, fn->inst_count);
+    IR_FOR_EACH_BLOCK (block, fn)
+        IR_FOR_EACH_INST (inst, block)
+            for (uint32_t i = 0; i < inst->arg_count; i++)
+                exposed[inst->args[i]->id] |= !(ir_op_info[inst->op].effects & FX_FLOAT);
+    return exposed;
+}
+
+/* As in a reduction across the warp. */
+static bool is_shuffled_into_arithmetic(const bool *exposed, const IrInst *inst, uint32_t index)
+{
+    return inst->op == IR_SHUFFLE && index == 0 && !exposed[inst->id];
+}
+
 bool opt_canonicalise_nans(IrFunc *fn)
 {
     Arena scratch = {0};
@@ -101,10 +118,11 @@ bool opt_canonicalise_nans(IrFunc *fn)
     Mender mender = {fn, count, ARENA_ARRAY(&scratch, bool, count),
                      ARENA_ARRAY(&scratch, bool, count), ARENA_ARRAY(&scratch, bool, count)};
     classify(fn, mender.computed, mender.raw);
+    const bool *exposed = find_exposed(&scratch, fn);
     IR_FOR_EACH_BLOCK (block, fn)
         IR_FOR_EACH_INST (inst, block)
             for (uint32_t i = 0; inst->id < mender.original_count && i < inst->arg_count; i++)
-                if (sees_bits(inst, i))
+                if (sees_bits(inst, i) && !is_shuffled_into_arithmetic(exposed, inst, i))
                     mend_operand(&mender, inst, i);
     arena_free(&scratch);
     return ir_pass_done(fn, fn->inst_count > count, ANALYSIS_CFG);

@@ -33,7 +33,7 @@ bool opt_normalise_cfg(IrFunc *fn);
  * Guarantees: only empty blocks and phis are added; opt_simplify removes the needless ones. */
 bool opt_separate_joins(IrFunc *fn);
 
-/* Unrolls short loops that have a barrier or a warp operation, and a constant trip count.
- * Needs:      SSA form without calls, and a normal, reducible CFG.
- * Guarantees: the same, and what it has changed is simplified. */
-bool opt_unroll_waiting_loops(IrFunc *fn);
+/* Unrolls short loops that have a constant trip count, and a barrier, a warp operation or many
+ * sums. Needs:      SSA form without calls, and a normal, reducible CFG. Guarantees: the same, and
+ * what it has changed is simplified. */
+bool opt_unroll_loops(IrFunc *fn);

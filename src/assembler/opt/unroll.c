@@ -1,10 +1,13 @@
 /* Once a block's shape is known, so is the trip count of a tree reduction or a scan. Unrolled, each
- * step has a constant stride, and stride analysis can see which lanes take part. */
+ * step has a constant stride, and stride analysis can see which lanes take part. A loop over a
+ * thread's patch of a matrix product is unrolled too, so that its sums can be tiled. */
 #include "assembler/ir/cfg.h"
 #include "assembler/opt/fold.h"
 #include "assembler/opt/passes.h"
+#include "assembler/opt/sums.h"
 
 enum { MOST_TRIPS = 12, MOST_LOOP_GROWTH = 600, MOST_GROWTH = 4000, DEEPEST_COUNTER = 8 };
+enum { MOST_SUMMING_TRIPS = 32, MOST_SUMMING_GROWTH = 1400 };
 
 typedef struct Counter {
     const IrLoop *loop;
@@ -54,9 +57,18 @@ typedef struct Candidate {
     uint32_t staying; /* the successor of `exiting` that is in the loop */
     uint32_t latch;   /* its place among the header's two predecessors */
     uint32_t size;
+    bool has_many_sums;
 } Candidate;
 
-/* Wants a loop that synchronises, and has one exit, which every trip passes. */
+static bool has_many_sums(const IrLoop *loop, uint32_t latch)
+{
+    uint32_t sums = 0;
+    IR_FOR_EACH_PHI (phi, loop->header)
+        sums += opt_running_sum(phi->args[latch]) != NULL;
+    return sums >= FEWEST_TILED_SUMS;
+}
+
+/* Wants a loop that synchronises or keeps many sums, and has one exit, which every trip passes. */
 static bool survey(const IrFunc *fn, const IrLoop *loop, Candidate *found)
 {
     const IrBlock *latch = fn->blocks.items[loop->last];
@@ -77,7 +89,8 @@ static bool survey(const IrFunc *fn, const IrLoop *loop, Candidate *found)
             found->staying = 1 - i;
         }
     }
-    return waits && exits == 1 && found->exiting->loop == loop &&
+    found->has_many_sums = !waits && has_many_sums(loop, found->latch);
+    return (waits || found->has_many_sums) && exits == 1 && found->exiting->loop == loop &&
            ir_dominates(found->exiting, latch);
 }
 
@@ -85,7 +98,8 @@ static bool survey(const IrFunc *fn, const IrLoop *loop, Candidate *found)
 static uint32_t count_trips(Arena *scratch, const Counter *counter, const Candidate *found)
 {
     take_edge(scratch, counter, 1 - found->latch);
-    for (uint32_t trips = 1; trips <= MOST_TRIPS; trips++) {
+    uint32_t most = found->has_many_sums ? MOST_SUMMING_TRIPS : MOST_TRIPS;
+    for (uint32_t trips = 1; trips <= most; trips++) {
         uint64_t condition = 0;
         if (!evaluate(counter, found->exiting->last->args[0], DEEPEST_COUNTER, &condition))
             return 0;
@@ -177,7 +191,8 @@ static bool unroll_outermost(IrFunc *fn, uint32_t *budget)
             continue;
         counter.loop = copy.loop = block->loop;
         uint32_t trips = count_trips(&scratch, &counter, &found);
-        if (!trips || (trips - 1) * found.size > min_u32(*budget, MOST_LOOP_GROWTH))
+        uint32_t most_growth = found.has_many_sums ? MOST_SUMMING_GROWTH : MOST_LOOP_GROWTH;
+        if (!trips || (trips - 1) * found.size > min_u32(*budget, most_growth))
             continue;
         *budget -= (trips - 1) * found.size;
         while (--trips)
@@ -190,7 +205,7 @@ static bool unroll_outermost(IrFunc *fn, uint32_t *budget)
     return any;
 }
 
-bool opt_unroll_waiting_loops(IrFunc *fn)
+bool opt_unroll_loops(IrFunc *fn)
 {
     bool changed = false;
     /* An inner loop's trip count may be constant only in the simplified copies. */

@@ -68,6 +68,7 @@ static const Step pipeline[] = {
     {PASS_COARSEN_BLOCKS,      IF_LOCKSTEP},
     {PASS_WIDEN_GROUPS,        IF_LOCKSTEP},
     {PASS_DIVERGE_ROW_WRITERS, IF_LOCKSTEP},
+    {PASS_TILE_SUMS,           IF_SPECIALISED},
     {PASS_CUT_REGIONS,         ALWAYS},
     {PASS_SERIALISE_LOOPS,     IF_BLOCK_KNOWN},
 
@@ -94,7 +95,8 @@ static const Step pipeline[] = {
     {PASS_STREAM_STORES,       ALWAYS},
     {PASS_INDEX_GATHERS,       ALWAYS},
 
-    /* Its values in memory. */
+    /* Its values. */
+    {PASS_TABULATE,            ALWAYS},
     {PASS_SINK_READS,          ALWAYS},
     {PASS_INLINE_TILES,        ALWAYS},
     {PASS_REMOVE_DEAD_CODE,    ALWAYS},

@@ -26,6 +26,7 @@ enum { VIR_ANY_ARGS = -1 };
     X(ANY,      "any",      1, 0, FX_NONE, 0)       /* of a mask's lanes */ \
     X(ALL,      "all",      1, 0, FX_NONE, 0) \
     X(REPEAT,   "repeat",   1, 0, FX_NONE, HAS_IMM) /* its first imm lanes, over and over */ \
+    X(LOOK_UP,  "look.up",  2, 0, FX_NONE, 0)       /* I32: the lane of its own native vector that operand 1's low bits name */ \
     X(BIAS,     "bias",     0, 0, FX_NONE, 0)       /* I64: a real address less the global one */ \
     X(OVERRUNS, "overruns", 1, 0, FX_NONE, HAS_MASK | HAS_ACCESS) /* whether an idle lane's address is outside the block's memory */ \
     \

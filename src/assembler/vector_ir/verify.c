@@ -383,6 +383,9 @@ static bool own_types_agree(const Verifier *v, const VirInst *inst)
     case VIR_REPEAT:
         return inst->type == x->type && shape_is_varying(inst->shape) &&
                is_power_of_two(inst->imm) && inst->imm >= kernel->native_lanes;
+    case VIR_LOOK_UP:
+        return inst->type == IR_I32 && x->type == IR_I32 && inst->args[1]->type == IR_I32 &&
+               shape_is_varying(inst->shape);
     case VIR_LOAD_TILE:
     case VIR_LOAD_PANEL:
     case VIR_STORE_TILE:

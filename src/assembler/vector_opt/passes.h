@@ -74,7 +74,10 @@ bool vopt_stream_stores(VirKernel *kernel);
 /* Takes uniform terms, and a scale, off a gather's address, so that 32-bit indices can serve. */
 bool vopt_index_gathers(VirKernel *kernel);
 
-/* ---- Values in memory ---- */
+/* ---- Values ---- */
+
+/* With AVX-512, looks up in a vector each float that follows from a field of at most four bits. */
+bool vopt_tabulate(VirKernel *kernel);
 
 /* Reads a vector from the frame where it is used, so that it takes up no register until then. */
 bool vopt_sink_reads(VirKernel *kernel);

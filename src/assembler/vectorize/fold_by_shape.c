@@ -37,6 +37,20 @@ static IrInst *fold_by_alignment(const VectKernel *kernel, IrBuilder *b, IrInst 
     return ((kept | zeros) & all) == all ? inst->args[0] : NULL;
 }
 
+/* LLVM spells t / 16 * 4 as t >> 2 & 60, which hides that 16 neighbours have one value. */
+static IrInst *unmask_quotient(const VectKernel *kernel, IrBuilder *b, const IrInst *inst)
+{
+    const IrInst *shift = inst->op == IR_AND ? inst->args[0] : inst;
+    if (shift == inst || shift->op != IR_LSHR || shift->args[1]->op != IR_CONST ||
+        inst->args[1]->op != IR_CONST || !kernel->values[shift->args[0]->id].shape.stride)
+        return NULL;
+    uint64_t mask = inst->args[1]->imm, zeros = trailing_zeros(mask);
+    if (!zeros || !mask || shift->args[1]->imm >= ir_type_bits(inst->type))
+        return NULL;
+    IrInst *quotient = ir_binary_imm(b, IR_LSHR, shift->args[0], shift->args[1]->imm + zeros);
+    return ir_binary_imm(b, IR_SHL, ir_binary_imm(b, IR_AND, quotient, mask >> zeros), zeros);
+}
+
 /* In a block of 20 x 20, threadIdx.y * 20 + threadIdx.x is the thread's number again. */
 static IrInst *fold_by_threads(const VectKernel *kernel, IrBuilder *b, const IrInst *inst)
 {
@@ -82,6 +96,8 @@ bool vect_fold_by_shape(VectKernel *kernel)
                 simpler = fold_by_alignment(kernel, &b, inst);
             if (!simpler)
                 simpler = fold_by_threads(kernel, &b, inst);
+            if (!simpler)
+                simpler = unmask_quotient(kernel, &b, inst);
             if (simpler)
                 ir_replace(inst, simpler);
             changed |= simpler != NULL;

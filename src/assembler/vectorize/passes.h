@@ -88,6 +88,11 @@ bool vect_widen_groups(VectKernel *kernel);
  * vect_serialise_loops may take it. */
 bool vect_diverge_row_writers(VectKernel *kernel);
 
+/* Reorders straight code in which more sums are under way than the CPU has registers for, so that a
+ * few of them take all their steps before the next few begin.
+ * Guarantees: each sum adds its terms in the same order; no load passes a write. */
+bool vect_tile_sums(VectKernel *kernel);
+
 /* Starts a region after each wait, and wherever else one must start for each to have one entry.
  * Needs:      a normal CFG.
  * Guarantees: STAGE_REGIONS; `regions` lists them. */

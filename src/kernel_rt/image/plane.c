@@ -19,7 +19,8 @@ typedef int32_t Words[WARP_SIZE];
 
 typedef struct Read {
     const Image *image;
-    Words is_served; /* all ones, or 0 */
+    int32_t *last_offset; /* see prefetch_next */
+    Words is_served;      /* all ones, or 0 */
     Words results[TEXEL_COMPONENTS];
 } Read;
 
@@ -145,6 +146,40 @@ ALWAYS_INLINE void load_channel(const Image *image, const Words offsets, unsigne
     memcpy(&loaded[lane], words + offsets[lane], sizeof(int32_t));
 }
 
+/* Where a texel is one word, both of a span's are one load. At an edge the second has no weight. */
+ALWAYS_INLINE void load_pairs(const Image *image, const Spans *across, const Words rows,
+                              int32_t *restrict firsts, int32_t *restrict seconds)
+{
+    const char *texels = image->levels[0].texels;
+    int32_t last_pair = (int32_t)((image->levels[0].width - 2) * sizeof(int32_t));
+    Words starts;
+    uint64_t pairs[WARP_SIZE];
+    FOR_ALL_LANES(lane)
+    starts[lane] = rows[lane] + clamped(across->offsets[0][lane], last_pair + 1);
+    FOR_ALL_LANES(lane)
+    memcpy(&pairs[lane], texels + starts[lane], sizeof *pairs);
+    FOR_ALL_LANES(lane)
+    {
+        seconds[lane] = (int32_t)(pairs[lane] >> 32);
+        firsts[lane] = across->offsets[0][lane] > last_pair ? seconds[lane] : (int32_t)pairs[lane];
+    }
+}
+
+/* A walk through a rotated or warped image keeps coming to new rows, which the CPU does not
+ * foresee. But a warp's read mostly moves by the same step from one block, or one trip, to the
+ * next. */
+ALWAYS_INLINE void prefetch_next(const Read *read, const Words offsets, const Words lower_offsets)
+{
+    enum { LANES_APART = 4, STEPS_AHEAD = 2 };
+    int64_t step = (int64_t)offsets[0] - *read->last_offset;
+    uintptr_t ahead = (uintptr_t)read->image->levels[0].texels + (uint64_t)(STEPS_AHEAD * step);
+    *read->last_offset = offsets[0];
+    for (unsigned lane = 0; lane < WARP_SIZE; lane += LANES_APART) {
+        __builtin_prefetch((const void *)(ahead + (uint32_t)offsets[lane]));
+        __builtin_prefetch((const void *)(ahead + (uint32_t)lower_offsets[lane + LANES_APART - 1]));
+    }
+}
+
 ALWAYS_INLINE void normalize(Words values, float scale)
 {
     FOR_ALL_LANES(lane)
@@ -161,6 +196,7 @@ ALWAYS_INLINE void pick(Read *read, const CubinLanes *values, bool is_exact)
         else
             add_nearest(read, axis_of(image, values, number), offsets);
     }
+    prefetch_next(read, offsets, offsets);
     for (unsigned channel = 0; channel < image->channels; channel++) {
         load_channel(image, offsets, channel, read->results[channel]);
         if (!texels_are_words(image) && !texels_are_integers(image))
@@ -238,8 +274,13 @@ ALWAYS_INLINE void filter(Read *read, const CubinLanes *values)
             offsets[i][lane] = across.offsets[i % 2][lane] + down.offsets[i / 2][lane];
         }
     }
+    prefetch_next(read, offsets[0], offsets[3]);
+    bool has_pairs =
+        image->texel_bytes == sizeof(int32_t) && image->channels == 1 && image->levels[0].width > 1;
     for (unsigned channel = 0; channel < image->channels; channel++) {
-        for (unsigned i = 0; i < QUAD_TEXELS; i++)
+        for (unsigned i = 0; has_pairs && i < QUAD_TEXELS; i += 2)
+            load_pairs(image, &across, down.offsets[i / 2], texels[i], texels[i + 1]);
+        for (unsigned i = 0; !has_pairs && i < QUAD_TEXELS; i++)
             load_channel(image, offsets[i], channel, texels[i]);
         if (texels_are_words(image))
             blend_floats(read, texels, weights, read->results[channel]);
@@ -281,11 +322,12 @@ ALWAYS_INLINE uint32_t put_results(const Read *read, CubinLanes *values)
     return served;
 }
 
-VECTORISED static uint32_t read_warp(const Image *image, bool is_exact, uint32_t mask,
-                                     CubinLanes *values)
+VECTORISED static uint32_t read_warp(const Image *image, int32_t *last_offset, bool is_exact,
+                                     uint32_t mask, CubinLanes *values)
 {
     Read read;
     read.image = image;
+    read.last_offset = last_offset;
     FOR_ALL_LANES(lane)
     read.is_served[lane] =
         all_if(values[CUBIN_IMAGE_HANDLE][lane] == (uintptr_t)image) & all_if(mask >> lane & 1);
@@ -298,11 +340,14 @@ VECTORISED static uint32_t read_warp(const Image *image, bool is_exact, uint32_t
     return put_results(&read, values);
 }
 
-uint32_t plane_read(const Image *image, bool has_integer_coordinates, uint32_t mask,
-                    CubinLanes *values)
+uint32_t plane_read(const CubinContext *context, const Image *image, bool has_integer_coordinates,
+                    uint32_t mask, CubinLanes *values)
 {
+    enum { SITES = 8, WARPS = CUBIN_MAX_BLOCK_THREADS / WARP_SIZE };
+    static _Thread_local int32_t last_offsets[SITES][WARPS];
     enum { FEWEST_LANES = 6 }; /* for fewer, scalar code is quicker */
     if (!suits(image) || __builtin_popcount(mask) < FEWEST_LANES)
         return mask;
-    return mask & ~read_warp(image, has_integer_coordinates, mask, values);
+    int32_t *last_offset = &last_offsets[context->site % SITES][context->warp % WARPS];
+    return mask & ~read_warp(image, last_offset, has_integer_coordinates, mask, values);
 }

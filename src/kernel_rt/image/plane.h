@@ -5,5 +5,5 @@
 
 /* Puts results in `values`, as TEXTURE does. Returns the lanes that are left, which keep their
  * arguments: those with another image, a rarer format, or an edge that does not clamp. */
-uint32_t plane_read(const Image *image, bool has_integer_coordinates, uint32_t mask,
-                    CubinLanes *values);
+uint32_t plane_read(const CubinContext *context, const Image *image, bool has_integer_coordinates,
+                    uint32_t mask, CubinLanes *values);

@@ -455,7 +455,7 @@ __attribute__((flatten)) void texture_service(CubinContext *context, uint32_t ma
     const Image *image = image_of_lane(context, values, (unsigned)__builtin_ctz(mask), false);
     if ((imm & ~(uint64_t)CUBIN_TEXTURE_INTEGER_COORDINATES) <= CUBIN_IMAGE_2D &&
         image->level_count == 1) {
-        mask = plane_read(image, imm & CUBIN_TEXTURE_INTEGER_COORDINATES, mask, values);
+        mask = plane_read(context, image, imm & CUBIN_TEXTURE_INTEGER_COORDINATES, mask, values);
         if (imm & CUBIN_TEXTURE_INTEGER_COORDINATES)
             mask = read_inside(image, COORDINATES_INTEGER, mask, values);
         else if (image->sampling.flags & CU_TRSF_NORMALIZED_COORDINATES)
