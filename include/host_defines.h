@@ -23,8 +23,12 @@
 /* Clang checks its own attribute, but leaves it out of PTX. */
 #define __cluster_dims__(...) \
     __attribute__((__annotate__("heddle.cluster_dims", ##__VA_ARGS__) __VA_OPT__(, __cluster_dims__(__VA_ARGS__))))
+#define __heddle_spread(...) __VA_ARGS__
+#define __block_size__(_Block, ...) \
+    __attribute__((__annotate__("heddle.block_size", __heddle_spread _Block __VA_OPT__(, __heddle_spread __VA_ARGS__))))
 #else
 #define __constant__ __attribute__((__constant__))
+#define __block_size__(...)
 #define __maxnreg__(...)
 #define __cluster_dims__(...)
 #endif
@@ -53,6 +57,7 @@ extern "C++" template <class> struct __heddle_closure_traits {
 #define __managed__
 #define __grid_constant__
 #define __launch_bounds__(...)
+#define __block_size__(...)
 #define __maxnreg__(...)
 #define __cluster_dims__(...)
 

@@ -36,6 +36,7 @@ __HEDDLE_CLUSTER_SHAPE(__clusterIdx, clusterid)
 __HEDDLE_DEVICE unsigned __clusterDimIsSpecified() { return __nvvm_is_explicit_cluster(); }
 __HEDDLE_DEVICE unsigned __clusterRelativeBlockRank() { return __nvvm_read_ptx_sreg_cluster_ctarank(); }
 __HEDDLE_DEVICE unsigned __clusterSizeInBlocks() { return __nvvm_read_ptx_sreg_cluster_nctarank(); }
+__HEDDLE_DEVICE unsigned __isCtaShared(const void *__p) { return __nvvm_isspacep_shared(__p); }
 __HEDDLE_DEVICE unsigned __isClusterShared(const void *__p) { return __nvvm_isspacep_shared_cluster(__p); }
 __HEDDLE_DEVICE unsigned __cluster_query_shared_rank(const void *__p) { return __nvvm_getctarank((void *)__p); }
 __HEDDLE_DEVICE void *__cluster_map_shared_rank(const void *__p, unsigned __rank) { return __nvvm_mapa((void *)__p, __rank); }

@@ -29,7 +29,8 @@ typedef struct Work {
         struct {
             CUDA_KERNEL_NODE_PARAMS params;
             bool cooperative;
-            unsigned cluster[3]; /* in blocks; zeros if the launch names none */
+            bool may_start_early; /* a dependent launch; only a captured graph shows it */
+            unsigned cluster[3];  /* in blocks; zeros if the launch names none */
         } kernel;
         struct {
             CUDA_MEMCPY3D params;

@@ -44,15 +44,32 @@ static uint32_t narrow(double value, int fraction_bits)
     return sign | min_u32(((uint32_t)(exponent - lowest) << fraction_bits) + significand, infinity);
 }
 
-static uint64_t add_shorts(uint64_t x, uint64_t y, size_t size, int fraction_bits)
+static double plus(double x, double y)
 {
-    uint64_t sums = 0;
+    return x + y;
+}
+
+/* Unlike C's, these two order the zeros. */
+static double least(double x, double y)
+{
+    return x == y && signbit(x) ? x : x == y ? y : fmin(x, y);
+}
+
+static double greatest(double x, double y)
+{
+    return -least(-x, -y);
+}
+
+static uint64_t combine_shorts(double (*combine)(double, double), uint64_t x, uint64_t y,
+                               size_t size, int fraction_bits)
+{
+    uint64_t results = 0;
     for (unsigned shift = 0; shift < size * 8; shift += 16) {
-        double sum =
-            widen(x >> shift & 0xffff, fraction_bits) + widen(y >> shift & 0xffff, fraction_bits);
-        sums |= (uint64_t)narrow(sum, fraction_bits) << shift;
+        double result = combine(widen(x >> shift & 0xffff, fraction_bits),
+                                widen(y >> shift & 0xffff, fraction_bits));
+        results |= (uint64_t)narrow(result, fraction_bits) << shift;
     }
-    return sums;
+    return results;
 }
 
 ALWAYS_INLINE uint64_t apply(CubinAtomic atomic, size_t size, uint64_t old, uint64_t x,
@@ -78,8 +95,12 @@ ALWAYS_INLINE uint64_t apply(CubinAtomic atomic, size_t size, uint64_t old, uint
         return f64_bits(f64_from_bits(old) + f64_from_bits(x));
     case CUBIN_ATOMIC_FADD_FTZ:
         return flushed(add_floats(flushed((uint32_t)old), flushed((uint32_t)x)));
-    case CUBIN_ATOMIC_HADD: return add_shorts(old, x, size, HALF_FRACTION);
-    default: return add_shorts(old, x, size, BFLOAT_FRACTION);
+    case CUBIN_ATOMIC_HADD: return combine_shorts(plus, old, x, size, HALF_FRACTION);
+    case CUBIN_ATOMIC_HMIN: return combine_shorts(least, old, x, size, HALF_FRACTION);
+    case CUBIN_ATOMIC_HMAX: return combine_shorts(greatest, old, x, size, HALF_FRACTION);
+    case CUBIN_ATOMIC_BFMIN: return combine_shorts(least, old, x, size, BFLOAT_FRACTION);
+    case CUBIN_ATOMIC_BFMAX: return combine_shorts(greatest, old, x, size, BFLOAT_FRACTION);
+    default: return combine_shorts(plus, old, x, size, BFLOAT_FRACTION);
     }
 }
 

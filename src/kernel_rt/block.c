@@ -83,7 +83,6 @@ static void release_barrier_if_complete(ExecBlock *block, uint32_t number)
     if (block->observer && block->observer->barrier)
         block->observer->barrier(block, number);
     barrier->arrived = 0;
-    block->has_multiplied |= number >= CUBIN_BARRIERS;
     for (uint32_t i = 0; i < block->warp_count; i++) {
         ExecWarp *warp = &block->warps[i];
         if (warp->signed_in >> number & 1)
@@ -130,7 +129,7 @@ static void go_round(ExecWarp *warp, CubinExit exit)
     bool some_left = exit.mask != warp->polled_mask && (exit.mask & ~warp->polled_mask) == 0;
     warp->polls = some_left && warp->reprieves++ < MOST_REPRIEVES ? 0 : warp->polls + 1;
     warp->polled_mask = exit.mask;
-    if (warp->polls < POLLS_BEFORE_RESTING) {
+    if (warp->polls < POLLS_BEFORE_RESTING && !warp->is_sleepy) {
         make_ready(warp, exit.region, exit.mask);
         return;
     }
@@ -152,6 +151,7 @@ static void run_path(ExecBlock *block, ExecWarp *warp, ExecPath path)
 {
     CubinContext *context = block->context;
     const CubinRegion *regions = block->kernel->regions;
+    warp->is_sleepy = false;
     context->exit_count = 0;
     context->alive = warp->alive;
     regions[path.region].run(context, path.mask);
@@ -249,6 +249,32 @@ bool exec_is_held_by_spinning(const ExecBlock *block)
     return false;
 }
 
+void exec_sleep(ExecBlock *block, const uint64_t *word, uint64_t bits)
+{
+    ExecWarp *warp = &block->warps[block->context->warp];
+    warp->is_sleepy = true;
+    warp->alarm = (ExecAlarm){word, bits, *word & bits};
+}
+
+static void wake(ExecWarp *warp)
+{
+    warp->polls = warp->reprieves = 0;
+    warp->alarm.word = NULL;
+    release(warp, &warp->resting, 0, 0);
+}
+
+static bool wake_by_alarms(ExecBlock *block)
+{
+    bool any = false;
+    for (ExecWarp *warp = block->warps; warp < block->warps + block->warp_count; warp++) {
+        if (warp->alarm.word && (*warp->alarm.word & warp->alarm.bits) != warp->alarm.value) {
+            any |= warp->resting.count != 0;
+            wake(warp);
+        }
+    }
+    return any;
+}
+
 static bool wake_pollers(ExecBlock *block)
 {
     bool any = false;
@@ -257,8 +283,7 @@ static bool wake_pollers(ExecBlock *block)
         any |= warp->resting.count != 0;
         if (block->holds_warps)
             note_hold(block, warp);
-        warp->polls = warp->reprieves = 0;
-        release(warp, &warp->resting, 0, 0);
+        wake(warp);
     }
     return any;
 }
@@ -274,12 +299,12 @@ static void begin_without_threads(ExecBlock *block)
     block->warp_count = (uint32_t)div_round_up(threads_of(block), WARP_SIZE);
     block->warps_alive = block->threads_alive = 0;
     memset(block->barriers, 0, sizeof block->barriers);
-    block->has_multiplied = false;
     for (uint32_t i = 0; i < block->warp_count; i++) {
         ExecWarp *warp = &block->warps[i];
         warp->alive = warp->polled_mask = warp->polls = warp->reprieves = warp->signed_in = 0;
         warp->held_state = warp->holds = warp->at_cluster_barrier = 0;
         warp->is_spinning = false;
+        warp->alarm.word = NULL;
         warp->ready.count = warp->resting.count = warp->at_warp_sync.count =
             warp->at_barrier.count = 0;
     }
@@ -315,25 +340,19 @@ void exec_take_over(ExecBlock *block, uint32_t region, uint32_t mask)
         add_lanes(block, warp, region, lanes);
 }
 
-/* In a pipeline that is getting on, warps wait for each other. Its tiles stay cached if the block
- * does not give way. */
-static bool keeps_turn(ExecBlock *block, unsigned *rounds)
-{
-    bool has_multiplied = block->has_multiplied;
-    block->has_multiplied = false;
-    return has_multiplied && ++*rounds < MOST_PIPELINE_ROUNDS;
-}
-
 ExecStatus exec_resume(ExecBlock *block)
 {
     unsigned rounds = 0;
     while (block->warps_alive) {
         if (run_each_warp(block))
             continue;
-        bool has_pollers = wake_pollers(block);
-        if (has_pollers && !keeps_turn(block, &rounds))
+        /* A pipeline that is getting on keeps its turn for a while, so that its tiles stay cached.
+         */
+        if (++rounds < MOST_PIPELINE_ROUNDS && wake_by_alarms(block))
+            continue;
+        if (wake_pollers(block))
             return EXEC_POLLING;
-        if (!has_pollers && !force_a_warp_sync(block))
+        if (!force_a_warp_sync(block))
             return EXEC_DEADLOCK;
     }
     return EXEC_DONE;

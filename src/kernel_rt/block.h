@@ -27,6 +27,12 @@ typedef struct ExecPaths {
     ExecPath items[WARP_SIZE];
 } ExecPaths;
 
+/* It rings when those bits of a word no longer have that value. */
+typedef struct ExecAlarm {
+    const uint64_t *word; /* NULL for none */
+    uint64_t bits, value;
+} ExecAlarm;
+
 typedef struct ExecWarp {
     uint32_t alive;
     uint32_t signed_in;                     /* a bit for the barrier that has counted this warp */
@@ -35,6 +41,8 @@ typedef struct ExecWarp {
     uint32_t holds;                         /* times that pollers have kept the rest waiting */
     uint64_t held_state;                    /* a hash of its frame, at one of those times */
     bool is_spinning;                       /* that hash has stopped changing */
+    bool is_sleepy;                         /* its latest region has called exec_sleep */
+    ExecAlarm alarm;                        /* for the lanes that rest */
     ExecPaths ready;                        /* by descending region */
     ExecPaths resting;                      /* pollers that have given way to others */
     ExecPaths at_warp_sync, at_barrier;
@@ -64,7 +72,6 @@ struct ExecBlock {
     bool holds_warps;
 
     uint32_t warp_count, warps_alive, threads_alive;
-    bool has_multiplied; /* a warpgroup has finished a wgmma since pollers last woke */
     ExecBarrier barriers[CUBIN_ALL_BARRIERS];
     ExecWarp warps[CUBIN_MAX_BLOCK_THREADS / WARP_SIZE];
 };
@@ -81,6 +88,9 @@ void exec_begin(ExecBlock *block, CubinDim index);
 void exec_take_over(ExecBlock *block, uint32_t region, uint32_t mask);
 /* May be called on any worker. A fault leaves through the driver's service or signal handler. */
 ExecStatus exec_resume(ExecBlock *block);
+/* For a service. If the running lanes now go round a polling loop, they sleep until those bits of a
+ * word in shared memory change, or until the block has nothing else to do. */
+void exec_sleep(ExecBlock *block, const uint64_t *word, uint64_t bits);
 /* After EXEC_POLLING: whether some lanes are held up by others that make no progress of their own.
  * Those may be waiting for them. */
 bool exec_is_held_by_spinning(const ExecBlock *block);

@@ -32,8 +32,7 @@ void parse_pragma(Parser *p)
 /* Directives about a GPU's registers and occupancy, which change no result. */
 static bool accept_advice(Parser *p)
 {
-    static const char *const counted[] = {".maxnreg",      ".minnctapersm",
-                                          ".maxnctapersm", ".maxclusterrank",
+    static const char *const counted[] = {".maxnreg", ".minnctapersm", ".maxnctapersm",
                                           ".abi_preserve", ".abi_preserve_control"};
     for (size_t i = 0; i < ARRAY_LEN(counted); i++) {
         if (parse_accept_text(p, counted[i])) {
@@ -48,6 +47,8 @@ static bool accept_cluster_shape(Parser *p)
 {
     if (parse_accept_text(p, ".reqnctapercluster"))
         parse_extents(p, p->function->required_cluster);
+    else if (parse_accept_text(p, ".maxclusterrank"))
+        p->function->max_cluster_blocks = parse_u32(p);
     else if (parse_accept_text(p, ".explicitcluster"))
         p->function->needs_clusters = true;
     else if (parse_accept_text(p, ".blocksareclusters"))

@@ -53,9 +53,11 @@ __global__ void __cluster_dims__(2, 2) gather()
 }
 
 // A pointer that is rounded up must have an offset that is a multiple too.
-__global__ void round_up()
+__global__ void round_up(const CUtensorMap *map)
 {
     extern __shared__ char bytes[];
+    if (map)
+        asm volatile("cp.async.bulk.tensor.1d.global.shared::cta.bulk_group [%0, {0}], [%1];" ::"l"(map), "r"(shared(bytes)));
     atomicAdd(&wrong, shared((void *)((uintptr_t(bytes) + 1023) & ~uintptr_t(1023))) % 1024);
 }
 
@@ -110,6 +112,6 @@ int main()
     gather<<<dim3(2, 4), 1>>>(), report("gather");
     gather<<<dim3(2, 3), 1>>>(), report("an odd grid");
     for (int bytes = 1024; bytes < 2048; bytes += 128)
-        round_up<<<4, 1, bytes>>>();
+        round_up<<<4, 1, bytes>>>(nullptr);
     report("rounded up");
 }

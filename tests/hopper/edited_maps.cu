@@ -1,4 +1,4 @@
-// A kernel turns one tensor map into another, and loads floats through it that are rounded to tf32.
+// A kernel turns one tensor map, or zeros, into another, and loads floats through it that are rounded to tf32.
 // flags: -arch=sm_90a -lcuda
 // once
 #include "hopper.h"
@@ -19,6 +19,7 @@ __global__ void edit_and_load(CUtensorMap *map, const float *tensor, float *seen
         REPLACE("rank.shared::cta.b1024.b32 [%0], %1", "r"(1));
         REPLACE("box_dim.shared::cta.b1024.b32 [%0], 0, %1", "r"(COLUMNS));
         REPLACE("box_dim.shared::cta.b1024.b32 [%0], 1, %1", "r"(2 * ROWS));
+        REPLACE("element_stride.shared::cta.b1024.b32 [%0], 0, %1", "r"(1));
         REPLACE("element_stride.shared::cta.b1024.b32 [%0], 1, %1", "r"(2));
         REPLACE("global_dim.shared::cta.b1024.b32 [%0], 0, %1", "r"(WIDTH));
         REPLACE("global_dim.shared::cta.b1024.b32 [%0], 1, %1", "r"(HEIGHT));
@@ -54,10 +55,12 @@ int main()
     cuuint32_t box = 32, step = 1;
     int status = cuTensorMapEncodeTiled(map, CU_TENSOR_MAP_DATA_TYPE_UINT8, 1, seen, &size, &stride, &box, &step, {},
                                         CU_TENSOR_MAP_SWIZZLE_32B, {}, {});
-    edit_and_load<<<1, 32>>>(map, tensor, seen);
-    status += cudaDeviceSynchronize();
-    for (int i = 0; i < ROWS * COLUMNS; i++)
-        printf("%g%c", seen[i], (i + 1) % COLUMNS ? ' ' : '\n');
+    for (int round = 0; round < 2; round++, *map = {}) {
+        edit_and_load<<<1, 32>>>(map, tensor, seen);
+        status += cudaDeviceSynchronize();
+        for (int i = 0; i < ROWS * COLUMNS; seen[i++] = -1)
+            printf("%g%c", seen[i], (i + 1) % COLUMNS ? ' ' : '\n');
+    }
     cudaFree(map), cudaFree(tensor), cudaFree(seen);
     return status;
 }

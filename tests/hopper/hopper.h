@@ -17,13 +17,13 @@ static __device__ void expect_bytes(uint64_t *barrier, unsigned bytes)
                  : "memory");
 }
 
-static __device__ void wait_for(uint64_t *barrier)
+static __device__ void wait_for(uint64_t *barrier, unsigned parity = 0)
 {
     for (unsigned is_done = 0; !is_done;)
-        asm volatile("{ .reg .pred p; mbarrier.try_wait.parity.shared.b64 p, [%1], 0;"
+        asm volatile("{ .reg .pred p; mbarrier.try_wait.parity.shared.b64 p, [%1], %2;"
                      "selp.u32 %0, 1, 0, p; }"
                      : "=r"(is_done)
-                     : "r"(shared(barrier))
+                     : "r"(shared(barrier)), "r"(parity)
                      : "memory");
 }
 

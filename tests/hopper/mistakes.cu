@@ -1,4 +1,5 @@
 // Each argument names a mistake; mistakes.sh says what must come of it.
+#include <cooperative_groups.h>
 #include <cstring>
 
 #include "hopper.h"
@@ -24,6 +25,43 @@ __global__ void multiply(uint64_t descriptor, int *out)
     out[threadIdx.x] = d[0];
 }
 
+__global__ void store(const CUtensorMap *map, int y)
+{
+    __shared__ __align__(128) char tile[256];
+    asm volatile("cp.async.bulk.tensor.2d.global.shared::cta.bulk_group [%0, {0, %1}], [%2];"
+                 ::"l"(map), "r"(y), "r"(shared(tile)) : "memory");
+    finish_stores();
+}
+
+__global__ void store_by_copy(CUtensorMap map)
+{
+    __shared__ __align__(128) char tile[256];
+    asm volatile("cp.async.bulk.tensor.2d.global.shared::cta.bulk_group [%0, {0, 0}], [%1];"
+                 ::"l"(&map), "r"(shared(tile)) : "memory");
+    finish_stores();
+}
+
+__global__ void send_alone()
+{
+    __shared__ uint64_t words[2];
+    expect_bytes(words, 4);
+    asm volatile("st.async.shared::cluster.mbarrier::complete_tx::bytes.b32 [%0+8], 1, [%0];" ::"r"(shared(words)) : "memory");
+    wait_for(words);
+}
+
+__global__ void __cluster_dims__(2) read_late(int rank, int *out)
+{
+    __shared__ int word;
+    auto cluster = cooperative_groups::this_cluster();
+    word = 1;
+    cluster.sync();
+    if (cluster.block_rank() == 1)
+        return;
+    for (long long start = clock64(); clock64() - start < 2000000;)
+        continue;
+    *out = *cluster.map_shared_rank(&word, rank);
+}
+
 int main(int, char **words)
 {
     auto is = [&](const char *name) { return strcmp(words[1], name) == 0; };
@@ -39,6 +77,16 @@ int main(int, char **words)
                                                       CUtensorMapFloatOOBfill(is("fill")));
     if (is("descriptor"))
         multiply<<<1, 128, 1024>>>(4096 >> 4, tensor);
+    else if (is("negative") || is("map")) {
+        char *place = (char *)tensor + 2048 + 16 * is("map");
+        cudaMemcpy(place, &map, sizeof map, cudaMemcpyDefault);
+        store<<<1, 1>>>((CUtensorMap *)place, -is("negative"));
+    } else if (is("copied"))
+        store_by_copy<<<1, 1>>>(map);
+    else if (is("alone"))
+        send_alone<<<1, 1>>>();
+    else if (is("finished") || is("absent"))
+        read_late<<<2, 1>>>(is("absent") ? 3 : 1, tensor);
     else if (!status)
         load<<<1, 1>>>(map, is("start") ? 1 : 4, is("tile") ? 64 : 128);
     printf("%d\n", status ? status : cudaDeviceSynchronize());

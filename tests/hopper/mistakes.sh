@@ -1,5 +1,5 @@
 # shellcheck source=tests/support/lib.bash
-# A wrong tensor map, box or matrix descriptor gets an error code, and a line that says why.
+# A wrong tensor map, box, matrix descriptor or rank gets an error code, and a line that says why.
 . "$HEDDLE_SOURCE/tests/support/lib.bash"
 export HEDDLE_DEVICE=cpu
 
@@ -22,4 +22,10 @@ rank 715 tensor map that does not suit
 start 715 box that does not start on a multiple of 16 bytes
 tile 716 must be aligned to 128 bytes
 descriptor 700 matrix descriptor that leads outside shared memory
+negative 715 tensor store at a negative coordinate
+map 716 misaligned address
+copied 700 const __grid_constant__
+alone 715 st.async or red.async without a cluster
+finished 719 must end with cluster.sync()
+absent 719 its rank is too high
 END

@@ -57,7 +57,7 @@ static Ref describe_local_objects(const Emitter *e, const IrFunc *fn, uint32_t c
 static void describe_cluster(const IrFunc *fn, CubinClusterRule *rule)
 {
     uint32_t most = (uint32_t)low_bits(CUBIN_CLUSTER_EXTENT_BITS);
-    rule->x = (uint16_t)min_u32(fn->required_cluster.x, most);
+    rule->x = (uint16_t)min_u32(fn->required_cluster.x ?: fn->max_cluster_blocks, most);
     rule->y = (uint16_t)min_u32(fn->required_cluster.y, most);
     rule->z = (uint16_t)min_u32(fn->required_cluster.z, most);
     rule->needs_clusters = fn->needs_clusters;
@@ -106,6 +106,7 @@ static void describe_kernel(const Emitter *e, Constant *table, const VectKernel 
     description.max_grid_x = kernel->geometry.max_grid_x;
     description.flags = (kernel->vir ? kernel->vir->traits : 0) |
                         (fn->uses_stack ? CUBIN_KERNEL_USES_STACK : 0) |
+                        (fn->grid_counts_clusters ? CUBIN_KERNEL_COUNTS_CLUSTERS : 0) |
                         (kernel->polls ? CUBIN_KERNEL_POLLS : 0) |
                         (kernel->ignores_y ? CUBIN_KERNEL_IGNORES_Y : 0) |
                         (kernel->ignores_z ? CUBIN_KERNEL_IGNORES_Z : 0) |

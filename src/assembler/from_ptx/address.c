@@ -92,11 +92,17 @@ static Address read_address(Translator *t, unsigned index, IrSpace space)
                      as(t, IR_I64, address->value ? add_k(t, narrow, address->value) : narrow), 0};
 }
 
+static Value given_shared_address(Translator *t, Value address)
+{
+    return import_shared_address(t, has(t, PTX_SHARED_CLUSTER) ? widen_cluster_address(t, address)
+                                                               : address);
+}
+
 Address get_address(Translator *t, unsigned index, IrSpace space)
 {
     Address address = read_address(t, index, space);
-    if (space == IR_SPACE_SHARED && has(t, PTX_SHARED_CLUSTER) && address.base->op != IR_SYMBOL)
-        address.base = widen_cluster_address(t, address.base);
+    if (space == IR_SPACE_SHARED && address.base->op != IR_SYMBOL)
+        address.base = given_shared_address(t, address.base);
     return address;
 }
 
@@ -122,15 +128,17 @@ void expand_cvta(Translator *t)
     Value address = get(t, 1);
     if (address->type != IR_I64)
         refuse(t, "generic addresses have 64 bits");
-    else if (!has(t, PTX_TO) && has(t, PTX_SHARED_CLUSTER))
-        put(t, generic_address(t, (Address){space, widen_cluster_address(t, address), 0}));
+    else if (!has(t, PTX_TO) && space == IR_SPACE_SHARED)
+        put(t, generic_address(t, (Address){space, given_shared_address(t, address), 0}));
     else if (!has(t, PTX_TO))
         put(t, generic_address(t, (Address){space, address, 0}));
+    else if (space == IR_SPACE_SHARED)
+        put(t, export_shared_address(t, sub(t, address, window(t, space))));
     else
         put(t, has_window(space) ? sub(t, address, window(t, space)) : address);
 }
 
-static Value lies_in_window(Translator *t, Value address, IrSpace space)
+Value lies_in_window(Translator *t, Value address, IrSpace space)
 {
     Value size;
     if (space == IR_SPACE_SHARED)

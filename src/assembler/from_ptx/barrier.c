@@ -1,4 +1,5 @@
 /* Barriers of a block, and mbarriers. */
+#include "assembler/from_ptx/control.h"
 #include "assembler/from_ptx/defer.h"
 #include "kernel_rt/routines/routines.h"
 
@@ -113,6 +114,16 @@ void expand_cp_async_arrive(Translator *t)
         release_to(t, address);
 }
 
+static void await_if(Translator *t, Value must_wait, Address address)
+{
+    IrBlock *rest = begin_if(t, must_wait);
+    Value mbarrier = generic_address(t, address);
+    ir_service(&t->builder, CUBIN_SERVICE_MBARRIER_SLEEP, 0, 1, &mbarrier);
+    if (t->defers_copies)
+        defer(t, DEFER_AWAIT, DEFER_BULK_LOADS, 1, &mbarrier);
+    end_if(t, rest);
+}
+
 void expand_mbarrier_wait(Translator *t)
 {
     IrAccess access = {.element = IR_I64, .order = (uint8_t)named_order(t, IR_ACQUIRE)};
@@ -122,9 +133,9 @@ void expand_mbarrier_wait(Translator *t)
     if (has(t, PTX_PARITY))
         awaited = shl_k(t, as(t, IR_I64, awaited), MBARRIER_PHASE_SHIFT);
     Value is_complete = ne_k(t, lshr_k(t, bxor(t, state, awaited), MBARRIER_PHASE_SHIFT), 0);
-    if (t->defers_copies)
-        defer(t, DEFER_AWAIT, DEFER_BULK_LOADS, 2,
-              (Value[]){generic_address(t, address), as(t, IR_I32, is_complete)});
+    /* The checker has its own view of which waits are over. */
+    if (t->hooks != CUBIN_HOOKS_CHECK)
+        await_if(t, bnot(t, is_complete), address);
     put(t, is_complete);
 }
 

@@ -39,6 +39,21 @@ Value widen_cluster_address(Translator *t, Value address)
     return resize(t, as(t, IR_I32, address), IR_I64, true);
 }
 
+static Value distance_from_first(Translator *t)
+{
+    return as(t, IR_I64, shl_k(t, cluster_rank(t), CUBIN_CLUSTER_STRIDE_BITS));
+}
+
+Value export_shared_address(Translator *t, Value address)
+{
+    return t->ranks_addresses ? add(t, address, distance_from_first(t)) : address;
+}
+
+Value import_shared_address(Translator *t, Value address)
+{
+    return t->ranks_addresses ? sub(t, address, distance_from_first(t)) : address;
+}
+
 static Value offset_in_block(Translator *t, Value address)
 {
     return band_k(t, address, CUBIN_CLUSTER_STRIDE - 1);
@@ -74,7 +89,7 @@ static Value shared_window(Translator *t)
 static Value given_address(Translator *t)
 {
     Value address = as(t, IR_I64, get(t, 1));
-    return has(t, PTX_SHARED_CLUSTER) ? widen_cluster_address(t, address)
+    return has(t, PTX_SHARED_CLUSTER) ? import_shared_address(t, widen_cluster_address(t, address))
                                       : sub(t, address, shared_window(t));
 }
 
@@ -82,8 +97,8 @@ void expand_mapa(Translator *t)
 {
     Value address = given_address(t);
     address = map_to_rank(t, address, get(t, 2));
-    if (!has(t, PTX_SHARED_CLUSTER))
-        address = add(t, shared_window(t), address);
+    address = has(t, PTX_SHARED_CLUSTER) ? export_shared_address(t, address)
+                                         : add(t, shared_window(t), address);
     put(t, as(t, ir_type_of(type_at(t, 0)), address));
 }
 

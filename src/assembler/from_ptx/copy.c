@@ -3,7 +3,6 @@
 #include "assembler/from_ptx/copy.h"
 
 #include "assembler/from_ptx/cluster.h"
-#include "assembler/from_ptx/formats.h"
 
 void copy_unit(Translator *t, Address to, Address from, IrAccess unit)
 {
@@ -27,39 +26,51 @@ void copy_bytes(Translator *t, Address to, Address from, Value count, IrAccess u
     end_loop(t, &loop, ir_access_bytes(unit));
 }
 
-/* No atomic operation takes the least or the greatest of 16-bit floats, so this one retries. */
-static void reduce_by_swapping(Translator *t, IrAccess access, Address to, Value value,
-                               PtxWord type)
+/* `bytes` come from `from` or, if that has no base, from `value`. `how` has the operation and the
+ * size of the elements if they are reduced. */
+static void defer_update(Translator *t, DeferCall how, Address to, Address from, Value value,
+                         unsigned bytes)
 {
-    IrBlock *retry = new_block(t), *done = new_block(t);
-    ir_jump(&t->builder, retry);
-    t->builder.block = retry;
-    Value old =
-        load_one(t, (IrAccess){.element = IR_I16, .order = IR_RELAXED, .scope = access.scope}, to);
-    Value extreme =
-        op2(t, has(t, PTX_MIN) ? IR_FMIN : IR_FMAX, widen(t, old, type), widen(t, value, type));
-    access.atomic = IR_ATOMIC_CAS;
-    Value seen = ir_atomic(&t->builder, access, to.base, to.offset, old,
-                           narrow(t, extreme, type, IR_TO_NEAREST));
-    ir_branch(&t->builder, eq(t, seen, old), done, retry);
-    t->builder.block = done;
+    how.event = DEFER_COPY;
+    how.queue = to.space == IR_SPACE_GLOBAL ? DEFER_BULK_STORES : DEFER_BULK_LOADS;
+    Value source = from.base ? generic_address(t, from) : k64(t, 0);
+    ir_service(&t->builder, CUBIN_SERVICE_DEFER, how.imm, 6,
+               (Value[]){generic_address(t, to), source, k32(t, from.base ? bytes : 0),
+                         k32(t, bytes), as(t, IR_I64, value), k32(t, 0)});
+}
+
+static void defer_bytes(Translator *t, DeferCall how, Address to, Address from, Value count)
+{
+    Loop loop = begin_loop(t, count);
+    defer_update(t, how, advanced(t, to, loop.index), advanced(t, from, loop.index), k64(t, 0),
+                 BULK_UNIT_BYTES);
+    end_loop(t, &loop, BULK_UNIT_BYTES);
+}
+
+static DeferCall named_reduction(const Translator *t, PtxWord type, bool flushes)
+{
+    DeferCall how = {0};
+    how.atomic = (uint8_t)named_atomic(t, type, flushes);
+    how.element_bytes = (uint8_t)(ptx_bits(type) / 8);
+    return how;
 }
 
 void reduce_bytes(Translator *t, Address to, Address from, Value count, PtxWord type, bool flushes)
 {
+    DeferCall how = named_reduction(t, type, flushes);
+    if (t->defers_copies) {
+        defer_bytes(t, how, to, from, count);
+        return;
+    }
     IrAccess access = {.space = (uint8_t)to.space,
                        .order = IR_RELAXED,
                        .scope = IR_SCOPE_DEVICE,
-                       .atomic = (uint8_t)named_atomic(t, type, flushes)};
+                       .atomic = how.atomic};
     Loop loop = begin_loop(t, count);
     Value value =
         load_one(t, (IrAccess){.element = ir_type_of(type)}, advanced(t, from, loop.index));
-    to = advanced(t, to, loop.index);
-    if (ptx_is_float(type) && !has(t, PTX_ADD))
-        reduce_by_swapping(t, access, to, value, type);
-    else
-        ir_atomic(&t->builder, access, to.base, to.offset, value, NULL);
-    end_loop(t, &loop, ptx_bits(type) / 8);
+    ir_atomic(&t->builder, access, add(t, to.base, loop.index), to.offset, value, NULL);
+    end_loop(t, &loop, how.element_bytes);
 }
 
 /* How many of the `size` bytes come from the source; the rest become zero. NULL for all. */
@@ -118,7 +129,7 @@ void expand_copy_group(Translator *t)
     if (!has_count)
         defer(t, DEFER_COMMIT, queue, 0, NULL);
     if (has_count || named(t, "cp.async.wait_all"))
-        defer(t, DEFER_WAIT_GROUP, queue, 1,
+        defer(t, has(t, PTX_READ) ? DEFER_WAIT_READS : DEFER_WAIT_GROUP, queue, 1,
               (Value[]){k32(t, has_count ? operand(t, 0)->value : 0)});
 }
 
@@ -144,59 +155,76 @@ Receiver begin_receivers(Translator *t, unsigned mbarrier_index)
     return receiver;
 }
 
-void end_receivers(Translator *t, const Receiver *receiver, Value bytes)
+static void deliver_after_copies(Translator *t, Address mbarrier, Value bytes)
 {
     if (t->defers_copies) {
-        mbarrier_deliver(t, receiver->mbarrier, k32(t, 0)); /* checks its address */
-        defer_signal(t, DEFER_BULK_LOADS, receiver->mbarrier, k32(t, 0), bytes);
+        mbarrier_deliver(t, mbarrier, k32(t, 0)); /* checks its address */
+        defer_signal(t, DEFER_BULK_LOADS, mbarrier, k32(t, 0), bytes);
     } else {
-        mbarrier_deliver(t, receiver->mbarrier, bytes);
+        mbarrier_deliver(t, mbarrier, bytes);
     }
+}
+
+void end_receivers(Translator *t, const Receiver *receiver, Value bytes)
+{
+    deliver_after_copies(t, receiver->mbarrier, bytes);
     if (!receiver->next_rank)
         return;
     end_if(t, receiver->next_rank);
     end_loop(t, &receiver->ranks, 1);
 }
 
-static void defer_bytes(Translator *t, DeferQueue queue, Address to, Address from, Value count)
+/* A GPU ignores what is left over after the last whole unit. */
+static Value bulk_bytes(Translator *t)
 {
-    Loop loop = begin_loop(t, count);
-    Value unit = k32(t, BULK_UNIT_BYTES);
-    defer_copy(t, queue, advanced(t, to, loop.index), advanced(t, from, loop.index), unit, unit,
-               k64(t, 0), k32(t, 0));
-    end_loop(t, &loop, BULK_UNIT_BYTES);
+    return band_k(t, get(t, 2), -BULK_UNIT_BYTES);
 }
 
-static void copy_in_bulk(Translator *t, DeferQueue queue, Address to, IrSpace from_space)
+static void copy_in_bulk(Translator *t, Address to, IrSpace from_space)
 {
     Address from = get_address(t, 1, from_space);
     if (named(t, "cp.reduce.async.bulk"))
-        reduce_bytes(t, to, from, get(t, 2), type_at(t, 0), true);
+        reduce_bytes(t, to, from, bulk_bytes(t), type_at(t, 0), false);
     else if (t->defers_copies)
-        defer_bytes(t, queue, to, from, get(t, 2));
+        defer_bytes(t, (DeferCall){0}, to, from, bulk_bytes(t));
     else
-        copy_bytes(t, to, from, get(t, 2), bulk_unit);
+        copy_bytes(t, to, from, bulk_bytes(t), bulk_unit);
 }
 
 void expand_cp_bulk_in(Translator *t)
 {
     Receiver receiver = begin_receivers(t, 3);
-    copy_in_bulk(t, DEFER_BULK_LOADS, receiver.to,
-                 has(t, PTX_GLOBAL) ? IR_SPACE_GLOBAL : IR_SPACE_SHARED);
-    end_receivers(t, &receiver, get(t, 2));
+    copy_in_bulk(t, receiver.to, has(t, PTX_GLOBAL) ? IR_SPACE_GLOBAL : IR_SPACE_SHARED);
+    end_receivers(t, &receiver, bulk_bytes(t));
 }
 
 void expand_cp_bulk_out(Translator *t)
 {
-    copy_in_bulk(t, DEFER_BULK_STORES, get_address(t, 0, IR_SPACE_GLOBAL), IR_SPACE_SHARED);
+    copy_in_bulk(t, get_address(t, 0, IR_SPACE_GLOBAL), IR_SPACE_SHARED);
+}
+
+static void defer_elements(Translator *t)
+{
+    PtxWord type = type_at(t, 0);
+    DeferCall how = named(t, "red.async") ? named_reduction(t, type, false) : (DeferCall){0};
+    Address to = get_address(t, 0, named_space(t));
+    Value elements[IR_MAX_ELEMENTS];
+    unsigned count = t->inst->opcode->vector, bytes = ptx_bits(type) / 8;
+    read_vector(t, operand(t, 1), count, type, elements);
+    for (unsigned i = 0; i < count; i++, to.offset += bytes)
+        defer_update(t, how, to, (Address){0}, elements[i], bytes);
 }
 
 void expand_update_async(Translator *t)
 {
-    if (named(t, "st.async"))
+    Value is_alone = bnot(t, as(t, IR_I1, ir_special(&t->builder, IR_HAS_CLUSTERS)));
+    fault_if(t, is_alone, CUBIN_FAULT_NEEDS_CLUSTER, 0, NULL);
+    if (t->defers_copies)
+        defer_elements(t);
+    else if (named(t, "st.async"))
         expand_st(t);
     else
         expand_red(t);
     unsigned bytes = t->inst->opcode->vector * ptx_bits(type_at(t, 0)) / 8;
-    mbarrier_deliver(t, get_address(t, 2, named_space(t)), k32(t, bytes));
+    deliver_after_copies(t, get_address(t, 2, named_space(t)), k32(t, bytes));
 }

@@ -4,13 +4,18 @@
 #include "assembler/from_ptx/emit.h"
 #include "format/cubin/deferred.h"
 
-static inline void defer(Translator *t, DeferEvent event, DeferQueue queue, uint32_t arg_count,
-                         const Value *args)
+static inline DeferCall defer_call(DeferEvent event, DeferQueue queue)
 {
     DeferCall call = {0};
     call.event = (uint8_t)event;
     call.queue = (uint8_t)queue;
-    ir_service(&t->builder, CUBIN_SERVICE_DEFER, call.imm, arg_count, args);
+    return call;
+}
+
+static inline void defer(Translator *t, DeferEvent event, DeferQueue queue, uint32_t arg_count,
+                         const Value *args)
+{
+    ir_service(&t->builder, CUBIN_SERVICE_DEFER, defer_call(event, queue).imm, arg_count, args);
 }
 
 /* `to` gets `bytes`: the first `source_bytes` from `from`, and the rest from `fill`. */

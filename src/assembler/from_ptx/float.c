@@ -3,6 +3,7 @@
 
 #include "assembler/from_ptx/formats.h"
 #include "base/float_bits.h"
+#include "format/cubin/tensor_map.h"
 #include "kernel_rt/routines/routines.h"
 
 static bool is_directed(const Translator *t)
@@ -85,9 +86,25 @@ static Value fused(Translator *t, const Value *args)
     return is_directed(t) ? directed(t, ROUNDED_FMA, 3, args) : f_fma(t, args[0], args[1], args[2]);
 }
 
+/* With .oob, a factor that a tensor copy has filled with its NaN makes the result 0. */
+static Value fused_unless_filled(Translator *t, unsigned index)
+{
+    Value result = map_element(t, fused, index);
+    for (unsigned factor = 1; factor <= 2; factor++) {
+        Value size = magnitude_of(t, element_of(t, get(t, factor), type_at(t, 0), index));
+        result = choose_k(t, eq_k(t, size, (uint16_t)TENSOR_NANS), 0, result);
+    }
+    return result;
+}
+
 void expand_fma(Translator *t)
 {
-    map_floats(t, fused);
+    if (!has(t, PTX_OOB))
+        map_floats(t, fused);
+    else if (is_float_pair(type_at(t, 0)))
+        put(t, join(t, (Value[]){fused_unless_filled(t, 0), fused_unless_filled(t, 1)}, 2));
+    else
+        put(t, fused_unless_filled(t, 0));
 }
 
 static Value quotient(Translator *t, const Value *args)

@@ -206,8 +206,6 @@ void translate_function(Translator *t, const PtxSymbol *symbol)
                                     div_round_up(t->function->register_count, REGISTERS_PER_PAGE));
     t->carry = t->stack_top = (Cell){0};
     t->is_normal.count = t->position = 0;
-    if (t->function->grid_counts_clusters)
-        note_lack(t, "the directive '.blocksareclusters'");
     enter_function(t, symbol);
     find_branch_targets(t);
     for (t->inst = t->function->first; t->inst && !t->failed; t->inst = t->inst->next) {

@@ -1,5 +1,7 @@
 /* Loads, stores, atomics and fences. */
-#include "assembler/from_ptx/emit.h"
+#include "assembler/from_ptx/control.h"
+#include "assembler/from_ptx/formats.h"
+#include "kernel_rt/routines/routines.h"
 
 IrOrder named_order(const Translator *t, IrOrder otherwise)
 {
@@ -86,15 +88,25 @@ static IrAtomic atomic_addition(PtxWord type, bool flushes)
     }
 }
 
+static IrAtomic atomic_extreme(PtxWord type, bool is_least)
+{
+    if (scalar_of(type) == PTX_F16)
+        return is_least ? IR_ATOMIC_HMIN : IR_ATOMIC_HMAX;
+    if (scalar_of(type) == PTX_BF16)
+        return is_least ? IR_ATOMIC_BFMIN : IR_ATOMIC_BFMAX;
+    if (ptx_is_signed(type))
+        return is_least ? IR_ATOMIC_SMIN : IR_ATOMIC_SMAX;
+    return is_least ? IR_ATOMIC_UMIN : IR_ATOMIC_UMAX;
+}
+
 IrAtomic named_atomic(const Translator *t, PtxWord type, bool flushes)
 {
-    bool is_signed = ptx_is_signed(type);
     switch (word_among(t, PTX_ADD, PTX_CAS)) {
     case PTX_AND: return IR_ATOMIC_AND;
     case PTX_OR: return IR_ATOMIC_OR;
     case PTX_XOR: return IR_ATOMIC_XOR;
-    case PTX_MIN: return is_signed ? IR_ATOMIC_SMIN : IR_ATOMIC_UMIN;
-    case PTX_MAX: return is_signed ? IR_ATOMIC_SMAX : IR_ATOMIC_UMAX;
+    case PTX_MIN:
+    case PTX_MAX: return atomic_extreme(type, has(t, PTX_MIN));
     case PTX_INC: return IR_ATOMIC_INC;
     case PTX_DEC: return IR_ATOMIC_DEC;
     case PTX_EXCH: return IR_ATOMIC_EXCH;
@@ -103,17 +115,22 @@ IrAtomic named_atomic(const Translator *t, PtxWord type, bool flushes)
     }
 }
 
-/* The address is operand `first`. Each element of a vector is atomic by itself. */
-static void update_atomically(Translator *t, unsigned first, Value *values)
+static IrAccess describe_atomic(Translator *t, Address address)
 {
-    Address address = get_address(t, first, named_space(t));
-    IrAccess access = {
+    if (address.space == IR_SPACE_PARAM || address.space == IR_SPACE_CONST)
+        refuse(t, "this memory is read-only");
+    return (IrAccess){
         .space = (uint8_t)address.space,
         .order = (uint8_t)named_order(t, IR_RELAXED),
         .scope = (uint8_t)named_scope(t, IR_SCOPE_DEVICE),
         .atomic = (uint8_t)named_atomic(t, type_at(t, 0), address.space != IR_SPACE_SHARED)};
-    if (address.space == IR_SPACE_PARAM || address.space == IR_SPACE_CONST)
-        refuse(t, "this memory is read-only");
+}
+
+/* The address is operand `first`. Each element of a vector is atomic by itself. */
+static void update_atomically(Translator *t, unsigned first, Value *values)
+{
+    Address address = get_address(t, first, named_space(t));
+    IrAccess access = describe_atomic(t, address);
     Value new_value = access.atomic == IR_ATOMIC_CAS ? get(t, first + 2) : NULL;
     read_vector(t, operand(t, first + 1), t->inst->opcode->vector, type_at(t, 0), values);
     for (unsigned i = 0; i < t->inst->opcode->vector; i++) {
@@ -128,6 +145,28 @@ void expand_atom(Translator *t)
     Value old[IR_MAX_ELEMENTS];
     update_atomically(t, 1, old);
     write_vector(t, operand(t, 0), t->inst->opcode->vector, old, false);
+}
+
+/* A routine swaps the 16 bytes. An atomic on each half changes nothing, but checks the address
+ * first, and shows the access and its order to the checker. */
+void expand_atom_pair(Translator *t)
+{
+    enum { PAIR_BYTES = 16 };
+    Address address = get_address(t, 1, named_space(t));
+    IrAccess half = describe_atomic(t, address);
+    half.atomic = IR_ATOMIC_ADD;
+    bool compares = has(t, PTX_CAS);
+    Value args[PAIR_ARGUMENTS] = {[PAIR_ADDRESS] = generic_address(t, address)};
+    fault_if(t, ne_k(t, band_k(t, args[PAIR_ADDRESS], PAIR_BYTES - 1), 0), CUBIN_FAULT_MISALIGNED,
+             1, args);
+    read_vector(t, operand(t, 2 + compares), 2, PTX_B64, args + PAIR_NEW);
+    read_vector(t, operand(t, 2), 2, PTX_B64, args + PAIR_EXPECTED);
+    ir_atomic(&t->builder, half, address.base, address.offset, k64(t, 0), NULL);
+    IrInst *swap = ir_service(&t->builder, CUBIN_SERVICE_SWAP_PAIR, compares, PAIR_ARGUMENTS, args);
+    Value old[] = {ir_result(&t->builder, swap, 0, IR_I64),
+                   ir_result(&t->builder, swap, 1, IR_I64)};
+    ir_atomic(&t->builder, half, address.base, address.offset + PAIR_BYTES / 2, k64(t, 0), NULL);
+    write_vector(t, operand(t, 0), 2, old, false);
 }
 
 void expand_red(Translator *t)

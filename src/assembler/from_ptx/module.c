@@ -1,4 +1,5 @@
 /* A module's variables, functions and line table. */
+#include "assembler/from_ptx/cluster.h"
 #include "assembler/from_ptx/translate.h"
 #include "assembler/from_ptx/translator.h"
 
@@ -83,12 +84,15 @@ static void declare_function(Translator *t, const PtxSymbol *symbol)
     fn->required_cluster =
         (CubinDim){from->required_cluster[0], from->required_cluster[1], from->required_cluster[2]};
     fn->needs_clusters = from->needs_clusters;
+    fn->max_cluster_blocks = from->max_cluster_blocks;
+    fn->grid_counts_clusters = from->grid_counts_clusters;
 }
 
 IrModule *translate_module(Arena *arena, Diag *diag, const PtxModule *ptx, IrOptions options)
 {
     Translator t = {.arena = arena, .diag = diag, .ptx = ptx, .hooks = options.hooks};
     t.defers_copies = options.unordered && !options.hooks;
+    t.ranks_addresses = stores_mapped_addresses(arena, ptx);
     t.module = ir_new_module(arena, ptx->name);
     t.module->target_sm = ptx->target_sm;
     t.module->options = options;

@@ -1,4 +1,5 @@
 /* Reading operands and writing results. */
+#include "assembler/from_ptx/cluster.h"
 #include "assembler/from_ptx/emit.h"
 
 static uint32_t cell_var(Translator *t, Cell *cell, IrType type)
@@ -64,6 +65,8 @@ Value read_operand(Translator *t, const PtxOperand *source, PtxWord type)
     case PTX_DOUBLE: return ir_const(&t->builder, wanted, ptx_constant_bits(source, type));
     case PTX_SYMBOL: {
         Value address = symbol_address(t, source->symbol);
+        if (source->symbol->kind == PTX_VARIABLE && source->symbol->variable->space == PTX_SHARED)
+            address = export_shared_address(t, address);
         return as(t, wanted, source->value ? add_k(t, address, source->value) : address);
     }
     default:

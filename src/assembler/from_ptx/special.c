@@ -40,7 +40,7 @@ static Value read_clock(Translator *t, bool in_nanoseconds)
 
 Value read_special(Translator *t, const PtxOperand *reg)
 {
-    enum { WARPS_PER_SM = 64 };
+    enum { WARPS_PER_SM = 64, RESERVED_SHARED_BYTES = 1024 };
     unsigned part = reg->part;
     switch ((PtxSpecial)reg->value) {
     case PTX_SPECIAL_TID: return component(t, IR_TID_X, part);
@@ -71,13 +71,15 @@ Value read_special(Translator *t, const PtxOperand *reg)
     case PTX_SPECIAL_GLOBALTIMER:
     case PTX_SPECIAL_GLOBALTIMER_LO: return read_clock(t, true);
     case PTX_SPECIAL_GLOBALTIMER_HI: return lshr_k(t, read_clock(t, true), 32);
-    case PTX_SPECIAL_TOTAL_SMEM_SIZE: return shared_bytes(t);
+    case PTX_SPECIAL_TOTAL_SMEM_SIZE:
+        return band_k(t, add_k(t, shared_bytes(t), CUBIN_SHARED_ALIGNMENT - 1),
+                      -CUBIN_SHARED_ALIGNMENT);
+    case PTX_SPECIAL_AGGR_SMEM_SIZE: return add_k(t, shared_bytes(t), RESERVED_SHARED_BYTES);
     case PTX_SPECIAL_DYNAMIC_SMEM_SIZE: return special(t, IR_DYNAMIC_SHARED_BYTES);
     case PTX_SPECIAL_ENVREG:
         if (part == 1 || part == 2)
             return special(t, part == 1 ? IR_ENV_1 : IR_ENV_2);
         break;
-    case PTX_SPECIAL_AGGR_SMEM_SIZE:
     case PTX_SPECIAL_RESERVED_SMEM_BEGIN:
     case PTX_SPECIAL_RESERVED_SMEM_END:
     case PTX_SPECIAL_RESERVED_SMEM_CAP:

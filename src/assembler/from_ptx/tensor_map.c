@@ -40,6 +40,13 @@ void expand_replace_extent(Translator *t)
         SET(strides[axis], value);
 }
 
+/* Triton makes its maps from zeros, field by field. */
+static void replace_rank(Translator *t)
+{
+    SET(rank, add_k(t, get(t, 1), 1));
+    SET(mark, k32(t, TENSOR_MAP_MARK));
+}
+
 static void replace_type(Translator *t)
 {
     /* PTX numbers them otherwise than the driver API does. */
@@ -62,15 +69,17 @@ void expand_replace_field(Translator *t)
     if (has(t, PTX_GLOBAL_ADDRESS))
         SET(address, get(t, 1));
     else if (has(t, PTX_RANK))
-        SET(rank, add_k(t, get(t, 1), 1));
+        replace_rank(t);
     else if (has(t, PTX_ELEMTYPE))
         replace_type(t);
     else if (has(t, PTX_FILL_MODE))
         SET(fill, k64(t, constant_up_to(t, 1) ? TENSOR_NANS : 0));
     else if (has(t, PTX_SWIZZLE_MODE) && choice <= WIDEST_SWIZZLE)
         SET(swizzle_mask, k32(t, low_bits((unsigned)choice) * BULK_UNIT_BYTES));
+    else if (has(t, PTX_INTERLEAVE_LAYOUT))
+        SET(slice_bytes, k32(t, constant_up_to(t, 2) * BULK_UNIT_BYTES));
     else if (choice)
-        note_lack(t, has(t, PTX_SWIZZLE_MODE) ? "Blackwell's swizzles" : "interleaved tensors");
+        note_lack(t, "Blackwell's swizzles");
 }
 
 /* The whole warp takes part, and one lane copies. */

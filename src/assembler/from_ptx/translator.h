@@ -39,7 +39,8 @@ typedef struct Translator {
     Diag *diag;
     const PtxModule *ptx;
     CubinHooks hooks;
-    bool defers_copies; /* see format/cubin/deferred.h */
+    bool defers_copies;   /* see format/cubin/deferred.h */
+    bool ranks_addresses; /* see cluster.h */
     IrModule *module;
     uint32_t *source_sites; /* indexed as PtxInst.source is */
     bool failed;
@@ -139,6 +140,8 @@ const PtxSymbol *resolve(Translator *t, const PtxSymbol *symbol);
 Value symbol_address(Translator *t, const PtxSymbol *symbol);
 Address get_address(Translator *t, unsigned index, IrSpace space);
 Value generic_address(Translator *t, Address address);
+/* Whether a generic address is in the shared, local or parameter space. */
+Value lies_in_window(Translator *t, Value address, IrSpace space);
 
 /* barrier.c: tells an mbarrier that bytes which it expects have been written. */
 void mbarrier_deliver(Translator *t, Address mbarrier, Value bytes);

@@ -1,6 +1,7 @@
 /* wgmma. Each warp of the warpgroup computes its 16 rows of the product at once, which is one of
- * the moments that PTX allows. */
+ * the moments that PTX allows. For a shuffled schedule, the pass delay-sums then withholds them. */
 #include "assembler/from_ptx/matrix.h"
+#include "format/cubin/deferred.h"
 #include "kernel_rt/routines/routines.h"
 
 enum { WARPGROUP_THREADS = 128, A_REGISTERS = 4, ROW_BITS = 256, MOST_D_REGISTERS = 128 };
@@ -91,10 +92,19 @@ void expand_wgmma(Translator *t)
     write_vector(t, operand(t, D), count, d, false);
 }
 
+void expand_wgmma_commit(Translator *t)
+{
+    if (t->defers_copies)
+        ir_service(&t->builder, CUBIN_SERVICE_DEFER_PRODUCT, PRODUCT_COMMIT, 0, NULL);
+}
+
 /* A product is complete only when all four warps have read its operands: after this wait, programs
  * let one thread hand the shared memory back. So each warpgroup has a barrier of its own. */
 void expand_wgmma_wait(Translator *t)
 {
+    if (t->defers_copies)
+        ir_service(&t->builder, CUBIN_SERVICE_DEFER_PRODUCT, PRODUCT_WAIT, 1,
+                   (Value[]){k64(t, operand(t, 0)->value)});
     Value warpgroup = op2_k(t, IR_UDIV, ir_special(&t->builder, IR_THREAD), WARPGROUP_THREADS);
     ir_emit(&t->builder, IR_BARRIER, IR_VOID, 0, 2,
             (Value[]){add_k(t, warpgroup, CUBIN_BARRIERS), k32(t, WARPGROUP_THREADS)});

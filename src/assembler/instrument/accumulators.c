@@ -2,6 +2,8 @@
 
 #include "assembler/ir/builder.h"
 #include "format/cubin/check_hooks.h"
+#include "format/cubin/deferred.h"
+#include "kernel_rt/routines/routines.h"
 
 typedef struct Pass {
     Arena *arena;
@@ -9,7 +11,11 @@ typedef struct Pass {
     IrInsts own; /* the instructions that there were to begin with */
     Provenance provenance;
     IrInst **tickets; /* by IrInst.id */
+    uint32_t *spot_count;
 } Pass;
+
+/* Emits the service whose result is a wgmma's ticket. */
+typedef IrInst *TicketSource(const Pass *pass, IrBuilder *b, const IrInst *wgmma);
 
 static bool is_wgmma(const IrInst *inst)
 {
@@ -63,23 +69,13 @@ static bool *find_consumed(Pass *pass)
     return is_consumed;
 }
 
-static IrInst *emit_hook(IrBuilder *b, HookEvent event, uint32_t spot, IrInst *ticket)
-{
-    HookAsync hook = {0};
-    hook.event = event;
-    hook.operation = HOOK_WGMMA;
-    hook.spot = min_u32(spot, HOOK_LAST_SPOT);
-    return ir_service(b, CUBIN_SERVICE_CHECK_ASYNC, hook.imm, ticket != NULL, &ticket);
-}
-
-static void issue_tickets(const Pass *pass, uint32_t *spot_count)
+static void issue_tickets(const Pass *pass, TicketSource *source)
 {
     IrInst **of_wgmma = ARENA_ARRAY(pass->arena, IrInst *, pass->fn->inst_count);
     VEC_FOR_EACH (each, &pass->own) {
         IrBuilder b = ir_before(pass->fn, *each);
         if (is_wgmma(*each))
-            of_wgmma[(*each)->id] =
-                ir_result(&b, emit_hook(&b, HOOK_MULTIPLY, (*spot_count)++, NULL), 0, IR_I64);
+            of_wgmma[(*each)->id] = ir_result(&b, source(pass, &b, *each), 0, IR_I64);
         else if (is_sum(*each))
             pass->tickets[(*each)->id] = of_wgmma[(*each)->args[0]->id];
     }
@@ -117,6 +113,42 @@ static void carry_through_phis(const Pass *pass)
     }
 }
 
+/* Gives each sum its ticket. False if the kernel has no wgmma. */
+static bool follow_sums(Pass *pass, TicketSource *source)
+{
+    bool has_wgmma = false;
+    IR_FOR_EACH_BLOCK (block, pass->fn) {
+        IR_FOR_EACH_INST (inst, block) {
+            VEC_PUSH(pass->arena, &pass->own, inst);
+            has_wgmma |= is_wgmma(inst);
+        }
+    }
+    if (!has_wgmma)
+        return false;
+    pass->provenance = provenance_begin(pass->arena, pass->fn);
+    pass->tickets = ARENA_ARRAY(pass->arena, IrInst *, pass->fn->inst_count);
+    issue_tickets(pass, source);
+    carry_through_phis(pass);
+    return true;
+}
+
+/* ---- For the checker ---- */
+
+static IrInst *emit_hook(IrBuilder *b, HookEvent event, uint32_t spot, IrInst *ticket)
+{
+    HookAsync hook = {0};
+    hook.event = event;
+    hook.operation = HOOK_WGMMA;
+    hook.spot = min_u32(spot, HOOK_LAST_SPOT);
+    return ir_service(b, CUBIN_SERVICE_CHECK_ASYNC, hook.imm, ticket != NULL, &ticket);
+}
+
+static IrInst *hook_product(const Pass *pass, IrBuilder *b, const IrInst *wgmma)
+{
+    (void)wgmma;
+    return emit_hook(b, HOOK_MULTIPLY, (*pass->spot_count)++, NULL);
+}
+
 static void hook_uses(Pass *pass, bool *stores_sums)
 {
     VEC_FOR_EACH (each, &pass->own) {
@@ -136,21 +168,61 @@ static void hook_uses(Pass *pass, bool *stores_sums)
 
 Accumulators accumulators_hook(Arena *arena, IrFunc *fn, uint32_t *spot_count)
 {
-    Pass pass = {.arena = arena, .fn = fn};
-    bool has_wgmma = false;
-    IR_FOR_EACH_BLOCK (block, fn) {
-        IR_FOR_EACH_INST (inst, block) {
-            VEC_PUSH(arena, &pass.own, inst);
-            has_wgmma |= is_wgmma(inst);
-        }
-    }
-    if (!has_wgmma)
+    Pass pass = {.arena = arena, .fn = fn, .spot_count = spot_count};
+    if (!follow_sums(&pass, hook_product))
         return (Accumulators){0};
-    pass.provenance = provenance_begin(arena, fn);
-    pass.tickets = ARENA_ARRAY(arena, IrInst *, fn->inst_count);
     Accumulators found = {ARENA_ARRAY(arena, bool, fn->inst_count), find_consumed(&pass)};
-    issue_tickets(&pass, spot_count);
-    carry_through_phis(&pass);
     hook_uses(&pass, found.stores_sums);
     return found;
+}
+
+/* ---- For a shuffled schedule ---- */
+
+static IrInst *defer_product(const Pass *pass, IrBuilder *b, const IrInst *wgmma)
+{
+    (void)pass;
+    IrInst *args[WARPGROUP_FIRST_D + 1] = {[WARPGROUP_FIRST_D] = ir_const(b, IR_I64, wgmma->imm)};
+    for (uint32_t i = 0; i < WARPGROUP_FIRST_D; i++)
+        args[i] = wgmma->args[i];
+    return ir_service(b, CUBIN_SERVICE_DEFER_PRODUCT, PRODUCT_ISSUE, ARRAY_LEN(args), args);
+}
+
+static void withhold_operands(const Pass *pass, IrBuilder *b, IrInst *user, IrInst *latest)
+{
+    for (uint32_t i = 0; i < user->arg_count; i++) {
+        IrInst *sum = user->args[i], *ticket = pass->tickets[sum->id];
+        if (ticket)
+            user->args[i] = ir_select(b, ir_binary(b, IR_ULT, latest, ticket),
+                                      ir_const(b, sum->type, PRODUCT_UNFINISHED), sum);
+    }
+}
+
+/* Uses in one block share a question to the driver, unless a wait comes between them. */
+static void withhold_sums(Pass *pass)
+{
+    IrInst *latest = NULL;
+    VEC_FOR_EACH (each, &pass->own) {
+        IrInst *user = *each;
+        if (user->op == IR_BARRIER || (latest && latest->block != user->block))
+            latest = NULL;
+        if (!has_ticketed_operand(pass, user) || !consumes_operands(pass, user))
+            continue;
+        IrBuilder b = ir_before(pass->fn, user);
+        if (!latest)
+            latest =
+                ir_result(&b, ir_service(&b, CUBIN_SERVICE_DEFER_PRODUCT, PRODUCT_LATEST, 0, NULL),
+                          0, IR_I64);
+        withhold_operands(pass, &b, user, latest);
+    }
+}
+
+bool instrument_delay_sums(IrFunc *fn)
+{
+    Arena scratch = {0};
+    Pass pass = {.arena = &scratch, .fn = fn};
+    bool changed = follow_sums(&pass, defer_product);
+    if (changed)
+        withhold_sums(&pass);
+    arena_free(&scratch);
+    return ir_pass_done(fn, changed, ANALYSIS_CFG);
 }

@@ -14,3 +14,8 @@ typedef struct Accumulators {
 
 /* Adds the hooks. Each wgmma takes a spot. */
 Accumulators accumulators_hook(Arena *arena, IrFunc *fn, uint32_t *spot_count);
+
+/* Needs:      a kernel in SSA form, without calls.
+ * Guarantees: each wgmma is announced to the driver, and what uses its sums before the driver has
+ *             released them gets PRODUCT_UNFINISHED; the CFG is unchanged. */
+bool instrument_delay_sums(IrFunc *fn);

@@ -47,6 +47,8 @@ const IrField ir_kernel_fields[] = {
     IR_FIELD("required_block", IrFunc, required_block, FIELD_BLOCK, .most = UINT32_MAX),
     IR_FIELD("required_cluster", IrFunc, required_cluster, FIELD_BLOCK, .most = UINT32_MAX),
     IR_FIELD("needs_clusters", IrFunc, needs_clusters, FIELD_FLAG),
+    IR_FIELD("max_cluster_blocks", IrFunc, max_cluster_blocks, FIELD_NUMBER, .most = UINT32_MAX),
+    IR_FIELD("grid_counts_clusters", IrFunc, grid_counts_clusters, FIELD_FLAG),
     IR_FIELD("stack", IrFunc, uses_stack, FIELD_FLAG),
     IR_FIELD("subroutines", IrFunc, has_subroutines, FIELD_FLAG),
     IR_FIELD("counter_bytes", IrFunc, counter_bytes, FIELD_NUMBER, .most = UINT32_MAX),

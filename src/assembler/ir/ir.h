@@ -120,6 +120,8 @@ typedef struct IrFunc {
     CubinDim required_block;          /* .reqntid; zeros for none */
     CubinDim required_cluster;        /* .reqnctapercluster; likewise */
     bool needs_clusters;              /* .explicitcluster */
+    uint32_t max_cluster_blocks;      /* .maxclusterrank; 0 for none */
+    bool grid_counts_clusters;        /* .blocksareclusters */
     uint32_t arg_words, result_words; /* a device function's */
 
     VEC(IrLack) lacks; /* from the translator, until pipeline/refusal.h has acted on them */

@@ -251,4 +251,8 @@ typedef enum IrAtomic {
     IR_ATOMIC_FADD_FTZ = CUBIN_ATOMIC_FADD_FTZ, /* I32 */
     IR_ATOMIC_HADD = CUBIN_ATOMIC_HADD,         /* one half in an I16, or two in an I32 */
     IR_ATOMIC_BFADD = CUBIN_ATOMIC_BFADD,       /* the same for bfloat16 */
+    IR_ATOMIC_HMIN = CUBIN_ATOMIC_HMIN,
+    IR_ATOMIC_HMAX = CUBIN_ATOMIC_HMAX,
+    IR_ATOMIC_BFMIN = CUBIN_ATOMIC_BFMIN,
+    IR_ATOMIC_BFMAX = CUBIN_ATOMIC_BFMAX,
 } IrAtomic;

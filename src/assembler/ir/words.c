@@ -11,9 +11,9 @@ const IrWords ir_space_words =
 const IrWords ir_order_words = IR_WORDS("an order", "plain", "volatile", "relaxed", "acquire",
                                         "release", "acq_rel", "seq_cst");
 const IrWords ir_scope_words = IR_WORDS("a scope", "block", "device", "system");
-const IrWords ir_atomic_words =
-    IR_WORDS("an atomic operation", "add", "and", "or", "xor", "umin", "umax", "smin", "smax",
-             "inc", "dec", "exch", "cas", "fadd", "fadd_ftz", "hadd", "bfadd");
+const IrWords ir_atomic_words = IR_WORDS(
+    "an atomic operation", "add", "and", "or", "xor", "umin", "umax", "smin", "smax", "inc", "dec",
+    "exch", "cas", "fadd", "fadd_ftz", "hadd", "bfadd", "hmin", "hmax", "bfmin", "bfmax");
 const IrWords ir_count_words = IR_WORDS("a vector's size", [2] = "v2", [4] = "v4", [8] = "v8");
 const IrWords ir_service_words = IR_WORDS("a service", CUBIN_SERVICES(AS_TEXT));
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "assembler/instrument/accumulators.h"
 #include "assembler/instrument/check.h"
 #include "assembler/instrument/profile.h"
 #include "assembler/ir/cfg.h"

@@ -12,6 +12,7 @@ typedef enum When {
     ALWAYS,
     IF_CHECKED,
     IF_PROFILED,
+    IF_SHUFFLED, /* and it has no hooks */
     IF_BLOCK_KNOWN,
     IF_SPECIALISED, /* and reducible */
     IF_LOCKSTEP,    /* and specialised */
@@ -36,6 +37,7 @@ static const Step pipeline[] = {
     {PASS_HOOK_CHECK,          IF_CHECKED},
     {PASS_SIMPLIFY,            IF_CHANGED},
     {PASS_HOOK_PROFILE,        IF_PROFILED},
+    {PASS_DELAY_SUMS,          IF_SHUFFLED},
     {PASS_FIND_IGNORED_AXES,   ALWAYS},
     {PASS_LOWER,               ALWAYS},
     {PASS_FLUSH_BY_MODE,       IF_BLOCK_KNOWN},
@@ -124,6 +126,7 @@ static bool is_due(const Run *run, Step step, uint32_t index)
     switch (step.when) {
     case IF_CHECKED: return hooks == CUBIN_HOOKS_CHECK;
     case IF_PROFILED: return hooks == CUBIN_HOOKS_PROFILE;
+    case IF_SHUFFLED: return run->program->module->options.unordered && !hooks;
     case IF_BLOCK_KNOWN: return vect_is_specialised(kernel);
     case IF_SPECIALISED: return vect_is_specialised(kernel) && !kernel->fn->is_irreducible;
     case IF_LOCKSTEP: return vect_is_specialised(kernel) && !kernel->is_independent;

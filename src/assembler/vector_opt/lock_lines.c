@@ -3,6 +3,8 @@
 /* Whether another worker's update of the same word could come between a plain load and store. */
 static bool defies_locks(const VirInst *inst)
 {
+    if (inst->op == IR_SERVICE)
+        return inst->service == CUBIN_SERVICE_SWAP_PAIR;
     if (!vir_is_access(inst) || vir_is_private(inst) || inst->op == IR_LOAD)
         return false;
     return inst->op == IR_STORE ? vir_is_ordered(inst) : inst->form == VIR_FORM_CALL;

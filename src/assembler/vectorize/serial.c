@@ -20,7 +20,7 @@ static bool uses_divider(const IrInst *inst)
 
 bool vect_is_simple_atomic(IrAccess access)
 {
-    return access.atomic != IR_ATOMIC_HADD && access.atomic != IR_ATOMIC_BFADD;
+    return access.atomic < IR_ATOMIC_HADD;
 }
 
 static bool can_run_alone(const IrInst *inst)

@@ -56,7 +56,11 @@ void float_mode_set_rounding(int mode)
                            (unsigned)mode << X87_TO_SSE_SHIFT);
 }
 
+#define SWAPS_16 __attribute__((target("cx16")))
+
 #elif defined(__aarch64__)
+
+#define SWAPS_16
 
 unsigned processor_x86_level(void)
 {
@@ -81,3 +85,9 @@ void float_mode_set_rounding(int mode)
 }
 
 #endif
+
+SWAPS_16 unsigned __int128 processor_swap_16(void *memory, unsigned __int128 expected,
+                                             unsigned __int128 value)
+{
+    return __sync_val_compare_and_swap((unsigned __int128 *)memory, expected, value);
+}

@@ -30,3 +30,7 @@ FloatMode float_mode_reset(void);
 void float_mode_restore(FloatMode mode);
 /* As fesetround, for float and double only. */
 void float_mode_set_rounding(int mode);
+
+/* An atomic compare-and-swap of 16 aligned bytes. Returns what they held. */
+unsigned __int128 processor_swap_16(void *memory, unsigned __int128 expected,
+                                    unsigned __int128 value);

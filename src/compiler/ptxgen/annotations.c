@@ -69,6 +69,19 @@ static void require_cluster(Unit *unit, LLVMValueRef kernel, LLVMValueRef extent
                                argument(extents, 2, has_extents)));
 }
 
+static const char *three_extents(Unit *unit, LLVMValueRef arguments, unsigned first)
+{
+    return arena_printf(unit->arena, "%llu,%llu,%llu", argument(arguments, first, 1),
+                        argument(arguments, first + 1, 1), argument(arguments, first + 2, 1));
+}
+
+static void require_block(Unit *unit, LLVMValueRef kernel, LLVMValueRef extents)
+{
+    set_attribute(unit, kernel, "nvvm.reqntid", three_extents(unit, extents, 0));
+    set_attribute(unit, kernel, "nvvm.cluster_dim", three_extents(unit, extents, 3));
+    set_attribute(unit, kernel, "nvvm.blocksareclusters", "");
+}
+
 static void apply(Unit *unit, LLVMValueRef annotation, Map *declared_constant)
 {
     enum { SUBJECT, TEXT, FILE_NAME, LINE, ARGUMENTS };
@@ -84,6 +97,8 @@ static void apply(Unit *unit, LLVMValueRef annotation, Map *declared_constant)
         limit_registers(unit, subject, argument(arguments, 0, 0));
     if (strcmp(name, "heddle.cluster_dims") == 0)
         require_cluster(unit, subject, arguments);
+    if (strcmp(name, "heddle.block_size") == 0)
+        require_block(unit, subject, arguments);
 }
 
 void annotations_apply(Unit *unit, unsigned max_registers)

@@ -160,6 +160,8 @@ unsigned ptx_version_needed(const Unit *unit, const char *target)
         const char *name = value_name(function);
         if (starts_with(name, "llvm.") && LLVMGetFirstUse(function))
             version = max_u32(version, version_of_text(name, strlen(name)));
+        if (function_has_attribute(function, "nvvm.blocksareclusters"))
+            version = max_u32(version, 90);
         if (has_grid_constant(function))
             version = max_u32(version, 77);
         Values instructions = function_instructions(unit->arena, function);

@@ -65,6 +65,10 @@ typedef enum CubinAtomic {
     CUBIN_ATOMIC_FADD_FTZ,
     CUBIN_ATOMIC_HADD,
     CUBIN_ATOMIC_BFADD,
+    CUBIN_ATOMIC_HMIN,
+    CUBIN_ATOMIC_HMAX,
+    CUBIN_ATOMIC_BFMIN,
+    CUBIN_ATOMIC_BFMAX,
 } CubinAtomic;
 
 /* A memory access that a kernel leaves to C. Its lanes fall into affine segments: lane l of a
@@ -222,11 +226,13 @@ enum {
      * second, a pointer among the parameters serves only to address memory. */
     CUBIN_KERNEL_LOADS_POINTERS = 128,
     CUBIN_KERNEL_EXPOSES_POINTERS = 256,
-    CUBIN_KERNEL_SWIZZLES = 512,     /* has a tensor copy or wgmma */
-    CUBIN_KERNEL_LOCKS_LINES = 1024, /* all its atomics on global memory take the line locks */
+    CUBIN_KERNEL_SWIZZLES = 512,         /* has a tensor copy or wgmma */
+    CUBIN_KERNEL_LOCKS_LINES = 1024,     /* all its atomics on global memory take the line locks */
+    CUBIN_KERNEL_COUNTS_CLUSTERS = 2048, /* a launch's grid is in clusters, not in blocks */
 };
 
-/* What a kernel demands of its launches. The extents are zeros if any will do. */
+/* What a kernel demands of its launches. The extents are zeros if any will do. If only x is not, it
+ * is the most blocks that a cluster may have. */
 enum { CUBIN_CLUSTER_EXTENT_BITS = 5 };
 typedef struct CubinClusterRule {
     uint16_t x : CUBIN_CLUSTER_EXTENT_BITS;

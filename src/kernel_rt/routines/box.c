@@ -23,7 +23,7 @@ static void load_chunk(const TensorMap *map, char *cell, const char *global, uin
     if (bytes_inside)
         memcpy(words, global, bytes_inside);
     if (map->type >= TENSOR_TF32)
-        tensor_round_to_tf32(words);
+        tensor_round_to_tf32(words, (unsigned)bytes_inside);
     memcpy(cell, words, sizeof words);
 }
 
@@ -36,7 +36,10 @@ static void copy_row(BoxCopy *copy, uint64_t address, uint64_t length)
     char *global = (char *)(uintptr_t)(address + at + context->launch->bias),
          *shared = context->shared;
     int64_t offset = copy->offset, mask = map->swizzle_mask;
-    int64_t end = copy->offset += map->box[0] * map->element_bytes;
+    int64_t end = offset + map->box[0] * map->element_bytes;
+    copy->offset =
+        offset + (int64_t)max_u64((uint64_t)(end - offset),
+                                  (uint64_t)mask + CHUNK_BYTES); /* a row takes a whole swizzle */
     bool is_store = copy->is_store, rounds = !is_store && map->type >= TENSOR_TF32;
     /* Rows are too short and too far apart for the CPU to foresee. */
     for (int64_t i = 0; length && i < end - offset; i += LINE_BYTES)
@@ -82,10 +85,12 @@ void routine_copy_box(CubinContext *context, uint32_t mask, uint64_t imm, CubinL
         const TensorMap *map = &copy.map;
         memcpy(&copy.map, (const void *)(uintptr_t)(values[BOX_MAP][lane] + context->launch->bias),
                sizeof *map);
+        values[0][lane] = !map->slice_bytes;
+        if (map->slice_bytes)
+            continue;
         for (unsigned axis = 0; axis < map->rank; axis++)
             copy.start[axis] = (int32_t)values[BOX_FIRST_COORDINATE + axis][lane];
         context->access_mask = 1U << lane;
         copy_along(&copy, map->rank - 1U, map->address, map->sizes[0] * map->element_bytes);
-        values[0][lane] = true;
     }
 }

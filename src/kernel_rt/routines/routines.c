@@ -1,5 +1,6 @@
 #include "kernel_rt/routines/routines.h"
 
+#include "base/os/processor.h"
 #include "base/util.h"
 #include "kernel_rt/fault.h"
 
@@ -49,6 +50,30 @@ void routine_mbarrier_arrive(CubinContext *context, uint32_t mask, uint64_t imm,
     }
 }
 
+static unsigned __int128 pair_at(CubinLanes *words, uint32_t lane)
+{
+    return (unsigned __int128)words[1][lane] << 64 | words[0][lane];
+}
+
+void routine_swap_pair(CubinContext *context, uint32_t mask, uint64_t imm, CubinLanes *values)
+{
+    FOR_EACH_LANE (lane, mask)
+        context->access_addresses[lane] = values[PAIR_ADDRESS][lane] + context->launch->bias;
+    context->access_mask = mask;
+    if (context->launch->resolve)
+        context->launch->resolve(context, CUBIN_ATOMIC);
+    FOR_EACH_LANE (lane, mask) {
+        void *memory = (void *)(uintptr_t)context->access_addresses[lane];
+        unsigned __int128 expected, seen = imm ? pair_at(values + PAIR_EXPECTED, lane) : 0;
+        do {
+            expected = seen;
+            seen = processor_swap_16(memory, expected, pair_at(values + PAIR_NEW, lane));
+        } while (!imm && seen != expected);
+        values[0][lane] = (uint64_t)seen;
+        values[1][lane] = (uint64_t)(seen >> 64);
+    }
+}
+
 static bool is_shared(const CubinContext *context, uint64_t address)
 {
     enum { MOST_SHARED_BYTES = 1 << 20 }; /* of all the blocks in a context */
@@ -83,4 +108,5 @@ void routines_install(CubinService *services[CUBIN_SERVICE_COUNT])
     services[CUBIN_SERVICE_ALIGNED_ROWS] = routine_aligned_rows;
     services[CUBIN_SERVICE_MULTIPLY_SHARED] = routine_multiply_shared;
     services[CUBIN_SERVICE_COPY_BOX] = routine_copy_box;
+    services[CUBIN_SERVICE_SWAP_PAIR] = routine_swap_pair;
 }

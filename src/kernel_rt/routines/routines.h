@@ -52,9 +52,15 @@ uint32_t warpgroup_chunks(CubinContext *context, uint64_t imm, CubinLanes *value
 
 enum { BOX_MAP, BOX_OFFSET /* in shared memory */, BOX_FIRST_COORDINATE };
 
-/* Those arguments -> whether it has copied the box. It declines if the driver must see each access.
- * An imm of 1 stores the box, and 0 loads it. */
+/* Those arguments -> whether it has copied the box. It declines if the driver must see each access,
+ * or the tensor is interleaved. An imm of 1 stores the box, and 0 loads it. */
 CubinService routine_copy_box;
+
+enum { PAIR_ADDRESS, PAIR_NEW, PAIR_EXPECTED = PAIR_NEW + 2, PAIR_ARGUMENTS = PAIR_EXPECTED + 2 };
+
+/* A 128-bit atomic: those arguments -> the two words that were there. An imm of 1 is a
+ * compare-and-swap, and 0 an exchange, which expects nothing. */
+CubinService routine_swap_pair;
 
 typedef union RowRule {
     uint64_t imm;

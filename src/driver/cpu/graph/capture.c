@@ -188,6 +188,15 @@ static CUresult describe(Action *action, Context *context, const Work *work, con
     return status;
 }
 
+static void make_edges_programmatic(NodeList *frontier)
+{
+    for (size_t i = 0; i < frontier->count; i++)
+        if (frontier->nodes[i]->action.type == CU_GRAPH_NODE_TYPE_KERNEL)
+            frontier->edges[i] =
+                (CUgraphEdgeData){.from_port = CU_GRAPH_KERNEL_NODE_PORT_PROGRAMMATIC,
+                                  .type = CU_GRAPH_DEPENDENCY_TYPE_PROGRAMMATIC};
+}
+
 static CUresult add_node(Stream *stream, const Work *work)
 {
     Capture *capture = stream->capture;
@@ -195,6 +204,8 @@ static CUresult add_node(Stream *stream, const Work *work)
     Context *context = stream->handle.context;
     Action action;
     Node *node;
+    if (work->kind == WORK_KERNEL && work->kernel.may_start_early)
+        make_edges_programmatic(frontier);
     /* A GPU does not look at a captured fill until it runs. */
     CUresult status = (work->kind == WORK_FILL ? CUDA_SUCCESS : work_check(context, work))
                           ?: describe(&action, context, work, capture->graph, frontier)

@@ -6,6 +6,7 @@
 #include "driver/cpu/launch/cluster.h"
 #include "driver/cpu/launch/deferred.h"
 #include "driver/cpu/launch/dry_run.h"
+#include "driver/cpu/launch/late_products.h"
 #include "driver/cpu/launch/shared.h"
 #include "driver/report.h"
 #include "driver/tool.h"
@@ -110,6 +111,7 @@ void block_context_abandon(BlockContext *block)
         cpu_tool.block_ended(&block->context);
     block->is_watched = false;
     block->deferred.count = 0;
+    late_products_forget(block);
 }
 
 /* Code for the cards before Volta counts on a warp to stay together. If its lanes wait for each

@@ -1,9 +1,11 @@
 #include "driver/cpu/launch/cluster.h"
 
 #include <stdlib.h>
+#include <sys/mman.h>
 
 #include "base/random.h"
 #include "driver/cpu/module/cluster_shape.h"
+#include "kernel_rt/routines/routines.h"
 
 /* Blocks that poll are most likely waiting for each other, so each has several turns in a row. */
 enum { ROUNDS_BEFORE_PARKING = 16 };
@@ -60,6 +62,58 @@ static uint64_t block_index(const CubinLaunch *launch, uint64_t cluster_index, u
     return x + grid.x * (y + grid.y * z);
 }
 
+/* ---- Blocks that are not there ---- */
+
+static void protect(Cluster *cluster, uint32_t rank, int protection)
+{
+    const Scratch *shared = &block_context_of(cluster->members[rank])->shared;
+    mprotect(shared->bytes, shared->size, protection);
+}
+
+/* That takes a system call, so specialised code does it only for a grid's first cluster. The blocks
+ * of a pipeline keep in step on a GPU, and many a program counts on that for its last signals. */
+static bool withdraws_finished_blocks(const BlockContext *host)
+{
+    const Cluster *cluster = host->hosted;
+    bool is_sampled = cluster->kernel == host->grid->generic || cluster->index == 0;
+    bool is_strict = host->grid->shuffle || (is_sampled && !cluster->is_pipeline);
+    return is_strict && cpu_tool.hooks != CUBIN_HOOKS_CHECK;
+}
+
+static void finish_member(BlockContext *host, uint32_t rank)
+{
+    Cluster *cluster = host->hosted;
+    cluster->running &= ~(1U << rank);
+    if (!cluster->running || !withdraws_finished_blocks(host))
+        return;
+    cluster->withdrawn |= 1U << rank;
+    protect(cluster, rank, PROT_NONE);
+}
+
+bool cluster_lacks_block_at(const BlockContext *block, uint64_t real)
+{
+    uintptr_t nowhere = (uintptr_t)block->context.shared - CUBIN_CLUSTER_STRIDE / 2;
+    if (real - nowhere < cubin_shared_stride(block->kernel, &block->grid->launch))
+        return block->grid->launch.has_clusters;
+    FOR_EACH_LANE (rank, block->cluster ? block->cluster->withdrawn : 0) {
+        const Scratch *shared = &block_context_of(block->cluster->members[rank])->shared;
+        if (real - (uintptr_t)shared->bytes < shared->size)
+            return true;
+    }
+    return false;
+}
+
+void service_mbarrier_arrive(CubinContext *context, uint32_t mask, uint64_t imm, CubinLanes *values)
+{
+    Cluster *cluster = block_context_of(context)->cluster;
+    uint64_t own = (uintptr_t)context->shared - context->launch->bias;
+    FOR_EACH_LANE (lane, cluster ? mask : 0)
+        cluster->is_pipeline |= values[0][lane] - own >= CUBIN_CLUSTER_STRIDE / 2;
+    routine_mbarrier_arrive(context, mask, imm, values);
+}
+
+/* ---- Taking turns ---- */
+
 static void give_turn(BlockContext *host, uint32_t rank)
 {
     Cluster *cluster = host->hosted;
@@ -75,7 +129,7 @@ static void give_turn(BlockContext *host, uint32_t rank)
                                       block_index(&host->grid->launch, cluster->index, rank));
     }
     if (is_over)
-        cluster->running &= ~bit;
+        finish_member(host, rank);
 }
 
 bool cluster_resume(BlockContext *host)
@@ -104,7 +158,10 @@ bool cluster_begin(BlockContext *host, Grid *grid, const CubinKernel *kernel, ui
     host->grid = grid;
     cluster->kernel = kernel;
     cluster->index = index;
-    cluster->begun = 0;
+    FOR_EACH_LANE (rank, cluster->withdrawn)
+        protect(cluster, rank, PROT_READ | PROT_WRITE);
+    cluster->begun = cluster->withdrawn = 0;
+    cluster->is_pipeline = false;
     cluster->running = (uint32_t)low_bits(cluster->size);
     return cluster_resume(host);
 }

@@ -8,6 +8,8 @@ struct Cluster {
     CubinContext *members[DEVICE_CLUSTER_BLOCKS]; /* by rank */
     uint32_t size;
     uint32_t begun, running; /* a bit for each rank */
+    uint32_t withdrawn;      /* likewise: it has finished, and its shared memory faults */
+    bool is_pipeline;        /* a block has signalled an mbarrier of another */
     Scratch row;             /* the addresses of their shared memories */
     const CubinKernel *kernel;
     uint64_t index;
@@ -31,4 +33,7 @@ static inline BlockContext *cluster_member(BlockContext *block, uint32_t rank)
     return block->cluster ? block_context_of(block->cluster->members[rank]) : block;
 }
 
-CubinService service_cluster_arrive, service_cluster_test;
+/* Whether a real address is where mapa leads for a block that has finished, or does not exist. */
+bool cluster_lacks_block_at(const BlockContext *block, uint64_t real);
+
+CubinService service_cluster_arrive, service_cluster_test, service_mbarrier_arrive;

@@ -14,12 +14,13 @@ enum { LONGEST_COPY = 16, FIRST_CAPACITY = 1024 };
 
 typedef struct Deferred {
     uint64_t to; /* of a signal, its mbarrier */
-    uint64_t from, fill;
+    uint64_t from;
+    uint32_t data[LONGEST_COPY / 4]; /* the filling, until the source is read over it */
     uint32_t bytes, source_bytes, arrivals;
     uint32_t site;
     uint32_t age; /* how many groups its thread has committed to this queue since */
     uint16_t thread;
-    uint8_t queue;
+    uint8_t queue, atomic, element_bytes;
     bool is_signal, is_due, rounds;
 } Deferred;
 
@@ -29,38 +30,48 @@ typedef struct Deferred {
 
 /* ---- Making them ---- */
 
-static void access(CubinContext *context, const Deferred *copy, CubinAccessKind kind,
-                   uint32_t offset, uint32_t bytes, char *data)
+static void access(CubinContext *context, Deferred *copy, CubinAccessKind kind, uint32_t offset,
+                   uint32_t bytes)
 {
     uint32_t lane = copy->thread % WARP_SIZE, mask = 1U << lane, size = min_u32(bytes, 8);
     CubinAccess how = {.site = copy->site,
                        .lanes = WARP_SIZE,
                        .segment = 1,
                        .kind = (uint8_t)kind,
+                       .atomic = copy->atomic,
                        .element_bytes = (uint8_t)size,
                        .element_count = (uint8_t)(bytes / size)};
     CubinLanes addresses = {0}, columns[LONGEST_COPY / 8];
+    char *data = (char *)copy->data + offset;
     addresses[lane] = (kind == CUBIN_LOAD ? copy->from : copy->to) + offset + context->launch->bias;
     for (size_t i = 0; i < how.element_count; i++)
-        memcpy((char *)columns[i] + lane * size, data + offset + i * size, size);
+        memcpy((char *)columns[i] + lane * size, data + i * size, size);
     exec_access(context, &how, &mask, addresses, columns);
     for (size_t i = 0; i < how.element_count; i++)
-        memcpy(data + offset + i * size, (char *)columns[i] + lane * size, size);
+        memcpy(data + i * size, (char *)columns[i] + lane * size, size);
 }
 
-static void make_copy(CubinContext *context, const Deferred *copy)
+static uint32_t widest_unit(const Deferred *copy)
 {
-    uint32_t words[LONGEST_COPY / 4];
-    memcpy(words, (uint64_t[]){copy->fill, copy->fill}, sizeof words);
-    char *data = (char *)words;
-    uint32_t unit = is_power_of_two(copy->bytes) ? copy->bytes : 1;
-    uint32_t source_unit = copy->source_bytes == copy->bytes ? unit : 1;
-    for (uint32_t at = 0; at < copy->source_bytes; at += source_unit)
-        access(context, copy, CUBIN_LOAD, at, source_unit, data);
+    return is_power_of_two(copy->bytes) ? copy->bytes : 1;
+}
+
+static void read_source(CubinContext *context, Deferred *copy)
+{
+    uint32_t unit = copy->source_bytes == copy->bytes ? widest_unit(copy) : 1;
+    for (uint32_t at = 0; at < copy->source_bytes; at += unit)
+        access(context, copy, CUBIN_LOAD, at, unit);
     if (copy->rounds)
-        tensor_round_to_tf32(words);
+        tensor_round_to_tf32(copy->data, copy->source_bytes);
+    copy->source_bytes = 0;
+}
+
+static void make_copy(CubinContext *context, Deferred *copy)
+{
+    read_source(context, copy);
+    uint32_t unit = copy->element_bytes ? copy->element_bytes : widest_unit(copy);
     for (uint32_t at = 0; at < copy->bytes; at += unit)
-        access(context, copy, CUBIN_STORE, at, unit, data);
+        access(context, copy, copy->element_bytes ? CUBIN_ATOMIC : CUBIN_STORE, at, unit);
 }
 
 static void give_signal(CubinContext *context, const Deferred *signal)
@@ -133,6 +144,15 @@ static void wait_for_groups(BlockContext *block, uint32_t mask, DeferCall call, 
     complete_due(&block->context, block);
 }
 
+static void wait_for_reads(BlockContext *block, uint32_t mask, DeferCall call, uint64_t pending)
+{
+    FOR_EACH_DEFERRED(each, block)
+    {
+        if (is_callers(block, mask, call, each) && each->age > pending)
+            read_source(&block->context, each);
+    }
+}
+
 /* A bulk copy is a group of its own. An arrival after cp.async follows all the earlier ones. */
 static void mark_with_its_copies(BlockContext *owner, Deferred *signal)
 {
@@ -162,11 +182,24 @@ static void await_each(BlockContext *block, uint32_t mask, CubinLanes *values)
 {
     uint64_t previous = 0;
     FOR_EACH_LANE (lane, mask) {
-        if (values[1][lane] || values[0][lane] == previous)
+        if (values[0][lane] == previous)
             continue;
         previous = values[0][lane];
         await(block, previous);
     }
+}
+
+static Deferred copy_of(DeferCall call, CubinLanes *values, uint32_t lane)
+{
+    Deferred copy = {.to = values[0][lane],
+                     .from = values[1][lane],
+                     .source_bytes = (uint32_t)values[2][lane],
+                     .bytes = (uint32_t)values[3][lane],
+                     .rounds = values[5][lane],
+                     .atomic = call.atomic,
+                     .element_bytes = call.element_bytes};
+    memcpy(copy.data, (uint64_t[]){values[4][lane], values[4][lane]}, sizeof copy.data);
+    return copy;
 }
 
 void service_defer(CubinContext *context, uint32_t mask, uint64_t imm, CubinLanes *values)
@@ -176,13 +209,7 @@ void service_defer(CubinContext *context, uint32_t mask, uint64_t imm, CubinLane
     switch ((DeferEvent)call.event) {
     case DEFER_COPY:
         FOR_EACH_LANE (lane, mask)
-            add(block, lane, call,
-                (Deferred){.to = values[0][lane],
-                           .from = values[1][lane],
-                           .source_bytes = (uint32_t)values[2][lane],
-                           .bytes = (uint32_t)values[3][lane],
-                           .fill = values[4][lane],
-                           .rounds = values[5][lane]});
+            add(block, lane, call, copy_of(call, values, lane));
         break;
     case DEFER_SIGNAL:
         FOR_EACH_LANE (lane, mask)
@@ -197,6 +224,9 @@ void service_defer(CubinContext *context, uint32_t mask, uint64_t imm, CubinLane
     case DEFER_COMMIT: commit(block, mask, call); break;
     case DEFER_WAIT_GROUP:
         wait_for_groups(block, mask, call, values[0][trailing_zeros(mask)]);
+        break;
+    case DEFER_WAIT_READS:
+        wait_for_reads(block, mask, call, values[0][trailing_zeros(mask)]);
         break;
     case DEFER_AWAIT: await_each(block, mask, values); break;
     }

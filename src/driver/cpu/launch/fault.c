@@ -9,6 +9,7 @@
 #include "base/os/memory.h"
 #include "base/os/processor.h"
 #include "base/text.h"
+#include "driver/cpu/launch/cluster.h"
 #include "driver/cpu/launch/shared.h"
 #include "driver/cpu/memory/peers.h"
 #include "driver/report.h"
@@ -74,6 +75,9 @@ void service_fault(CubinContext *context, uint32_t mask, uint64_t imm, CubinLane
         [CUBIN_FAULT_BAD_DESCRIPTOR] = FAULT_BAD_DESCRIPTOR,
         [CUBIN_FAULT_BAD_TENSOR_MAP] = FAULT_BAD_TENSOR_MAP,
         [CUBIN_FAULT_MISALIGNED_BOX] = FAULT_MISALIGNED_BOX,
+        [CUBIN_FAULT_NEGATIVE_STORE] = FAULT_NEGATIVE_STORE,
+        [CUBIN_FAULT_MISPLACED_MAP] = FAULT_MISPLACED_MAP,
+        [CUBIN_FAULT_NEEDS_CLUSTER] = FAULT_NEEDS_CLUSTER,
         [CUBIN_FAULT_MISALIGNED_ROW] = FAULT_MISALIGNED_ROW,
     };
     bool has_address = values && imm != CUBIN_FAULT_TRAP && imm != CUBIN_FAULT_STACK_OVERFLOW;
@@ -124,7 +128,10 @@ void fault_from_signal(BlockContext *block)
     block->fault = blame(context, FAULT_ADDRESS, lanes | block->printed.lanes);
     block->fault.has_address = lanes || block->catcher.has_address;
     block->fault.address = real - space.bias;
-    if (shared_is_beyond(block, real)) {
+    if (cluster_lacks_block_at(block, real)) {
+        block->fault.kind = FAULT_ABSENT_BLOCK;
+        block->fault.has_address = false;
+    } else if (shared_is_beyond(block, real)) {
         block->fault.kind = FAULT_SHARED_OVERRUN;
         block->fault.has_address = lanes != 0;
         block->fault.address = real - (uintptr_t)context->shared;
@@ -221,6 +228,11 @@ static void describe(Arena *arena, const Grid *grid, const Fault *fault)
                     fault->alignment);
     if (fault->kind == FAULT_STACK_OVERFLOW)
         text_puts(&line, ": raise cudaLimitStackSize with cudaDeviceSetLimit");
+    if (fault->kind == FAULT_MISPLACED_MAP)
+        text_puts(&line, "; declare the kernel's parameter as const __grid_constant__");
+    if (fault->kind == FAULT_ABSENT_BLOCK)
+        text_puts(&line, ": it has finished, or its rank is too high; a block that others still "
+                         "use must end with cluster.sync()");
     if (fault->kind == FAULT_DEADLOCK)
         text_puts(&line, ": its threads wait for each other; 'heddle check' says where");
     driver_say("%s", text_string(&line));

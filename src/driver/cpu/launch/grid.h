@@ -81,6 +81,7 @@ struct BlockContext {
     uint32_t shared_gap;  /* bytes between the two, or before the guard page, for alignment */
     Cluster *cluster;     /* that this block is in, if that has several */
     Cluster *hosted;      /* whose turns are taken in this context's name; kept for the next */
+    struct LateProducts *products; /* one for each warp; or NULL */
     DeferredList deferred;
     Reachable reachable[REACHABLE_KEPT];
     uint32_t reachable_count; /* that have been found; the latest are kept */

@@ -25,6 +25,22 @@ static CUresult find_function(const CUDA_KERNEL_NODE_PARAMS *params, Function **
     return function_find(params->func ? params->func : (CUfunction)params->kern, function);
 }
 
+/* A kernel with __block_size__ is launched with a grid of clusters, and need not be given a block.
+ */
+static CUDA_KERNEL_NODE_PARAMS in_blocks(const Work *work, const Function *function)
+{
+    CUDA_KERNEL_NODE_PARAMS params = work->kernel.params;
+    if (!(function->kernel->flags & CUBIN_KERNEL_COUNTS_CLUSTERS))
+        return params;
+    CubinDim grid = {params.gridDimX, params.gridDimY, params.gridDimZ};
+    grid = cluster_shape_grid_in_blocks(function, grid);
+    params.gridDimX = grid.x, params.gridDimY = grid.y, params.gridDimZ = grid.z;
+    CubinDim block = function->kernel->required_block;
+    if (params.blockDimX == 1 && params.blockDimY == 1 && params.blockDimZ == 1)
+        params.blockDimX = block.x, params.blockDimY = block.y, params.blockDimZ = block.z;
+    return params;
+}
+
 static uint64_t count_blocks(const CUDA_KERNEL_NODE_PARAMS *params)
 {
     return (uint64_t)params->gridDimX * params->gridDimY * params->gridDimZ;
@@ -121,11 +137,11 @@ static CUresult settle_cluster(const Work *work, const Function *function, Cubin
 
 CUresult kernel_check(Context *context, const Work *work)
 {
-    const CUDA_KERNEL_NODE_PARAMS *params = &work->kernel.params;
     Function *function;
-    CUresult status = find_function(params, &function);
+    CUresult status = find_function(&work->kernel.params, &function);
     if (status || function->module->handle.context != context)
         return status ? status : CUDA_ERROR_INVALID_HANDLE;
+    const CUDA_KERNEL_NODE_PARAMS settled = in_blocks(work, function), *params = &settled;
     if (!shape_is_valid(params, function))
         return CUDA_ERROR_INVALID_VALUE;
     if (work->kernel.cooperative && !can_cooperate(params, function))
@@ -166,14 +182,15 @@ static void keep_handlers_in_front(void)
 CUresult kernel_start(Stream *stream, const Work *work)
 {
     static _Atomic uint64_t last_grid_id;
-    const CUDA_KERNEL_NODE_PARAMS *params = &work->kernel.params;
-    CubinDim block = {params->blockDimX, params->blockDimY, params->blockDimZ};
     Function *function;
-    Code *code;
     CubinDim cluster;
-    CUresult status = find_function(params, &function);
-    if (status || (status = settle_cluster(work, function, &cluster)) ||
-        (status = code_prepare(function, block, &code)))
+    CUresult status = find_function(&work->kernel.params, &function);
+    if (status || (status = settle_cluster(work, function, &cluster)))
+        return status;
+    const CUDA_KERNEL_NODE_PARAMS settled = in_blocks(work, function), *params = &settled;
+    CubinDim block = {params->blockDimX, params->blockDimY, params->blockDimZ};
+    Code *code;
+    if ((status = code_prepare(function, block, &code)))
         return status;
     const CubinKernel *kernel = function->generic;
     Grid *grid = malloc(sizeof *grid + align_up(kernel->param_bytes, 16));
@@ -249,7 +266,7 @@ CUresult cpu_cuLaunchCooperativeKernel(CUfunction function, unsigned grid_x, uns
     return stream_submit_to(stream, &work);
 }
 
-/* Those that are not named here are hints, or allow an overlap that need not happen. */
+/* Those that are not named here are hints, or events. */
 static CUresult read_attribute(const CUlaunchAttribute *attribute, Work *work)
 {
     const CUlaunchAttributeValue *value = &attribute->value;
@@ -260,15 +277,27 @@ static CUresult read_attribute(const CUlaunchAttribute *attribute, Work *work)
     case CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION:
         memcpy(work->kernel.cluster, &value->clusterDim, sizeof work->kernel.cluster);
         return CUDA_SUCCESS;
-    case CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_EVENT:
-    case CU_LAUNCH_ATTRIBUTE_LAUNCH_COMPLETION_EVENT:
+    case CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION:
+        work->kernel.may_start_early = value->programmaticStreamSerializationAllowed;
+        return CUDA_SUCCESS;
     case CU_LAUNCH_ATTRIBUTE_DEVICE_UPDATABLE_KERNEL_NODE:
-        return driver_unsupported("a launch with an event or an updatable node as its attribute");
+        return driver_unsupported("a launch with an updatable node as its attribute");
     default:
         return (unsigned)attribute->id > CU_LAUNCH_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT
                    ? CUDA_ERROR_INVALID_VALUE
                    : CUDA_SUCCESS;
     }
+}
+
+/* A GPU may record these events as soon as the kernel has begun. Here they follow its end. */
+static CUresult record_event(const CUlaunchAttribute *attribute, CUstream stream)
+{
+    const CUlaunchAttributeValue *value = &attribute->value;
+    if (attribute->id == CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_EVENT)
+        return cpu_cuEventRecord(value->programmaticEvent.event, stream);
+    if (attribute->id == CU_LAUNCH_ATTRIBUTE_LAUNCH_COMPLETION_EVENT)
+        return cpu_cuEventRecord(value->launchCompletionEvent.event, stream);
+    return CUDA_SUCCESS;
 }
 
 CUresult cpu_cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction function, void **arguments,
@@ -280,5 +309,9 @@ CUresult cpu_cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction function,
     CUresult status = CUDA_SUCCESS;
     for (unsigned i = 0; i < config->numAttrs && !status; i++)
         status = read_attribute(&config->attrs[i], &work);
-    return status ? status : stream_submit_to(config->hStream, &work);
+    if (!status)
+        status = stream_submit_to(config->hStream, &work);
+    for (unsigned i = 0; i < config->numAttrs && !status; i++)
+        status = record_event(&config->attrs[i], config->hStream);
+    return status;
 }

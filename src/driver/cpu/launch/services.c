@@ -3,6 +3,7 @@
 
 #include "driver/cpu/launch/cluster.h"
 #include "driver/cpu/launch/deferred.h"
+#include "driver/cpu/launch/late_products.h"
 #include "driver/cpu/memory/memory.h"
 #include "driver/cpu/texture/texture.h"
 #include "driver/report.h"
@@ -96,6 +97,14 @@ static void service_leave(CubinContext *context, uint32_t mask, uint64_t imm, Cu
     exec_take_over(&block_context_of(context)->scheduler, (uint32_t)imm, mask);
 }
 
+static void service_sleep(CubinContext *context, uint32_t mask, uint64_t imm, CubinLanes *values)
+{
+    (void)imm;
+    uint64_t mbarrier = values[0][trailing_zeros(mask)] + context->launch->bias;
+    exec_sleep(&block_context_of(context)->scheduler, (const uint64_t *)(uintptr_t)mbarrier,
+               (uint64_t)1 << MBARRIER_PHASE_SHIFT);
+}
+
 static void service_missing(CubinContext *context, uint32_t mask, uint64_t imm, CubinLanes *values)
 {
     (void)imm;
@@ -115,11 +124,14 @@ static CubinService *table[CUBIN_SERVICE_COUNT] = {
     [CUBIN_SERVICE_DEFER] = service_defer,
     [CUBIN_SERVICE_LEAVE] = service_leave,
     [CUBIN_SERVICE_LOCK_LINE] = service_lock_line,
+    [CUBIN_SERVICE_DEFER_PRODUCT] = service_defer_product,
+    [CUBIN_SERVICE_MBARRIER_SLEEP] = service_sleep,
 };
 
 static void complete_table(void)
 {
     routines_install(table);
+    table[CUBIN_SERVICE_MBARRIER_ARRIVE] = service_mbarrier_arrive;
     images_install(table, texture_find_image);
     if (cpu_tool.install_services)
         cpu_tool.install_services(table);

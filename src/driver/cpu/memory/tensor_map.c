@@ -1,4 +1,4 @@
-/* Tensor maps, with the checks that the driver API's manual lists. */
+/* Tensor maps, with the checks that NVIDIA's driver makes. */
 #include "format/cubin/tensor_map.h"
 
 #include <string.h>
@@ -8,7 +8,7 @@
 #include "driver/report.h"
 
 enum {
-    MAP_ALIGNMENT = 64,
+    MOST_BOX_BYTES = 228 << 10,
     UNIT_BYTES = 16,
     LONGEST_BOX = 256,
     LONGEST_STEP = 8,
@@ -46,8 +46,6 @@ static CUresult check_addresses(const CUtensorMap *map, const void *tensor)
     CUresult status = context_query(map, &(Context *){NULL});
     if (status)
         return status;
-    if ((uintptr_t)map % MAP_ALIGNMENT)
-        return refuse("the map itself must be aligned to 64 bytes");
     return (uintptr_t)tensor % UNIT_BYTES ? refuse("the tensor must be aligned to 16 bytes")
                                           : CUDA_SUCCESS;
 }
@@ -76,9 +74,22 @@ static const char *broken_axis_rule(const Request *request, uint32_t axis)
     return NULL;
 }
 
+static uint32_t slice_bytes(const Request *request)
+{
+    return (uint32_t)request->interleave * UNIT_BYTES;
+}
+
 static uint32_t row_bytes(const Request *request)
 {
     return request->box[0] * tensor_element_bytes((TensorType)request->type);
+}
+
+static uint64_t box_bytes(const Request *request)
+{
+    uint64_t bytes = (uint64_t)row_bytes(request) * (request->is_im2col ? request->pixels : 1);
+    for (uint32_t axis = 1; axis < request->rank; axis++)
+        bytes *= div_round_up(request->box[axis], request->steps[axis]);
+    return bytes;
 }
 
 static uint32_t swizzle_span(const Request *request)
@@ -99,20 +110,30 @@ static const char *broken_im2col_rule(const Request *request)
         int lower = request->lower[i], upper = request->upper[i];
         if (lower < -limit || lower >= limit || upper < -limit || upper >= limit)
             return "a corner must fit in 16, 8 or 5 bits, for a rank of 3, 4 or 5";
-        if ((int64_t)request->sizes[i + 1] + upper <= lower)
+        if ((int64_t)request->sizes[i + !request->interleave] + upper <= lower)
             return "there must be pixels between the corners";
     }
     return NULL;
 }
 
-static const char *broken_rule(const Request *request)
+static const char *broken_interleave_rule(const Request *request, const void *tensor)
+{
+    uint64_t bits = (uintptr_t)tensor;
+    for (uint32_t axis = 1; axis < request->rank; axis++)
+        bits |= request->strides[axis - 1];
+    if (bits % slice_bytes(request))
+        return "a tensor that is interleaved by 32 bytes needs an address and strides of such "
+               "units";
+    return request->rank < 3 ? "an interleaved tensor needs a rank of at least 3" : NULL;
+}
+
+static const char *broken_rule(const Request *request, const void *tensor)
 {
     if (!has_known_choices(request))
         return "one of its enumerations has no such value";
     if (!request->rank || request->rank > TENSOR_MOST_RANK)
         return "its rank must be from 1 to 5";
-    if (!request->sizes || !request->box || !request->steps ||
-        (request->rank > 1 && !request->strides))
+    if (!request->sizes || !request->box || !request->steps || !request->strides)
         return "one of its arrays is null";
     for (uint32_t axis = 0; axis < request->rank; axis++)
         if (broken_axis_rule(request, axis))
@@ -121,24 +142,14 @@ static const char *broken_rule(const Request *request)
         return broken_im2col_rule(request);
     if (request->fill && request->type < CU_TENSOR_MAP_DATA_TYPE_FLOAT16)
         return "only floats can be filled with NaNs";
-    if (request->interleave)
-        return request->rank < 3 ? "an interleaved tensor needs a rank of at least 3" : NULL;
     if (row_bytes(request) % UNIT_BYTES)
         return "a row of the box must be a multiple of 16 bytes";
+    if (box_bytes(request) > MOST_BOX_BYTES)
+        return "the box must have no more than 228 KiB";
+    if (request->interleave)
+        return broken_interleave_rule(request, tensor);
     bool exceeds_swizzle = request->swizzle && row_bytes(request) > swizzle_span(request);
     return exceeds_swizzle ? "a row of the box must be no longer than the swizzle's span" : NULL;
-}
-
-static CUresult check_request(const Request *request)
-{
-    const char *rule = broken_rule(request);
-    if (rule)
-        return refuse(rule);
-    if (request->interleave)
-        return driver_unsupported("an interleaved tensor map");
-    if (request->swizzle && row_bytes(request) < swizzle_span(request))
-        return driver_unsupported("a tensor map whose box is narrower than its swizzle");
-    return CUDA_SUCCESS;
 }
 
 static void encode(const Request *request, TensorMap *map)
@@ -148,6 +159,7 @@ static void encode(const Request *request, TensorMap *map)
     map->type = (uint8_t)request->type;
     map->element_bytes = tensor_element_bytes(map->type);
     map->swizzle_mask = (uint8_t)(swizzle_span(request) - UNIT_BYTES);
+    map->slice_bytes = (uint8_t)slice_bytes(request);
     map->fill = request->fill ? TENSOR_NANS : 0;
     for (uint32_t axis = 0; axis < request->rank; axis++) {
         if (axis)
@@ -171,8 +183,11 @@ static void encode_pixels(const Request *request, TensorMap *map)
 static CUresult make_map(CUtensorMap *result, const void *tensor, const Request *request)
 {
     CUresult status = check_addresses(result, tensor);
-    if (status || (status = check_request(request)))
+    if (status)
         return status;
+    const char *rule = broken_rule(request, tensor);
+    if (rule)
+        return refuse(rule);
     union {
         char bytes[sizeof *result];
         TensorMap map;

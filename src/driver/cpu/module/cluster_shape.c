@@ -4,6 +4,12 @@
 
 #include "driver/report.h"
 
+static uint32_t launch_bound(const Function *function)
+{
+    CubinClusterRule rule = function->kernel->cluster;
+    return rule.x && !rule.y ? rule.x : UINT32_MAX;
+}
+
 static uint32_t most_blocks(const Function *function)
 {
     return function->allows_large_clusters ? DEVICE_CLUSTER_BLOCKS : DEVICE_PORTABLE_CLUSTER_BLOCKS;
@@ -18,6 +24,20 @@ static CubinDim required_shape(const Function *function)
 {
     return (CubinDim){function->required_cluster[0], function->required_cluster[1],
                       function->required_cluster[2]};
+}
+
+static uint32_t saturated_product(uint32_t x, uint32_t y)
+{
+    return (uint32_t)min_u64((uint64_t)x * y, UINT32_MAX);
+}
+
+CubinDim cluster_shape_grid_in_blocks(const Function *function, CubinDim grid)
+{
+    CubinDim shape = required_shape(function);
+    if (!(function->kernel->flags & CUBIN_KERNEL_COUNTS_CLUSTERS))
+        return grid;
+    return (CubinDim){saturated_product(grid.x, shape.x), saturated_product(grid.y, shape.y),
+                      saturated_product(grid.z, shape.z)};
 }
 
 static bool divides(uint32_t extent, uint32_t grid_extent)
@@ -35,6 +55,8 @@ static const char *find_mistake(const Function *function, CubinDim shape, CubinD
                    : NULL;
     if (is_given(required) && memcmp(&required, &shape, sizeof shape) != 0)
         return "its kernel requires another shape";
+    if (cluster_shape_blocks(shape) > launch_bound(function))
+        return "its kernel's __launch_bounds__ allow fewer";
     if (cluster_shape_blocks(shape) > most_blocks(function))
         return "the most is 8 blocks, or 16 with cudaFuncAttributeNonPortableClusterSizeAllowed";
     if (!divides(shape.x, grid.x) || !divides(shape.y, grid.y) || !divides(shape.z, grid.z))
@@ -46,7 +68,8 @@ CUresult cluster_shape_settle(const Function *function, CubinDim named, CubinDim
                               CubinDim *shape)
 {
     *shape = is_given(named) ? named : required_shape(function);
-    const char *mistake = find_mistake(function, *shape, grid);
+    const char *mistake =
+        find_mistake(function, *shape, cluster_shape_grid_in_blocks(function, grid));
     if (mistake) {
         driver_advise("a launch cannot have clusters of (%u,%u,%u) blocks: %s", shape->x, shape->y,
                       shape->z, mistake);
@@ -61,7 +84,7 @@ CUresult cluster_shape_settle(const Function *function, CubinDim named, CubinDim
 
 static CUresult require_extent(Function *function, unsigned axis, uint32_t extent)
 {
-    if (function->kernel->cluster.x)
+    if (function->kernel->cluster.y)
         return CUDA_ERROR_INVALID_VALUE;
     function->required_cluster[axis] = extent;
     return CUDA_SUCCESS;

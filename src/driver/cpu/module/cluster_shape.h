@@ -14,3 +14,5 @@ static inline uint64_t cluster_shape_blocks(CubinDim shape)
 {
     return (uint64_t)shape.x * shape.y * shape.z;
 }
+/* From the grid that a launch gives. */
+CubinDim cluster_shape_grid_in_blocks(const Function *function, CubinDim grid);

@@ -26,7 +26,7 @@ Function *function_create(Module *module, const CubinKernel *kernel)
     function->max_dynamic_shared_bytes =
         DEVICE_SHARED_BYTES - min_u32(kernel->shared_bytes, DEVICE_SHARED_BYTES);
     function->carveout = CU_SHAREDMEM_CARVEOUT_DEFAULT;
-    function->required_cluster[0] = kernel->cluster.x;
+    function->required_cluster[0] = kernel->cluster.y ? kernel->cluster.x : 0;
     function->required_cluster[1] = kernel->cluster.y;
     function->required_cluster[2] = kernel->cluster.z;
     return function;
