@@ -11,11 +11,11 @@ import re
 import sys
 from pathlib import Path
 
-from device import Device, DriverError, RefusedError, batches
-from forms import Case, all_cases
+from device import Device, DriverError, RefusedError
+from suite import AnyCase, Batch, all_batches, all_cases, run
 
 
-def path_of(folder: Path, case: Case) -> Path:
+def path_of(folder: Path, case: AnyCase) -> Path:
     return folder / hashlib.sha1(case.name.encode()).hexdigest()[:16]
 
 
@@ -24,9 +24,9 @@ def gpu() -> Device:
     return Device("libcuda.so.1")
 
 
-def capture(folder: Path, batch: list[Case]) -> None:
+def capture(folder: Path, batch: Batch) -> None:
     try:
-        for case, result in zip(batch, gpu().run(batch), strict=True):
+        for case, result in zip(batch, run(gpu(), batch), strict=True):
             path_of(folder, case).write_bytes(result)
         (folder / "card").write_text(gpu().name)
     except (DriverError, RefusedError) as failure:
@@ -45,7 +45,7 @@ def main() -> None:
     folder.mkdir(exist_ok=True)
     cases = [case for case in all_cases() if re.search(pattern, case.name)]
     with multiprocessing.Pool(8) as pool:
-        pool.map(functools.partial(capture, folder), batches(cases), chunksize=1)
+        pool.map(functools.partial(capture, folder), all_batches(cases), chunksize=1)
 
 
 if __name__ == "__main__":

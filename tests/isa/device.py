@@ -4,9 +4,10 @@ import ctypes
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from ctypes import byref, c_int, c_size_t, c_uint64, c_void_p
+from dataclasses import replace
 
 import operands
-from forms import BLOCK, Case, register_bits
+from forms import Case, register_bits
 
 JIT_ERROR_LOG_BUFFER, JIT_ERROR_LOG_BUFFER_SIZE = 5, 6
 
@@ -66,13 +67,14 @@ def module_text(batch: list[Case]) -> str:
     lines = [
         first.header,
         ".address_size 64",
-        ".shared .align 128 .b8 tile[4096];",
+        f".shared .align 1024 .b8 tile[{first.tile_bytes}];",
         first.definitions,
-        ".visible .entry run(.param .b64 inputs, .param .b64 outputs, .param .b64 scratch) {",
+        ".visible .entry run(.param .b64 inputs, .param .b64 outputs, .param .b64 scratch)",
+        f".reqnctapercluster {first.cluster_blocks} {{" if first.cluster_blocks else "{",
         ".reg .b32 %index, %t<8>; .reg .pred %p<4>;",
         ".reg .b64 %inputs, %outputs<9>, %scratch, %w<8>;",
         "mov.u32 %t0, %ctaid.x; mov.u32 %t1, %tid.x;",
-        f"mad.lo.u32 %index, %t0, {BLOCK}, %t1;",
+        f"mad.lo.u32 %index, %t0, {first.threads}, %t1;",
     ]
     pointers = [("inputs", "inputs", 8), ("scratch", "scratch", 64)]
     pointers += [(f"outputs{size}", "outputs", size) for size in (1, 2, 4, 8)]
@@ -116,32 +118,43 @@ class Device:
         if status := self.attempt(name, *arguments):
             raise DriverError(f"{name} gave error {status}")
 
-    def load(self, text: str) -> c_void_p:
-        module, log = c_void_p(), ctypes.create_string_buffer(4096)
+    def load(self, text: str) -> tuple[c_void_p, c_void_p]:
+        """The module, and its kernel `run`."""
+        module, kernel, log = c_void_p(), c_void_p(), ctypes.create_string_buffer(4096)
         options = (c_int * 2)(JIT_ERROR_LOG_BUFFER, JIT_ERROR_LOG_BUFFER_SIZE)
         values = (c_void_p * 2)(ctypes.addressof(log), len(log))
         if self.attempt("cuModuleLoadDataEx", byref(module), text.encode(), 2, options, values):
             raise RefusedError(log.value.decode())
-        return module
+        self.call("cuModuleGetFunction", byref(kernel), module, b"run")
+        return module, kernel
+
+    def write(self, buffer: int, data: bytes) -> None:
+        self.call("cuMemcpyHtoD", self.buffers[buffer], data, c_size_t(len(data)))
+
+    def read(self, buffer: int, size: int) -> bytes:
+        data = ctypes.create_string_buffer(size)
+        self.call("cuMemcpyDtoH", data, self.buffers[buffer], c_size_t(size))
+        return data.raw
+
+    def launch(self, kernel: c_void_p, blocks: int, threads: int) -> None:
+        """The kernel's parameters are the three buffers."""
+        params = (c_void_p * 3)(*map(ctypes.addressof, self.buffers))
+        self.call("cuLaunchKernel", kernel, blocks, 1, 1, threads, 1, 1, 0, None, params, None)
 
     def run(self, batch: list[Case]) -> list[bytes]:
-        module, kernel, rows = self.load(module_text(batch)), c_void_p(), batch[0].rows
+        module, kernel = self.load(module_text(batch))
         data = array("Q", [value for column in input_columns(batch[0]) for value in column])
-        self.call("cuModuleGetFunction", byref(kernel), module, b"run")
-        self.call("cuMemcpyHtoD", self.buffers[0], data.tobytes(), c_size_t(8 * len(data)))
-        params = (c_void_p * 3)(*map(ctypes.addressof, self.buffers))
-        self.call("cuLaunchKernel", kernel, rows // BLOCK, 1, 1, BLOCK, 1, 1, 0, None, params, None)
-        buffer = ctypes.create_string_buffer(sum(map(result_bytes, batch)))
-        self.call("cuMemcpyDtoH", buffer, self.buffers[1], c_size_t(len(buffer)))
+        self.write(0, data.tobytes())
+        self.launch(kernel, batch[0].rows // batch[0].threads, batch[0].threads)
+        results, end = self.read(1, sum(map(result_bytes, batch))), 0
         self.call("cuModuleUnload", module)
-        results, end = buffer.raw, 0
         return [results[end : (end := end + result_bytes(case))] for case in batch]
 
 
 def batches(cases: Iterable[Case], most_outputs: int = 48) -> Iterator[list[Case]]:
     groups: dict[object, list[Case]] = {}
     for case in cases:
-        groups.setdefault((case.inputs, case.rows, case.header, case.definitions), []).append(case)
+        groups.setdefault(replace(case, name="", outputs=(), body=""), []).append(case)
     for group in groups.values():
         size = max(most_outputs // max(len(case.outputs) for case in group), 1)
         yield from (group[i : i + size] for i in range(0, len(group), size))

@@ -9,17 +9,17 @@ from random import Random
 
 HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE.parents[1] / "tools/ptx"))
-from ptx_table import TYPE_BITS, Form, read_forms  # noqa: E402
+from ptx_table import TYPE_BITS as TYPE_BITS  # noqa: E402
+from ptx_table import Form  # noqa: E402
+from ptx_table import read_forms as read_forms  # noqa: E402
 
-BLOCK = 64
 
-
-@dataclass
+@dataclass(frozen=True)
 class Case:
     """PTX that reads %a0, %a1... and writes %d0, %d1...; each has one of operands.py's kinds.
 
     It may use %index (the thread's row), %scratch (64 bytes of global memory of its own) and
-    `tile` (4096 bytes of shared memory).
+    `tile` (the block's shared memory).
     """
 
     name: str
@@ -29,10 +29,13 @@ class Case:
     rows: int = 2048
     header: str = ".version 8.5\n.target sm_90"
     definitions: str = ""
+    threads: int = 64
+    tile_bytes: int = 4096
+    cluster_blocks: int = 0
 
 
 def register_bits(kind: str) -> int:
-    if kind == "count" or kind.startswith(("small_", "sparse_")):
+    if kind == "count" or kind.startswith(("small_", "sparse_", "rough_", "wild_")):
         return 32
     if kind in ("noise", "plain_f64"):
         return 64
@@ -144,7 +147,7 @@ def atomic_cases(form: Form, rng: Random) -> Iterator[Case]:
     """Each thread updates a word of its own, and reads it back."""
     for spelling in sample(form, lambda slot: slot[0] != "" or "global" in slot, rng):
         spelling = spelling.replace(".L2::cache_hint", "")
-        if ".v" in spelling:  # see programs.ptx
+        if ".v" in spelling or "b128" in spelling:  # see hopper.py and programs.ptx
             continue
         if spelling.startswith("red"):
             spelling = spelling.replace("acquire", "relaxed").replace("acq_rel", "release")
@@ -327,10 +330,10 @@ GENERATORS: dict[str, Callable[[Form, Random], Iterator[Case]]] = {
 }
 
 
-def all_cases() -> list[Case]:
+def table_cases() -> list[Case]:
     cases: list[Case] = []
     for form in read_forms():
         generate = arithmetic_cases if form.family in ARITHMETIC else GENERATORS.get(form.names[0])
         if generate:
             cases += generate(form, Random(f"{form.names} {form.modifiers}"))
-    return list({case.name: case for case in cases + list(program_cases())}.values())
+    return cases + list(program_cases())

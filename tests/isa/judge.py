@@ -9,7 +9,16 @@ from bounds import FUNCTIONS, Approximation, least_normal
 from device import input_columns, output_columns
 from forms import Case
 from operands import FLOATS, float_bits, float_value
-from video import evaluate
+from sums import (
+    allowed_distance,
+    distance,
+    dot_products,
+    is_sum,
+    on_an_h100,
+    sampled_sums,
+    spelling_of,
+)
+from tensors import Copy
 
 ANY_NAN, WITHIN_BOUND = 2**64 - 1, 2**64 - 2
 
@@ -76,18 +85,34 @@ def defined_part(case: Case, kind: str, column: list[int]) -> list[int]:
     if name in ("mul", "fma", "mad", "div") and "ftz" in words:
         return flushed_early(case, name, scalar, column)
     computes = name in ("add", "sub", "mul", "fma", "mad", "div", "min", "max", "abs", "neg")
-    if name == "cvt" or (scalar == "f64" and (computes or name in ("atom", "red"))):
+    if name == "cvt" or (scalar == "f64" and (computes or name in ("atom", "red", "cp"))):
         return without_payloads(scalar, column)
     return column
 
 
-def digest(case: Case, result: bytes) -> str:
+def digest_of_sums(sums: list[float]) -> str:
+    return hashlib.blake2b(repr([x + 0.0 for x in sums]).encode(), digest_size=5).hexdigest()
+
+
+def digest_of_model(case: Case, result: bytes) -> str:
+    """The digest that the model of an H100 gives, if the CPU's result is near enough to it."""
+    spelling, modelled = spelling_of(case), []
+    for operands, got in zip(dot_products(case), sampled_sums(case, result), strict=True):
+        modelled.append(on_an_h100(spelling, *operands))
+        if distance(case, operands, got, modelled[-1]) > allowed_distance(spelling):
+            raise OutOfBoundsError(f"a sum is {got}, but {modelled[-1]} on an H100")
+    return digest_of_sums(modelled)
+
+
+def digest(case: Case | Copy, result: bytes) -> str:
     hasher = hashlib.blake2b(digest_size=5)
+    if isinstance(case, Copy):
+        adds_doubles = (case.operation, case.kind) == ("add", "f64")
+        words = array("Q", result).tolist() if adds_doubles else []
+        hasher.update(array("Q", without_payloads("f64", words)) if adds_doubles else result)
+        return hasher.hexdigest()
+    if is_sum(case.name):
+        return digest_of_sums(sampled_sums(case, result))
     for kind, column in zip(case.outputs, output_columns(case, result), strict=True):
         hasher.update(array("Q", defined_part(case, kind.replace("tf32", "f32"), column)))
     return hasher.hexdigest()
-
-
-def video_by_the_manual(case: Case) -> bytes:
-    rows = zip(*input_columns(case), strict=True)
-    return array("I", [evaluate(case.name, *row) for row in rows]).tobytes()

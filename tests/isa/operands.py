@@ -118,6 +118,29 @@ def small_floats(rng: Random, kind: str) -> int:
     return values[0] if kind == "f32" else values[0] | values[1] << 16
 
 
+# Bits of exponent and of fraction, for each type that a tensor core multiplies or sums.
+TILE_FLOATS = FLOATS | {"tf32": FLOATS["f32"], "e4m3": (4, 3), "e5m2": (5, 2)}
+
+
+def rough_floats(rng: Random, kind: str, is_wild: bool) -> int:
+    """A register of numbers whose sums need rounding. Wild ones may be tiny or not finite."""
+    exponent_bits, fraction_bits = TILE_FLOATS[kind]
+    bits, bias, register = 1 + exponent_bits + fraction_bits, 2 ** (exponent_bits - 1) - 1, 0
+    for _ in range(32 // bits):
+        exponent, fraction = bias + rng.randint(-3, 2), rng.getrandbits(fraction_bits)
+        style = rng.randrange(1000) if is_wild else None
+        if style is not None:
+            exponent = rng.choice([0, 0, rng.randint(0, bias // 2), rng.randint(0, bias + 3)])
+            fraction >>= rng.choice([0, 0, rng.randrange(fraction_bits)])
+            if style < 400:
+                exponent = fraction = 0
+            elif style < 403:
+                exponent, fraction = 2 * bias + rng.randrange(2), rng.choice([0, fraction])
+        sign = rng.getrandbits(1)
+        register = register << bits | (sign << exponent_bits | exponent) << fraction_bits | fraction
+    return register
+
+
 def random_value(rng: Random, kind: str) -> int:
     if kind in FP8_PAIRS:
         return rng.getrandbits(16)
@@ -127,6 +150,8 @@ def random_value(rng: Random, kind: str) -> int:
         return random_value(rng, kind[:-2]) | random_value(rng, kind[:-2]) << 16
     if kind.startswith("small_"):
         return small_floats(rng, kind.removeprefix("small_"))
+    if kind.startswith(("rough_", "wild_")):
+        return rough_floats(rng, kind.partition("_")[2], kind.startswith("wild_"))
     if kind.startswith("sparse_"):  # eight choices of two places in four
         choices = [4, 14] if kind == "sparse_tf32" else [4, 8, 9, 12, 13, 14]
         return sum(rng.choice(choices) << shift for shift in range(0, 32, 4))
@@ -144,7 +169,7 @@ def column(kind: str, position: int, inputs: int, rows: int) -> list[int]:
     """Input `position` of a case that has `inputs` of them, for every thread."""
     rng = Random(f"{kind} {position}")
     values = [random_value(rng, kind) for _ in range(rows)]
-    if kind == "noise" or kind.startswith(("small_", "plain_", "sparse_")):
+    if kind == "noise" or kind.startswith(("small_", "plain_", "sparse_", "rough_", "wild_")):
         return values
     for row in range(min(rows // 2, EDGES if inputs == 1 else EDGES * EDGES)):
         index = [row % EDGES, row // EDGES, rng.randrange(EDGES)][min(position, 2)]

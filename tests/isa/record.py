@@ -1,23 +1,27 @@
 #!/usr/bin/env python3
-"""Reduces what capture.py kept on a GPU: record.py FOLDER > recorded.txt."""
+"""Updates recorded.txt from what capture.py kept on a GPU: record.py FOLDER.
+
+A case that is not in the folder keeps its digest.
+"""
 
 import sys
 from pathlib import Path
 
 from capture import path_of
-from forms import all_cases
-from judge import digest, video_by_the_manual
-from video import is_scalar_video
+from forms import HERE
+from judge import digest
+from suite import all_cases, read_recorded
+
+HEADING = "# Digests of the results of an NVIDIA H200 or H100: see judge.py.\n"
 
 
 def main() -> None:
-    folder = Path(sys.argv[1])
-    print(f"# Digests of the results of an {(folder / 'card').read_text()}: see judge.py.")
-    print("# `manual` marks a form in which the card contradicts the PTX manual: see video.py.")
-    for case in all_cases():
-        result = path_of(folder, case).read_bytes()
-        departs = is_scalar_video(case.name) and result != video_by_the_manual(case)
-        print("manual" if departs else digest(case, result), case.name)
+    folder, recorded, cases = Path(sys.argv[1]), read_recorded(), all_cases()
+    for case in cases:
+        if path_of(folder, case).exists():
+            recorded[case.name] = digest(case, path_of(folder, case).read_bytes())
+    lines = [f"{recorded[case.name]} {case.name}\n" for case in cases if case.name in recorded]
+    (HERE / "recorded.txt").write_text(HEADING + "".join(lines))
 
 
 if __name__ == "__main__":
