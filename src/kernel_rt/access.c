@@ -2,16 +2,19 @@
 
 #include <string.h>
 
+#include "base/os/processor.h"
 #include "base/util.h"
 #include "kernel_rt/atomic.h"
 #include "kernel_rt/fault.h"
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
+enum { HALF_WARP = WARP_SIZE / 2 };
+
 typedef uint64_t Pair __attribute__((vector_size(16)));
 
-static void spell_out(const CubinAccess *access, const uint64_t *starts, uint32_t first_lane,
-                      uint64_t *addresses)
+ALWAYS_INLINE void spell_out(const CubinAccess *access, const uint64_t *starts, uint32_t first_lane,
+                             uint64_t *addresses)
 {
     const uint64_t *wrap_lanes = starts + access->lanes / access->segment;
     unsigned segment_bits = trailing_zeros(access->segment);
@@ -74,14 +77,33 @@ ALWAYS_INLINE void copy(char *memory, char *element, size_t size, bool is_load)
     memcpy(is_load ? element : memory, is_load ? memory : element, size);
 }
 
+/* One element for each lane of half a warp, which is a whole row of most two-dimensional blocks. */
+ALWAYS_INLINE void move_half_warp(const uint64_t *addresses, char *data, size_t size, bool is_load)
+{
+    uint64_t gaps = 0, differences = 0;
+    for (size_t lane = 0; lane < HALF_WARP; lane++) {
+        differences |= addresses[lane] - addresses[0];
+        gaps |= addresses[lane] - addresses[0] - lane * size;
+    }
+    if (!gaps) {
+        copy((char *)addresses[0], data, HALF_WARP * size, is_load);
+    } else if (!differences && is_load) {
+        uint64_t value;
+        memcpy(&value, (char *)addresses[0], size);
+        for (size_t lane = 0; lane < HALF_WARP; lane++)
+            memcpy(data + lane * size, &value, size);
+    } else {
+        for (size_t lane = 0; lane < HALF_WARP; lane++)
+            copy((char *)addresses[lane], data + lane * size, size, is_load);
+    }
+}
+
 ALWAYS_INLINE void move_plain(const CubinAccess *access, uint32_t mask, const uint64_t *addresses,
                               char *data, size_t size, bool is_load)
 {
-    uint64_t gaps = access->element_count - 1U + ~mask;
-    for (size_t lane = 0; lane < WARP_SIZE; lane++)
-        gaps |= addresses[lane] - lane * size - addresses[0];
-    if (!gaps && mask == UINT32_MAX) {
-        copy((char *)addresses[0], data, WARP_SIZE * size, is_load);
+    if (access->element_count == 1 && mask == UINT32_MAX) {
+        move_half_warp(addresses, data, size, is_load);
+        move_half_warp(addresses + HALF_WARP, data + HALF_WARP * size, size, is_load);
         return;
     }
     for (size_t i = 0; i < access->element_count; i++, data += size * access->lanes) {
@@ -105,8 +127,8 @@ ALWAYS_INLINE void move_sized(const CubinAccess *access, uint32_t mask, const ui
     }
 }
 
-static void access_for_warp(CubinContext *context, const CubinAccess *access, uint32_t mask,
-                            char *data)
+ALWAYS_INLINE void access_for_warp(CubinContext *context, const CubinAccess *access, uint32_t mask,
+                                   char *data)
 {
     const uint64_t *addresses = context->access_addresses;
     uint32_t bytes = (uint32_t)access->element_bytes * access->element_count;
@@ -130,8 +152,8 @@ static void access_for_warp(CubinContext *context, const CubinAccess *access, ui
         move_sized(access, mask, addresses, data, false);
 }
 
-void exec_access(CubinContext *context, const CubinAccess *access, const uint32_t *masks,
-                 const uint64_t *starts, void *data)
+static VECTORISED void access_for_group(CubinContext *context, const CubinAccess *access,
+                                        const uint32_t *masks, const uint64_t *starts, void *data)
 {
     uint32_t first_warp = context->warp;
     context->site = access->site;
@@ -147,4 +169,10 @@ void exec_access(CubinContext *context, const CubinAccess *access, const uint32_
         access_for_warp(context, access, mask, (char *)data + (size_t)lane * access->element_bytes);
     }
     context->warp = first_warp;
+}
+
+void exec_access(CubinContext *context, const CubinAccess *access, const uint32_t *masks,
+                 const uint64_t *starts, void *data)
+{
+    access_for_group(context, access, masks, starts, data);
 }
