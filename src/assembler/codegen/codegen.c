@@ -1,5 +1,6 @@
 /* Sets LLVM up for a CPU, has the module built, and runs LLVM over it. */
 #include <llvm-c/Analysis.h>
+#include <llvm-c/Support.h>
 #include <llvm-c/TargetMachine.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <string.h>
@@ -50,6 +51,13 @@ VectOptions codegen_vect_options(const CodegenOptions *options)
         options->explanation};
 }
 
+/* The scheduler compares each access in a block with this many earlier ones. With LLVM's own 1,000,
+ * that is a quarter of the time for a long kernel, and the code is no better. */
+static void bound_scheduler(void)
+{
+    LLVMParseCommandLineOptions(2, (const char *[]){"heddle-as", "-dag-maps-huge-region=96"}, "");
+}
+
 static LLVMTargetMachineRef new_machine(Diag *diag, const CodegenOptions *options)
 {
     const Target *target = &targets[options->cpu];
@@ -64,6 +72,7 @@ static LLVMTargetMachineRef new_machine(Diag *diag, const CodegenOptions *option
         LLVMInitializeX86TargetMC();
         LLVMInitializeX86AsmPrinter();
     }
+    bound_scheduler();
     LLVMTargetRef found = NULL;
     char *message = NULL;
     if (LLVMGetTargetFromTriple(target->triple, &found, &message)) {
