@@ -95,19 +95,27 @@ KERNEL two_phases(const unsigned *in, unsigned *out, int bit)
 
 KERNEL joined(int *out, int count)
 {
-    __shared__ int tile[512];
+    __shared__ int tile[2048];
     int at = threadIdx.x;
-    if (count >= 512) {
-        out[at] = tile[at + 384];
-        __syncwarp();
+    if (count >= 2048) {
+        for (int i = 0; i < 4; i++, __syncwarp())
+            out[at + 384 * i] = tile[at + 384 * i];
     } else {
-        if (at + 384 < count)
-            atomicAdd(out, tile[at + 384]);
-        __syncwarp();
+        for (int i = 0; i < 4; i++, __syncwarp())
+            if (at + 384 * i < count)
+                atomicAdd(out, tile[at + 384 * i]);
     }
-    out[1] = tile[at + 384];
-    __syncthreads();
-    tile[at + 384] = count;
+    for (int i = 0; i < 4; i++)
+        tile[at + 384 * i] += count;
+}
+
+KERNEL packed_sum(half2 *io, int count)
+{
+    half2 sum = io[0];
+#pragma unroll 1
+    for (int i = 1; i < count; i++)
+        sum = __hfma2(sum, sum, io[i]);
+    io[0] = sum;
 }
 
 struct alignas(16) Record {

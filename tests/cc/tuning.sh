@@ -16,11 +16,6 @@ count() {
     body "$1" "$2" | grep -cE -- "$3" || true
 }
 
-# loops FILE FUNCTION: the labels that are jumped back to.
-loops() {
-    body "$1" "$2" | tr -d ':;' | awk '/^\$L/ { seen[$1] } /bra/ && $NF in seen { print $NF }' | sort -u | wc -l
-}
-
 expect_equal "$(count cpu.ptx sparse_row 'add.*f32')" 1
 [ "$(count gpu.ptx sparse_row 'add.*f32')" -ge 4 ] || fail "a GPU's sparse row is not unrolled"
 [ "$(count gpu.ptx two_phases 'shr.u32')" = 80 ] || fail "a GPU keeps each digit across the barrier"
@@ -34,8 +29,9 @@ for ptx in gpu.ptx cpu.ptx; do
     expect_equal "$(count $ptx reference_cast '(ld|st).global')" 2
     expect_equal "$(count $ptx exp_twice 'bra.*;')" "$(($(count $ptx exp_once 'bra.*;') + 1))"
     expect_equal "$(count $ptx depth 'ld.global')" 1
-    expect_equal "$(loops $ptx walk)" 2
-    expect_equal "$(count $ptx joined 'st.shared.*\+1536\]')" 1
+    expect_equal "$(count $ptx walk mov.pred)" 0
+    expect_equal "$(count $ptx joined 'st.shared.*\+[0-9]+\]')" 3
+    expect_equal "$(body $ptx packed_sum | sed -n '/nounroll/,/bra/p' | grep -cE 'fma|mov.b32.*[{]')" 1
     expect_equal "$(count $ptx cleared_array 'st.local.b8')" 0
     [ "$(count $ptx long_copies 'st.global.v[24]')" -ge 4 ] || fail "a long copy is not in vectors"
 done

@@ -8,7 +8,7 @@
 
 #include "base/demangle.h"
 #include "base/file.h"
-#include "compiler/ptxgen/ptxgen.h"
+#include "compiler/ptxgen/device.h"
 #include "ptx/module.h"
 
 /* None of these passes merges two lines, or deletes or moves an access to a named local. */
@@ -19,11 +19,6 @@
 /* Decides llvm.is.constant, as -O3 does. */
 #define SETTLE "function(lower-constant-intrinsics)"
 #define CHECK_PASSES INLINE_FORCED ",cgscc(inline," TIDY "),globaldce," SETTLE
-#define COMBINE "instcombine<no-verify-fixpoint>"
-#define UNROLL(kinds) "loop-unroll<O3;partial;" kinds ";no-peeling;no-upperbound;full-unroll-max=0>"
-#define UNROLL_ANY \
-    "function(" UNROLL("runtime") "," COMBINE ",loop-mssa(licm),instsimplify,simplifycfg)"
-#define UNROLL_COUNTED "function(" UNROLL("no-runtime") "," COMBINE ",simplifycfg)"
 
 static LLVMTargetMachineRef create_machine(const Unit *unit, const DeviceOptions *options,
                                            unsigned ptx_version)
@@ -36,7 +31,7 @@ static LLVMTargetMachineRef create_machine(const Unit *unit, const DeviceOptions
                                    LLVMRelocDefault, LLVMCodeModelDefault);
 }
 
-static bool run_passes(Unit *unit, const DeviceOptions *options, const char *passes)
+bool run_passes(Unit *unit, const DeviceOptions *options, const char *passes)
 {
     LLVMTargetMachineRef machine =
         create_machine(unit, options, ptx_version_needed(unit, options->target));
@@ -140,7 +135,7 @@ static void define_extern_variables(Unit *unit)
     }
 }
 
-static void set_llvm_option(const char *option)
+void set_llvm_option(const char *option)
 {
     LLVMParseCommandLineOptions(2, (const char *[]){"heddle-ir", option}, "");
 }
@@ -153,7 +148,7 @@ static void add_guards(Unit *unit)
     divisions_guard(unit);
 }
 
-static bool remove_guards(Unit *unit, const DeviceOptions *options)
+bool remove_guards(Unit *unit, const DeviceOptions *options)
 {
     /* A debugger's user would rather keep the calls. */
     bool must_inline = coordinates_share_kernel_frames(unit, options->build != BUILD_DEBUG);
@@ -206,45 +201,7 @@ static bool optimise_fully(Unit *unit, const DeviceOptions *options)
                     has_many_forced_inlines(unit) ? INLINE_FORCED ",default<O3>" : "default<O3>"))
         return false;
     phis_dissolve_equivalent(unit);
-    return true;
-}
-
-/* The numbers are in LLVM's units. */
-static const struct {
-    unsigned any_loop, counted_loop; /* the size that an unrolled loop may reach */
-    unsigned trip_count;             /* what working out the number of trips may cost */
-    bool unrolls_ragged_loops, saves_registers;
-} tunings[] = {
-    [DEVICE_GPU] = {300, 300, 8, true, true},
-    [DEVICE_CPU] = {150, 300, 4, false, false},
-};
-
-static bool unroll(Unit *unit, const DeviceOptions *options, unsigned size, const char *passes)
-{
-    set_llvm_option(arena_printf(unit->arena, "-unroll-partial-threshold=%u", size));
-    return run_passes(unit, options, passes);
-}
-
-/* A device hides latency by overlapping a loop's iterations, so loops are unrolled more than LLVM
- * would: up to four times, and again if the count is a constant, as that leaves no remainder. The
- * remainder goes first, as straight code, which NVIDIA's assembler schedules better. */
-static bool tune_optimised(Unit *unit, const DeviceOptions *options, DeviceKind kind)
-{
-    if (tunings[kind].unrolls_ragged_loops)
-        ragged_loops_release(unit);
-    set_llvm_option(
-        arena_printf(unit->arena, "-scev-cheap-expansion-budget=%u", tunings[kind].trip_count));
-    if (!unroll(unit, options, tunings[kind].any_loop, UNROLL_ANY) || !remove_guards(unit, options))
-        return false;
-    if (copies_keep_wide(unit) && !run_passes(unit, options, "always-inline"))
-        return false;
-    choices_merge(unit);
-    if (!unroll(unit, options, tunings[kind].counted_loop, UNROLL_COUNTED))
-        return false;
-    latches_repeat_if_true(unit);
-    objects_name_spaces(unit);
-    if (tunings[kind].saves_registers)
-        remat_across_barriers(unit);
+    pairs_carry_packed(unit);
     return true;
 }
 
@@ -300,17 +257,9 @@ bool device_optimise(Unit *unit, const DeviceOptions *options)
     return true;
 }
 
-bool device_tunes_for_cpu(const Unit *unit, const DeviceOptions *options)
-{
-    /* Making a second PTX of a library of templates would add a fifth to the build. */
-    enum { MOST_INSTRUCTIONS = 20000 };
-    return options->build == BUILD_OPTIMISED &&
-           module_instructions(unit).count <= MOST_INSTRUCTIONS;
-}
-
 bool device_tune(Unit *unit, const DeviceOptions *options, DeviceKind kind)
 {
-    if (options->build == BUILD_OPTIMISED && !tune_optimised(unit, options, kind))
+    if (options->build == BUILD_OPTIMISED && !tuning_apply(unit, options, kind))
         return false;
     divisions_unguard(unit);
     if (!run_passes(unit, options, "function(dce),strip-dead-prototypes"))

@@ -150,6 +150,9 @@ void remat_across_barriers(Unit *unit);
 /* Takes jumps past the clean-up blocks that are empty. Needs variables in memory still. */
 void cleanups_bypass(Unit *unit);
 
+/* Makes one phi of the two that hold the halves of a half2. instcombine must follow. */
+void pairs_carry_packed(Unit *unit);
+
 /* Replaces each phi of two equal computations of an index with one such computation. */
 void phis_dissolve_equivalent(Unit *unit);
 
