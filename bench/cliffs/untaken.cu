@@ -70,6 +70,8 @@ int main() {
     for (int round = 0; round < 15; round++)
         for (auto &c : cases)
             for (int place = 0; place < 2; place++) {
+                k<nothing, false><<<n / 256, 256>>>(a, o, n, 16); // each starts from the same caches
+                cudaDeviceSynchronize();
                 clock_t start = clock();
                 c.kernels[place]<<<n / 256, 256>>>(a, o, n, 16);
                 cudaDeviceSynchronize();

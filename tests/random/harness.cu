@@ -14,6 +14,7 @@ struct Output {
     unsigned char bytes[MAX_THREADS];
     alignas(16) u32 records[MAX_THREADS][8], planes[4][MAX_THREADS];
     alignas(16) u32 shifted[MAX_THREADS + 4], counts[MAX_THREADS], keys[64], locked[32][2];
+    u32 spread[2 * MAX_THREADS];
     alignas(16) float floats[MAX_THREADS];
     alignas(16) double doubles[MAX_THREADS];
 };
@@ -80,6 +81,7 @@ static std::vector<Case> cases;
 #define __shfl_down_sync(...) reference::shuffle(DOWN, __VA_ARGS__)
 #define __shfl_xor_sync(...) reference::shuffle(XOR, __VA_ARGS__)
 #define __threadfence()
+#define __trap abort
 #define __popc __builtin_popcount
 #define __ffs __builtin_ffs
 #define ATOMIC(place, value, result) \

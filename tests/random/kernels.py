@@ -150,6 +150,8 @@ class Generator:
             (self.long_wait, 3, has("waits")),
             (self.critical_section, 2, has("waits")),
             (self.tree_walk, 2, has("waits")),
+            (self.false_alarm, 3, has("waits")),
+            (self.run_access, 3, has("waits")),
             (self.record_read, 3, has("layouts")),
             (self.record_update, 3, has("layouts")),
             (self.sweep, 2, repeats and has("layouts")),
@@ -278,6 +280,18 @@ class Generator:
     def critical_section(self, scope: Scope) -> Statement:
         lock = f"{self.value(scope, self.some_level(scope), 1)} % 32"
         return line(f"add_under_lock(out->locked[{lock}], {self.value(scope, Level.THREAD, 1)});")
+
+    def false_alarm(self, scope: Scope) -> Statement:
+        """No word of the input has this value."""
+        word = f"in[{self.value(scope, self.some_level(scope), 1)} % 999]"
+        return line(f"if ({word} == 0xdeadbeefu) __trap();")
+
+    def run_access(self, scope: Scope) -> Statement:
+        """Runs of neighbouring threads have one offset. Those of the store never decrease."""
+        length, target = self.random.choice([3, 11, 20, 50]), self.variable()
+        read = f"{target} += in[in[in[0] % 2 + tid / {length}] % 999 + tid];"
+        row = f"u32 *row = out->records[gid]; row[2] = {target}; row[3] = v0; row[4] = v1;"
+        return line(f"{{ {read} out->spread[gid / 21 + gid] = {target}; {row} }}")
 
     def tree_walk(self, scope: Scope) -> Statement:
         depth, target = f"{self.value(scope, self.some_level(scope), 1)} % 4", self.variable()

@@ -186,6 +186,7 @@ void emit_access(Emitter *e, const VirInst *inst)
         [VIR_FORM_GATHER] = access_gather,    [VIR_FORM_RECORDS] = access_records,
         [VIR_FORM_BY_LANE] = access_by_lane,  [VIR_FORM_COMBINED] = access_combined,
         [VIR_FORM_PACKED] = access_packed,    [VIR_FORM_LOCKED] = access_locked,
+        [VIR_FORM_VECTOR_RUNS] = access_runs, [VIR_FORM_SCALAR_RUNS] = access_runs,
         [VIR_FORM_ONE_LANE] = access_one_lane};
     Access access;
     translate_operands(e, inst, &access);

@@ -37,6 +37,7 @@ void access_scalars(Emitter *e, Access *access);
 void access_spans(Emitter *e, Access *access);
 void access_records(Emitter *e, Access *access);
 void access_gather(Emitter *e, Access *access);
+void access_runs(Emitter *e, Access *access);
 
 /* These two make plain accesses and simple atomics. */
 void access_by_lane(Emitter *e, Access *access);

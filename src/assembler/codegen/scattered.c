@@ -116,6 +116,87 @@ void access_gather(Emitter *e, Access *access)
     }
 }
 
+/* ---- Two runs in a native vector ---- */
+
+/* The lanes that continue the first lane's run, and the last lane's. */
+typedef struct Runs {
+    Ref lanes[2], starts[2];
+    Ref are_all; /* an I1 */
+} Runs;
+
+/* The indices in 32 bits, if that loses nothing. */
+static Ref narrow_indices(const Emitter *e, const Access *access, Ref indices)
+{
+    const VirInst *index = access->inst->args[0];
+    bool is_extended =
+        (index->op == IR_ZEXT || index->op == IR_SEXT) && index->args[0]->type == IR_I32;
+    return is_extended || access->is_private ? resize(e, indices, 32, false) : indices;
+}
+
+static Runs find_runs(const Emitter *e, const Access *access, Ref wide_indices, uint64_t step)
+{
+    unsigned lanes = e->native_lanes;
+    Ref indices = narrow_indices(e, access, wide_indices);
+    LLVMTypeRef type = LLVMGetElementType(LLVMTypeOf(indices));
+    Ref keys = binary(e, LLVMSub, indices, ramp(type, lanes, 0, step));
+    Runs runs;
+    for (unsigned end = 0; end < 2; end++) {
+        Ref lane = const_i32(e, end ? lanes - 1 : 0);
+        Ref key = LLVMBuildExtractElement(e->builder, keys, lane, "");
+        Ref index = resize(e, LLVMBuildExtractElement(e->builder, indices, lane, ""), 64, false);
+        runs.lanes[end] = compare(e, LLVMIntEQ, keys, splat(e, key, lanes));
+        runs.starts[end] = indexed(e, access, access->base,
+                                   binary_imm(e, LLVMSub, index, end ? step * (lanes - 1) : 0));
+    }
+    /* Indices that are not negative do not wrap, however they were extended. */
+    Ref served = binary(e, LLVMAnd, binary(e, LLVMOr, runs.lanes[0], runs.lanes[1]),
+                        compare(e, LLVMIntSGE, indices, const_like(indices, 0)));
+    served = bits_of(e, served);
+    runs.are_all = compare(e, LLVMIntEQ, served, const_like(served, UINT64_MAX));
+    return runs;
+}
+
+static Ref load_run(const Emitter *e, const Access *access, const Runs *runs, unsigned end)
+{
+    if (access->inst->form == VIR_FORM_VECTOR_RUNS)
+        return load_masked(e, access, runs->starts[end], runs->lanes[end]);
+    return splat(e, move_scalar(e, access, runs->starts[end], NULL), e->native_lanes);
+}
+
+static void move_runs(const Emitter *e, const Access *access, const Runs *runs, Ref *data)
+{
+    if (access->is_load) {
+        Ref first = load_run(e, access, runs, 0);
+        *data = choose(e, runs->lanes[0], first, load_run(e, access, runs, 1));
+        return;
+    }
+    for (unsigned end = 0; end < 2; end++)
+        store_masked(e, access, *data, runs->starts[end], runs->lanes[end]);
+}
+
+void access_runs(Emitter *e, Access *access)
+{
+    Value index = as_vectors(e, &access->address);
+    spread_data(e, access);
+    for (uint32_t native = 0; native < e->native_vectors; native++) {
+        Ref indices = index.parts[native], *data = &access->data[0].parts[native];
+        Ref result = new_cell(e, type_like(indices, element_type(e, access->element)));
+        Runs runs = find_runs(e, access, indices, access->inst->form == VIR_FORM_VECTOR_RUNS);
+        Label few = new_label(e, "runs"), many = new_label(e, "apart"), end = new_label(e, "end");
+        LLVMBuildCondBr(e->builder, runs.are_all, few, many);
+        place_label(e, few);
+        move_runs(e, access, &runs, data);
+        write_cell(e, result, *data);
+        jump_to(e, end);
+        place_label(e, many);
+        move_element(e, access, indexed(e, access, access->base, indices),
+                     access->mask.parts[native], data);
+        write_cell(e, result, *data);
+        end_if(e, end);
+        *data = read_cell(e, result);
+    }
+}
+
 /* ---- Lane by lane ---- */
 
 void access_for_lane(const Emitter *e, const Access *access, Ref pointer, Ref *elements)
@@ -130,21 +211,14 @@ void access_for_lane(const Emitter *e, const Access *access, Ref pointer, Ref *e
     }
 }
 
-void access_by_lane(Emitter *e, Access *access)
+/* Writes what lanes read to `results`, if those have memory. */
+static void serve_lanes(const Emitter *e, const Access *access, const Value *index,
+                        const Column *results)
 {
-    Value index = as_vectors(e, &access->address);
-    if (access->is_private)
-        index = resized(e, &index, IR_I32);
-    bool gives =
-        access->is_load || (access->inst->op == IR_ATOMIC && !(access->inst->flags & VIR_UNUSED));
-    Column indices = column_of(e, &index), given[IR_MAX_ELEMENTS] = {0},
-           results[IR_MAX_ELEMENTS] = {0};
+    Column indices = column_of(e, index), given[IR_MAX_ELEMENTS] = {0};
     uint32_t operands = access->inst->arg_count - 1;
     for (uint32_t i = 0; i < operands; i++)
         given[i] = column_of(e, &access->data[i]);
-    for (uint32_t i = 0; gives && i < access->count; i++)
-        results[i] = new_column(e, access->element);
-
     uint32_t step = mask_is_full(e, &access->mask) ? LANES_IN_A_STEP : 1;
     LaneLoop loop = begin_lanes(e, &access->mask, step);
     for (uint32_t place = 0; place < step; place++) {
@@ -154,10 +228,62 @@ void access_by_lane(Emitter *e, Access *access)
         for (uint32_t i = 0; i < operands; i++)
             elements[i] = read_column(e, &given[i], lane);
         access_for_lane(e, access, pointer, elements);
-        for (uint32_t i = 0; gives && i < access->count; i++)
+        for (uint32_t i = 0; results->memory && i < access->count; i++)
             write_column(e, &results[i], lane, elements[i]);
     }
     end_lanes(e, &loop);
+}
+
+/* Idle lanes add zero to the first active lane's word. */
+static void add_in_every_lane(const Emitter *e, const Access *access, const Value *index,
+                              const Column *results)
+{
+    Access whole = *access;
+    Value safe = *index, everyone = uniform_value(e, IR_I1, LLVMConstAllOnes(e->i1));
+    Ref first = splat(e, lane_value(e, index, end_lane(e, &access->mask, false)), e->native_lanes);
+    whole.mask = as_vectors(e, &everyone);
+    whole.data[0] = as_vectors(e, &access->data[0]);
+    for (uint32_t i = 0; i < e->native_vectors; i++) {
+        Ref is_active = access->mask.parts[i], term = whole.data[0].parts[i];
+        safe.parts[i] = choose(e, is_active, safe.parts[i], first);
+        whole.data[0].parts[i] = choose(e, is_active, term, const_like(term, 0));
+    }
+    serve_lanes(e, &whole, &safe, results);
+}
+
+/* The end of a loop over some lanes is hard to predict, which costs more than a few idle lanes. */
+static void add_by_density(const Emitter *e, const Access *access, const Value *index,
+                           const Column *results)
+{
+    Ref bits = mask_bits(e, &access->mask), count = simple_intrinsic(e, "llvm.ctpop", &bits, 1);
+    Label dense = new_label(e, "dense"), sparse = new_label(e, "sparse"), end = new_label(e, "end");
+    LLVMBuildCondBr(e->builder,
+                    compare(e, LLVMIntUGT, count, const_like(count, e->geometry->lanes * 5 / 8)),
+                    dense, sparse);
+    place_label(e, dense);
+    add_in_every_lane(e, access, index, results);
+    jump_to(e, end);
+    place_label(e, sparse);
+    serve_lanes(e, access, index, results);
+    end_if(e, end);
+}
+
+void access_by_lane(Emitter *e, Access *access)
+{
+    const VirInst *inst = access->inst;
+    Value index = as_vectors(e, &access->address);
+    if (access->is_private)
+        index = resized(e, &index, IR_I32);
+    bool gives = access->is_load || (inst->op == IR_ATOMIC && !(inst->flags & VIR_UNUSED));
+    Column results[IR_MAX_ELEMENTS] = {0};
+    for (uint32_t i = 0; gives && i < access->count; i++)
+        results[i] = new_column(e, access->element);
+    bool adds_in_own_memory =
+        inst->op == IR_ATOMIC && inst->access.atomic == IR_ATOMIC_ADD && access->is_private;
+    if (adds_in_own_memory && !value_is_constant(e, &access->mask))
+        add_by_density(e, access, &index, results);
+    else
+        serve_lanes(e, access, &index, results);
     for (uint32_t i = 0; gives && i < access->count; i++)
         access->data[i] = whole_column(e, &results[i]);
 }

@@ -55,6 +55,9 @@ static const Step pipeline[] = {
     {PASS_FOLD_BY_SHAPE,       IF_SPECIALISED},
     {PASS_SIMPLIFY,            IF_CHANGED},
     {PASS_NORMALISE_CFG,       IF_CHANGED},
+    {PASS_REJOIN_FAULTS,       IF_SPECIALISED},
+    {PASS_SIMPLIFY,            IF_CHANGED},
+    {PASS_NORMALISE_CFG,       IF_CHANGED},
     {PASS_REWRITE_INDUCTIONS,  IF_SPECIALISED},
     {PASS_SIMPLIFY,            IF_CHANGED},
     {PASS_NORMALISE_CFG,       IF_CHANGED},
@@ -72,6 +75,7 @@ static const Step pipeline[] = {
     {PASS_DIVERGE_ROW_WRITERS, IF_LOCKSTEP},
     {PASS_TILE_SUMS,           IF_SPECIALISED},
     {PASS_CUT_REGIONS,         ALWAYS},
+    {PASS_NARROW_SPILLS,       IF_LOCKSTEP},
     {PASS_SERIALISE_LOOPS,     IF_BLOCK_KNOWN},
 
     /* The program of a group: its control flow. */
@@ -96,6 +100,7 @@ static const Step pipeline[] = {
     {PASS_GUARD_VECTORS,       ALWAYS},
     {PASS_STREAM_STORES,       ALWAYS},
     {PASS_INDEX_GATHERS,       ALWAYS},
+    {PASS_FIND_RUNS,           ALWAYS},
 
     /* Its values. */
     {PASS_TABULATE,            ALWAYS},

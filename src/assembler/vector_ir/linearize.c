@@ -7,6 +7,7 @@
 #include "assembler/ir/cfg.h"
 #include "assembler/opt/traits.h"
 #include "assembler/vector_ir/lowering.h"
+#include "assembler/vectorize/rare.h"
 
 #define ELSEWHERE UINT32_MAX
 
@@ -72,13 +73,13 @@ static uint32_t wait_site(const IrBlock *head)
     return head->wait > CUBIN_WAIT_POLL ? head->preds.items[0]->last->prev->site : head->last->site;
 }
 
-static void declare_block(const Lowering *l, const IrBlock *block)
+static void declare_block(const Lowering *l, const IrBlock *block, const IrBlock *rare_side)
 {
     const char *name = block->name ? block->name : arena_printf(l->kernel->arena, "b%u", block->id);
     VirBlock *declared = vir_new_block(l->kernel, kind_of(l->plan, block), name);
     declared->is_entry = block->id == 0;
     declared->is_side = is_side(block);
-    declared->is_rare = vect_leaves_lockstep(block);
+    declared->is_rare = block == rare_side;
     declared->may_run_empty = declared->is_side && may_run_empty(l->plan, block);
     declared->offset = l->plan->pending_masks[block->id];
     if (declared->kind == VIR_REGION_INDEPENDENT) {
@@ -361,8 +362,9 @@ bool vir_linearize(VectKernel *plan)
                   .recomputed = ARENA_ARRAY(&scratch, Recomputed, fn->inst_count),
                   .slots = ARENA_ARRAY(&scratch, VirSlot *, plan->slot_count),
                   .furthest = find_furthest_edges(&scratch, fn)};
+    const IrBlock **rare_sides = vect_find_rare_blocks(plan);
     IR_FOR_EACH_BLOCK (block, fn)
-        declare_block(&l, block);
+        declare_block(&l, block, rare_sides[block->id]);
     lower_regions(&l, &l.kernel->body, ELSEWHERE);
     arena_free(&scratch);
     plan->vir = l.kernel;

@@ -84,6 +84,8 @@ enum { VIR_ANY_ARGS = -1 };
     X(STRIDED,  "strided")  /* they are a small step apart: whole vectors are moved, and shuffled */ \
     X(GATHER,   "gather")   /* or scatter: the CPU's instruction, for each element */ \
     X(RECORDS,  "records")  /* a plain move for each lane, of all its elements, in straight code */ \
+    X(VECTOR_RUNS, "vector.runs") /* two vector moves if a native vector has two runs of neighbours; or a gather */ \
+    X(SCALAR_RUNS, "scalar.runs") /* two scalar loads if it has two addresses; or a gather */ \
     X(BY_LANE,  "by.lane")  /* a loop over the mask's lanes */ \
     X(COMBINED, "combined") /* an atomic: successive lanes with one address share a locked instruction */ \
     X(PACKED,   "packed")   /* an atomic: so do lanes with neighbouring addresses */ \

@@ -183,6 +183,8 @@ static bool form_suits_address(const Verifier *v, const VirInst *access, unsigne
     Shape shape = access->args[0]->shape;
     int64_t bytes = ir_access_bytes(access->access);
     bool is_atomic = access->op == IR_ATOMIC, is_simple = vect_is_simple_atomic(access->access);
+    bool is_whole =
+        access->form != VIR_FORM_ONE_LANE && vir_is_full(access->mask) && access->access.count == 1;
     switch (access->form) {
     case VIR_FORM_CALL: return true;
     case VIR_FORM_SCALAR:
@@ -195,6 +197,9 @@ static bool form_suits_address(const Verifier *v, const VirInst *access, unsigne
     case VIR_FORM_GATHER: return !is_atomic;
     case VIR_FORM_RECORDS:
         return access->op == IR_LOAD || (!is_atomic && vir_is_full(access->mask));
+    case VIR_FORM_VECTOR_RUNS:
+        return !is_atomic && is_whole && access->base && 1 << access->shift == bytes;
+    case VIR_FORM_SCALAR_RUNS: return access->op == IR_LOAD && is_whole;
     case VIR_FORM_BY_LANE: return !is_atomic || is_simple;
     case VIR_FORM_COMBINED: return is_atomic && is_simple;
     case VIR_FORM_PACKED: return is_atomic && is_simple && vir_can_pack(v->kernel, access, shape);

@@ -273,7 +273,8 @@ static inline Shape vir_address_shape(const VirInst *access)
 /* Whether the form computes an address for each lane. */
 static inline bool vir_is_irregular(VirForm form)
 {
-    return form == VIR_FORM_GATHER || form == VIR_FORM_RECORDS || form == VIR_FORM_BY_LANE;
+    return form == VIR_FORM_GATHER || form == VIR_FORM_RECORDS || form == VIR_FORM_BY_LANE ||
+           form == VIR_FORM_VECTOR_RUNS || form == VIR_FORM_SCALAR_RUNS;
 }
 
 /* Whether the packed form can serve an atomic whose address has this shape. */

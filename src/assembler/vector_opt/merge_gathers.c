@@ -97,11 +97,61 @@ static bool merge(VirKernel *kernel, VirInst *load)
     return true;
 }
 
+/* ---- Scatters ---- */
+
+static bool is_single_scatter(const VirInst *inst)
+{
+    return inst->op == IR_STORE && inst->form == VIR_FORM_RECORDS && inst->access.count == 1 &&
+           !inst->base && !(inst->flags & VIR_RARE) && !vir_is_ordered(inst);
+}
+
+/* The next access, if it stores the element after this one's; or NULL. */
+static VirInst *following_store(const VirInst *store)
+{
+    VirInst *other = store->next;
+    while (other &&
+           (vir_is_pure(other) || other->op == VIR_GET || other->op == VIR_CHECK_ALIGNMENT))
+        other = other->next;
+    bool follows = other && is_single_scatter(other) &&
+                   is_same_address(other->args[0], store->args[0]) &&
+                   other->imm == store->imm + ir_access_bytes(store->access) &&
+                   memcmp(&other->access, &store->access, sizeof store->access) == 0;
+    return follows ? other : NULL;
+}
+
+/* The last of the stores comes to make them all. */
+static bool merge_scatters(VirKernel *kernel, VirInst *store)
+{
+    VirInst *row[MOST_NEIGHBOURS] = {store};
+    uint32_t count = 1;
+    while (count < MOST_NEIGHBOURS && (row[count] = following_store(row[count - 1])))
+        count++;
+    if (count == 1)
+        return false;
+    count -= count == 3;
+    VirInst *last = row[count - 1], **args = ARENA_ARRAY(kernel->arena, VirInst *, 1 + count);
+    args[0] = last->args[0];
+    for (uint32_t i = 0; i < count; i++) {
+        args[1 + i] = row[i]->args[1];
+        if (row[i] != last)
+            vir_remove(row[i]);
+    }
+    last->args = args;
+    last->arg_count = 1 + count;
+    last->access.count = (uint8_t)count;
+    last->imm = store->imm;
+    return true;
+}
+
 bool vopt_merge_gathers(VirKernel *kernel)
 {
     bool changed = false;
     VIR_FOR_EACH (inst, &kernel->body)
         if (is_single_gather(inst))
             changed |= merge(kernel, inst);
+    VirInsts stores = vir_find_all(kernel, is_single_scatter);
+    VEC_FOR_EACH (store, &stores)
+        if ((*store)->body && is_single_scatter(*store))
+            changed |= merge_scatters(kernel, *store);
     return changed;
 }

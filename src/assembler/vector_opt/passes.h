@@ -87,5 +87,9 @@ bool vopt_sink_reads(VirKernel *kernel);
  *             addresses, so no pass that moves reads of slots may follow. */
 bool vopt_inline_tiles(VirKernel *kernel);
 
+/* Where an index is some offset plus the thread's number, tries vector moves before a gather or a
+ * scatter. If the offset is gathered, tries scalar loads for it. */
+bool vopt_find_runs(VirKernel *kernel);
+
 /* Drops what has no effect and no use. */
 bool vopt_remove_dead_code(VirKernel *kernel);

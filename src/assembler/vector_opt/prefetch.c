@@ -4,14 +4,26 @@
  * Compiler Algorithm for Prefetching". */
 #include "assembler/vector_opt/passes.h"
 
-enum { THREADS_AHEAD = 1024, FURTHEST_BYTES = 32 << 10 };
+enum { THREADS_AHEAD = 1024, FURTHEST_BYTES = 32 << 10, LARGEST_TILE_BYTES = 96 << 10 };
+
+/* Workers take the blocks of a kernel that polls in turn, so no stream leads from one to the next.
+ */
+static VirInst *distance_to_next_turn(const VirBuilder *b, VirInst *step)
+{
+    VirInst *none = vir_const(b->kernel, IR_I64, 0);
+    if (!b->kernel->plan->polls)
+        return none;
+    VirInst *workers = vir_resize(b, vir_special(b, IR_SM_COUNT), IR_I64, false);
+    return vir_select(b, vir_binary_imm(b, IR_ULE, step, LARGEST_TILE_BYTES),
+                      vir_binary(b, IR_MUL, step, workers), none);
+}
 
 static VirInst *distance_to_later_block(const VirBuilder *b, VirInst *step)
 {
     uint64_t blocks = div_round_up(THREADS_AHEAD, b->kernel->geometry->threads);
     VirInst *distance = vir_binary_imm(b, IR_MUL, step, blocks);
-    return vir_select(b, vir_binary_imm(b, IR_ULE, distance, FURTHEST_BYTES), distance,
-                      vir_const(b->kernel, IR_I64, 0));
+    VirInst *otherwise = distance_to_next_turn(b, step);
+    return vir_select(b, vir_binary_imm(b, IR_ULE, distance, FURTHEST_BYTES), distance, otherwise);
 }
 
 /* NULL if no memory is worth asking for. */

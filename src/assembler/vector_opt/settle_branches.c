@@ -64,6 +64,25 @@ static bool settle(VirKernel *kernel, VirInst *fork)
     return true;
 }
 
+/* One test of the whole mask spares the usual path the masks of both sides. */
+static bool settle_by_rarity(VirKernel *kernel, VirInst *fork)
+{
+    bool is_rare[2];
+    for (unsigned side = 0; side < 2; side++)
+        is_rare[side] = fork->blocks[side] && fork->blocks[side]->is_rare;
+    if (is_rare[0] == is_rare[1] || vir_is_constant(fork->args[0]))
+        return false;
+    VirBuilder b = vir_before(kernel, fork);
+    VirInst *rare_lanes = vir_side(&b, fork->mask, fork->args[0], is_rare[1]);
+    b = jump_if(&b, vir_not(&b, vir_any(&b, rare_lanes)), fork, is_rare[0]);
+    b.body->owner->flags |= VIR_RARE;
+    VirInst *condition = vir_rematerialise(&b, fork->args[0]);
+    for (unsigned side = 0; side < 2; side++)
+        copy_side(&b, fork, side, condition);
+    vir_remove(fork);
+    return true;
+}
+
 bool vopt_settle_branches(VirKernel *kernel)
 {
     if (!vect_is_specialised(kernel->plan))
@@ -71,7 +90,7 @@ bool vopt_settle_branches(VirKernel *kernel)
     VirInsts forks = vir_find_all(kernel, is_fork);
     bool changed = false;
     VEC_FOR_EACH (fork, &forks)
-        if (is_worth_judging(kernel, *fork))
-            changed |= settle(kernel, *fork);
+        changed |= (is_worth_judging(kernel, *fork) && settle(kernel, *fork)) ||
+                   settle_by_rarity(kernel, *fork);
     return changed;
 }

@@ -13,6 +13,29 @@ static bool has_vector_access(const VirKernel *kernel, const VirBody *body)
     return false;
 }
 
+static bool is_rare_entry(const VirInst *inst)
+{
+    return inst->op == VIR_ENTER && inst->blocks[0]->is_rare;
+}
+
+static bool has_rare_entry(const VirBody *body)
+{
+    VIR_FOR_EACH (inst, body)
+        if (is_rare_entry(inst))
+            return true;
+    return false;
+}
+
+/* Around rare code, the masks themselves are most of what the usual path would compute. */
+static bool gains_from_full_mask(const VirKernel *kernel, const VirInst *inst)
+{
+    const VirInst *earlier = inst->prev;
+    while (earlier && (earlier->op == VIR_CLEAR || earlier->op == VIR_FORGET))
+        earlier = earlier->prev;
+    return has_vector_access(kernel, &inst->bodies[0]) || has_rare_entry(&inst->bodies[0]) ||
+           (earlier && is_rare_entry(earlier));
+}
+
 static bool uses_own_mask(VirInst *inst)
 {
     VIR_FOR_EACH (inner, &inst->bodies[0])
@@ -37,8 +60,7 @@ static bool may_have_full_version(const VirInst *inst)
 static bool add_full_version(VirKernel *kernel, VirInst *inst)
 {
     uint32_t cost = vir_size(&inst->bodies[0], kernel->copy_budget);
-    if (cost > kernel->copy_budget || !has_vector_access(kernel, &inst->bodies[0]) ||
-        !uses_own_mask(inst))
+    if (cost > kernel->copy_budget || !gains_from_full_mask(kernel, inst) || !uses_own_mask(inst))
         return false;
     kernel->copy_budget -= cost;
     VirCopier copier = vir_begin_copy(kernel);
@@ -52,6 +74,8 @@ static bool version_within(VirKernel *kernel, const VirBody *body)
 {
     bool changed = false;
     for (VirInst *inst = body->first; inst; inst = inst->next) {
+        if (is_rare_entry(inst))
+            continue;
         if (may_have_full_version(inst))
             changed |= add_full_version(kernel, inst);
         /* The version with masks is the rare one, so it gets no copies of its own. */

@@ -262,16 +262,43 @@ static const IrInst *find_base(const VectKernel *kernel, const IrInst *inst)
     return NULL;
 }
 
+static void describe_block_index(const VectKernel *kernel, Axis axis, Affine *affine)
+{
+    affine->axes = (uint8_t)(1 << axis);
+    affine->steps[axis] = constant_step(kernel, 1);
+}
+
+static bool is_at_fixed_shared_place(const IrInst *inst, IrOp op)
+{
+    return inst->op == op && inst->access.space == IR_SPACE_SHARED && inst->access.count == 1 &&
+           inst->args[0]->op == IR_CONST;
+}
+
+/* Blocks that wait for earlier ones often number themselves as they start: one thread draws a
+ * ticket from a counter, and shows it to the others. It then stands in for blockIdx.x. */
+static void find_tickets(const VectKernel *kernel)
+{
+    const IrInst *shown = NULL;
+    IR_FOR_EACH_BLOCK (block, kernel->fn) {
+        IR_FOR_EACH_INST (inst, block) {
+            const IrInst *drawn = is_at_fixed_shared_place(inst, IR_STORE) ? inst->args[1] : NULL;
+            if (drawn && drawn->op == IR_ATOMIC && drawn->access.atomic == IR_ATOMIC_ADD &&
+                ir_is_const(drawn->args[1], 1))
+                shown = inst;
+            if (shown && is_at_fixed_shared_place(inst, IR_LOAD) &&
+                inst->args[0]->imm + inst->imm == shown->args[0]->imm + shown->imm)
+                describe_block_index(kernel, AXIS_BLOCK_X, &kernel->addresses[inst->id]);
+        }
+    }
+}
+
 static void describe_special(const VectKernel *kernel, IrSpecial which, Affine *affine)
 {
     affine->has_grid_size = which == IR_NCTAID_X;
     if (which == IR_THREAD)
         affine->axes = 1 << AXIS_THREAD;
-    if (which >= IR_CTAID_X && which <= IR_CTAID_Z) {
-        Axis axis = (Axis)(AXIS_BLOCK_X + (which - IR_CTAID_X));
-        affine->axes = (uint8_t)(1 << axis);
-        affine->steps[axis] = constant_step(kernel, 1);
-    }
+    if (which >= IR_CTAID_X && which <= IR_CTAID_Z)
+        describe_block_index(kernel, (Axis)(AXIS_BLOCK_X + (which - IR_CTAID_X)), affine);
 }
 
 /* Finds what the value depends on. */
@@ -318,6 +345,8 @@ static void measure(const VectKernel *kernel, const IrInst *inst)
 void vect_find_addresses(VectKernel *kernel)
 {
     kernel->addresses = ARENA_ARRAY(kernel->arena, Affine, kernel->fn->inst_count);
+    if (kernel->polls)
+        find_tickets(kernel);
     IR_FOR_EACH_BLOCK (block, kernel->fn)
         IR_FOR_EACH_INST (inst, block)
             trace(kernel, inst);

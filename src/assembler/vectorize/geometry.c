@@ -2,6 +2,7 @@
 #include "assembler/ir/cfg.h"
 #include "assembler/vectorize/addresses.h"
 #include "assembler/vectorize/progress.h"
+#include "assembler/vectorize/rare.h"
 #include "assembler/vectorize/steps.h"
 
 enum {
@@ -11,6 +12,7 @@ enum {
     ACCESS_INSTRUCTIONS = 6,        /* what its tests and its fallback add */
     SERVICE_INSTRUCTIONS = 30,      /* to pass its operands and results */
     MOST_LANE_INSTRUCTIONS = 60000, /* instructions times lanes: bounds the assembler's time */
+    RARE_DISCOUNT = 4,              /* rare code gets no versions, and much of it is scalar */
     COARSENING_FOR_ROWS = 1024,     /* blocks side by side, so that their rows make long streams */
     COARSENING_FOR_UNEVEN_ROWS =
         32,                  /* where blocks differ in cost, more would leave workers idle */
@@ -63,7 +65,7 @@ static uint32_t messages_of(const IrInst *inst)
 }
 
 typedef struct Survey {
-    uint32_t instructions, irregular_accesses, messages;
+    uint32_t instructions, rare_instructions, irregular_accesses, messages;
     bool needs_warps, has_divergent_loop, walks_columns;
     bool has_barrier, runs_alone; /* it uses something that a context has only one of */
 } Survey;
@@ -87,19 +89,21 @@ static bool heads_divergent_loop(const VectKernel *kernel, const IrBlock *block)
 static Survey survey(const VectKernel *kernel)
 {
     Survey found = {.runs_alone = kernel->local_bytes || kernel->polls};
+    const IrBlock **rare_sides = vect_find_rare_blocks(kernel);
     IR_FOR_EACH_BLOCK (block, kernel->fn) {
-        found.has_divergent_loop |= heads_divergent_loop(kernel, block);
+        const IrBlock *rare_side = rare_sides[block->id];
+        /* What data makes threads print has no order that a program could count on. */
+        bool prints_in_order = !rare_side || vect_is_chosen_by_index(kernel, rare_side);
+        found.has_divergent_loop |= !rare_side && heads_divergent_loop(kernel, block);
         IR_FOR_EACH_INST (inst, block) {
-            if (vect_leaves_lockstep(block))
-                break;
-            found.instructions += inst->arg_count != 0;
-            found.instructions += inst->op == IR_SERVICE ? SERVICE_INSTRUCTIONS : 0;
+            *(rare_side ? &found.rare_instructions : &found.instructions) +=
+                (inst->arg_count != 0) + (inst->op == IR_SERVICE ? SERVICE_INSTRUCTIONS : 0);
             found.needs_warps |= needs_one_warp(inst);
-            found.messages += messages_of(inst);
+            found.messages += prints_in_order ? messages_of(inst) : 0;
             found.has_barrier |= inst->op == IR_BARRIER;
             found.runs_alone |= inst->op == IR_SERVICE ||
                                 (ir_is_access(inst) && inst->access.space == IR_SPACE_VOTES);
-            if (!ir_is_access(inst))
+            if (!ir_is_access(inst) || rare_side)
                 continue;
             found.instructions += ir_is_pure(inst) ? 0 : ACCESS_INSTRUCTIONS;
             found.irregular_accesses +=
@@ -117,8 +121,9 @@ static uint32_t vector_pressure(const VectKernel *kernel)
     const IrFunc *fn = kernel->fn;
     bool *alive = ARENA_ARRAY(kernel->arena, bool, fn->inst_count);
     uint32_t deepest = 0, pressure = 0, most = 1;
+    const IrBlock **rare_sides = vect_find_rare_blocks(kernel);
     VEC_FOR_EACH (loop, &fn->loops)
-        deepest = max_u32(deepest, (*loop)->depth);
+        deepest = max_u32(deepest, rare_sides[(*loop)->header->id] ? 0 : (*loop)->depth);
     for (uint32_t id = fn->blocks.count; id-- > 0;) {
         const IrBlock *block = fn->blocks.items[id];
         for (const IrInst *inst = block->last; inst; inst = inst->prev) {
@@ -132,7 +137,7 @@ static uint32_t vector_pressure(const VectKernel *kernel)
                     pressure += ir_type_bits(arg->type) / 32;
                 }
             }
-            if ((block->loop ? block->loop->depth : 0) == deepest)
+            if (!rare_sides[id] && (block->loop ? block->loop->depth : 0) == deepest)
                 most = max_u32(most, pressure);
         }
     }
@@ -150,7 +155,8 @@ static uint32_t widest_worthwhile(const VectKernel *kernel, const Survey *found)
 {
     const VectOptions *options = &kernel->options;
     uint32_t lanes = options->vector_lanes * options->vector_registers / vector_pressure(kernel);
-    lanes = min_u32(lanes, MOST_LANE_INSTRUCTIONS / max_u32(found->instructions, 1));
+    uint32_t instructions = found->instructions + found->rare_instructions / RARE_DISCOUNT;
+    lanes = min_u32(lanes, MOST_LANE_INSTRUCTIONS / max_u32(instructions, 1));
     lanes = min_u32(lanes, options->vector_lanes * (MOST_VECTORS >> found->has_divergent_loop));
     if (gains_from_long_rows(kernel, found) && !kernel->fn->loops.count)
         lanes = min_u32(lanes, MOST_STREAMING_ROWS * options->block.x);

@@ -52,6 +52,11 @@ bool vect_pair_products(VectKernel *kernel);
  * Guarantees: only `has_no_rival` changes, in the checker's hooks for those accesses. */
 bool vect_prove_race_free(VectKernel *kernel);
 
+/* Lets a branch to a fault seem to come back, where that keeps the other threads together.
+ * Needs:      shapes.
+ * Guarantees: the same faults are raised. */
+bool vect_rejoin_faults(VectKernel *kernel);
+
 /* Finds the loops that may be waiting for another thread.
  * Needs:      a normal CFG.
  * Guarantees: each such loop gives way to other threads on its back edge, and `polls` is set. A
@@ -97,6 +102,10 @@ bool vect_tile_sums(VectKernel *kernel);
  * Needs:      a normal CFG.
  * Guarantees: STAGE_REGIONS; `regions` lists them. */
 bool vect_cut_regions(VectKernel *kernel);
+
+/* Widens an index again in each region that uses it, so that the frame holds the narrow one.
+ * Guarantees: every thread computes the same values; the CFG is unchanged. */
+bool vect_narrow_spills(VectKernel *kernel);
 
 /* Marks the divergent loops that are quicker as scalar code, for one lane after another.
  * Needs:      specialised code.

@@ -17,6 +17,12 @@ SwapLoop vect_classify_swap_loop(const VectKernel *kernel, const IrLoop *loop);
 /* Whether a loop on this instruction could see what another thread does. */
 bool vect_may_observe(const IrInst *inst);
 
+/* Whether it saves or restores a value around a recursive call. */
+static inline bool vect_uses_stack(const IrInst *inst)
+{
+    return ir_is_access(inst) && inst->access.space == IR_SPACE_LOCAL && inst->access.is_hidden;
+}
+
 /* Gives a loop a counter. Returns how many trips it has made when it comes to the cursor, which
  * must be in or dominate its latch. Predecessors must be in the order of a normal CFG. */
 IrInst *vect_count_trips(IrBuilder *b, IrBlock *header);

@@ -3,6 +3,7 @@
 
 #include "assembler/ir/cfg.h"
 #include "assembler/vectorize/addresses.h"
+#include "assembler/vectorize/progress.h"
 #include "assembler/vectorize/steps.h"
 
 /* In tenths of a cycle for each lane. Diverged vectors are taken to be half full. */
@@ -92,8 +93,7 @@ static bool is_quicker_as_scalars(const VectKernel *kernel, const IrLoop *loop)
                 continue;
             scalar += weight * lanes * (ir_is_access(inst) ? SCALAR_ACCESS : SCALAR_OPERATION);
             vector += weight * WHOLE_VECTOR * (inst->type == IR_I64 ? 2 : 1);
-            bool uses_stack = ir_is_access(inst) && inst->access.space == IR_SPACE_LOCAL &&
-                              inst->access.is_hidden;
+            bool uses_stack = vect_uses_stack(inst);
             recurs |= uses_stack;
             if (inst->op == IR_LOAD && !uses_stack &&
                 address_is_chased_in(kernel, inst->args[0], block->loop))

@@ -250,6 +250,34 @@ static unsigned wait_kind(const IrInst *inst)
                                                     : 0;
 }
 
+/* Whether all the lanes that run `from` together go on to `to` together. */
+static bool stay_together(const IrFunc *fn, const IrBlock *from, const IrBlock *to)
+{
+    for (uint32_t id = from->id; id < to->id; id++) {
+        const IrBlock *block = fn->blocks.items[id];
+        for (uint32_t i = 0; i < block->succ_count; i++)
+            if (block->succs[i]->id > to->id || block->succs[i]->id <= from->id)
+                return false;
+    }
+    return from->loop == to->loop;
+}
+
+/* Whether a mask has only lanes that lockstep brings to the block, as __activemask() has. */
+static bool names_present_lanes(const IrFunc *fn, const IrInst *mask, const IrBlock *at)
+{
+    if (mask->op == IR_BALLOT || mask->op == IR_MATCH)
+        return names_present_lanes(fn, mask->args[1], at);
+    return mask->op == IR_ACTIVE && stay_together(fn, mask->block, at);
+}
+
+/* The kind of wait that the instruction is, unless it has nobody to wait for. */
+static unsigned open_wait_kind(const IrFunc *fn, const IrInst *inst)
+{
+    bool is_met = wait_kind(inst) == WAITS_FOR_WARP &&
+                  names_present_lanes(fn, inst->args[inst->arg_count - 1], inst->block);
+    return is_met ? 0 : wait_kind(inst);
+}
+
 /* A correct program has no lanes at a barrier while others of their warp wait for them. */
 static void find_waits_ahead(const IrFunc *fn, Waits *waits)
 {
@@ -261,8 +289,9 @@ static void find_waits_ahead(const IrFunc *fn, Waits *waits)
             for (uint32_t i = 0; i < block->succ_count; i++)
                 ahead |= waits->ahead[block->succs[i]->id];
             for (const IrInst *inst = block->last; inst; inst = inst->prev) {
-                ahead = inst->op == IR_BARRIER ? WAITS_FOR_BLOCK : ahead | wait_kind(inst);
-                waits->within[id] |= (uint8_t)wait_kind(inst);
+                unsigned kind = open_wait_kind(fn, inst);
+                ahead = inst->op == IR_BARRIER ? WAITS_FOR_BLOCK : ahead | kind;
+                waits->within[id] |= (uint8_t)kind;
             }
             changed |= ahead != waits->ahead[id];
             waits->ahead[id] = (uint8_t)ahead;
