@@ -50,23 +50,21 @@ def _environment_of_exec() -> dict[bytes, bytes]:
     return dict(entry.split(b"=", 1) for entry in listing.split(b"\0") if b"=" in entry)
 
 
-def _refuse_if_nvidia_is_loaded(name: str) -> None:
-    try:
-        library = ctypes.CDLL(name, mode=os.RTLD_NOLOAD)
-    except OSError:
-        return
-    if not hasattr(library, "heddle_stand_in"):
-        raise RuntimeError(
-            f"heddle: NVIDIA's {name} is loaded already; call heddle.activate() before you import "
-            "a CUDA package, or start Python with 'heddle exec python'"
-        )
+def _refuse_if_nvidia_is_loaded(names: list[str]) -> None:
+    mappings = Path("/proc/self/maps").read_bytes().splitlines()
+    for file in {Path(os.fsdecode(line.split(maxsplit=5)[-1])) for line in mappings}:
+        for name in names:
+            if file.name.startswith(name.rsplit(".", 1)[0]) and file.parent.name != "stand-ins":
+                raise RuntimeError(
+                    f"heddle: NVIDIA's {name} is loaded already; call heddle.activate() before "
+                    "you import a CUDA package, or start Python with 'heddle exec python'"
+                )
 
 
 def _load_stand_ins(folder: Path) -> None:
     """Once a library is loaded, every request for its name gets it, whatever else is installed."""
     names = sorted(path.name for path in folder.glob("lib*.so.*"))
-    for name in names:
-        _refuse_if_nvidia_is_loaded(name)
+    _refuse_if_nvidia_is_loaded(names)
     # Ours would bring in the system's C++ library, which may be too old for conda's packages.
     ctypes.CDLL("libstdc++.so.6")
     for name in names:

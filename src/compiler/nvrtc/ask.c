@@ -7,6 +7,7 @@
 #include "base/os/library.h"
 #include "base/os/process.h"
 #include "compiler/driver/build_cache.h"
+#include "compiler/driver/foreign_sdk.h"
 #include "compiler/nvrtc/message.h"
 
 static char home[PATH_MAX];
@@ -84,11 +85,21 @@ static const char *contents_digest(Arena *arena, const char *path)
     return arena_strdup(arena, hex);
 }
 
-static bool is_user_header(const char *entry)
+/* The list names such a file when one of our headers has hidden it. */
+static bool is_link_to_sdk(Arena *arena, const char *path)
+{
+    char real[PATH_MAX];
+    return starts_with(path, LOCAL_HEADERS "/") && *sdk_linked_folder(arena) &&
+           realpath(path, real) && strcasestr(real, "cuda") &&
+           !starts_with(real, LOCAL_HEADERS "/");
+}
+
+static bool is_user_header(Arena *arena, const char *entry)
 {
     bool is_tool = strstr(entry, "/lib/heddle/") || strstr(entry, "/libexec/heddle/") ||
                    starts_with(path_name(entry), "clang");
-    return entry == file_list_path(entry) && !is_tool && !path_is_system_header(entry);
+    return entry == file_list_path(entry) && !is_tool && !path_is_system_header(entry) &&
+           !is_link_to_sdk(arena, entry);
 }
 
 /* Paths within the working folder are relative, as the program may be moved with its headers. */
@@ -100,7 +111,7 @@ static Text with_header_digests(Arena *arena, const Text *reply, const Text *lis
     text_append(&record, reply->bytes, reply->length);
     file_list_unpack(arena, list, &files);
     VEC_FOR_EACH (file, &files) {
-        const char *digest = is_user_header(*file) ? contents_digest(arena, *file) : NULL;
+        const char *digest = is_user_header(arena, *file) ? contents_digest(arena, *file) : NULL;
         const char *path = starts_with(*file, here) ? *file + strlen(here) : *file;
         if (digest)
             message_put_string(&record, FIELD_DIGEST, arena_printf(arena, "%s%s", digest, path));

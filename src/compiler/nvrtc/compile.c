@@ -94,7 +94,8 @@ static bool configure(Options *options, const Text *request)
 /* Python packages carry copies of NVIDIA's half-precision headers, which must not hide ours. */
 static bool bundles_toolkit_headers(Arena *arena, const char *folder)
 {
-    return !sdk_is_include_folder(arena, folder) &&
+    bool is_ours = file_exists(arena_printf(arena, "%s/heddle/prelude.h", folder));
+    return !is_ours && !sdk_is_include_folder(arena, folder) &&
            file_exists(arena_printf(arena, "%s/cuda_fp16.hpp", folder));
 }
 

@@ -11,7 +11,7 @@ target_link_options(libheddle-nvvm PRIVATE -Wl,-Bsymbolic-functions)
 set_target_properties(libheddle-nvvm PROPERTIES OUTPUT_NAME heddle-nvvm SOVERSION 1
                       LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
-# libdevice is the math library under other names. Its own names become private, since a kernel
+# libdevice is the math library under other names. Its own names are removed, since a kernel
 # may be called `norm` or `exp`.
 set(folder ${PROJECT_BINARY_DIR}/lib/heddle)
 add_custom_command(
@@ -23,5 +23,6 @@ add_custom_command(
           -MD -MF libdevice.d -MT ${folder}/libdevice.bc
           -emit-llvm -c ${CMAKE_CURRENT_SOURCE_DIR}/libdevice.cu -o names.bc
   COMMAND ${HEDDLE_LLVM_BINDIR}/llvm-link --only-needed --internalize names.bc ${folder}/math.bc
-          -o ${folder}/libdevice.bc)
+          -o linked.bc
+  COMMAND ${HEDDLE_LLVM_BINDIR}/opt -passes=strip linked.bc -o ${folder}/libdevice.bc)
 add_custom_target(libdevice ALL DEPENDS ${folder}/libdevice.bc)

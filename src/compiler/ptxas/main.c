@@ -73,6 +73,20 @@ static bool suits_gpu(const Request *request, Diag *diag, const PtxModule *modul
                       module->target_sm, request->gpu);
 }
 
+/* Triton's LLVM gives the Nth line of a piece of inline PTX the Nth source line from its statement,
+ * as if the piece were spelt out there. Without those marks it all belongs to the statement. */
+static void blank_inline_locations(char *ptx)
+{
+    bool is_inline = false;
+    for (char *line = ptx; line && *(line += strspn(line, " \t\r\n"));
+         line += strcspn(line, "\n")) {
+        if (starts_with(line, "// begin inline asm") || starts_with(line, "// end inline asm"))
+            is_inline = starts_with(line, "// begin");
+        else if (is_inline && (starts_with(line, ".loc\t") || starts_with(line, ".loc ")))
+            memset(line, ' ', strcspn(line, "\n"));
+    }
+}
+
 static bool wrap(const Request *request, Diag *diag)
 {
     Arena *arena = diag->text.arena;
@@ -81,6 +95,7 @@ static bool wrap(const Request *request, Diag *diag)
         return diag_error(diag, NOWHERE, "ptxas needs a PTX file");
     if (!file_read(request->input, &ptx))
         return diag_error(diag, NOWHERE, "cannot read '%s': %s", request->input, strerror(errno));
+    blank_inline_locations(ptx.bytes);
     const char *text = text_string(&ptx);
     const PtxModule *module = ptx_parse(arena, diag, request->input, text, strlen(text));
     if (!module || !suits_gpu(request, diag, module))
