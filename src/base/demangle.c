@@ -33,6 +33,16 @@ static const char *without_file_mark(Arena *arena, const char *symbol)
     return symbol;
 }
 
+/* Numba tags each name with a serial number and an encoding of its options. */
+static void drop_numba_tags(char *name)
+{
+    char *tags = strstr(name, "[abi:v");
+    while (tags && starts_with(tags, "[abi:") && strchr(tags, ']')) {
+        const char *rest = strchr(tags, ']') + 1;
+        memmove(tags, rest, strlen(rest) + 1);
+    }
+}
+
 char *demangle(Arena *arena, const char *symbol)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
@@ -44,5 +54,6 @@ char *demangle(Arena *arena, const char *symbol)
         demangler ? demangler(without_file_mark(arena, symbol), NULL, NULL, &status) : NULL;
     char *copy = arena_strdup(arena, plain ? plain : symbol);
     free(plain);
+    drop_numba_tags(copy);
     return copy;
 }

@@ -170,8 +170,19 @@ const char *temporary_folder(void)
     return folder && *folder ? folder : "/tmp";
 }
 
+/* Code with no file has a name such as "<frozen runpy>". */
+static bool is_python_library(const char *path)
+{
+    if (starts_with(path, "<frozen ") || strcmp(path, "<string>") == 0)
+        return true;
+    return ends_with(path, ".py") && (strstr(path, "/lib/python3") || strstr(path, "-packages/") ||
+                                      strstr(path, "/lib/heddle/python/"));
+}
+
 bool path_is_system_header(const char *path)
 {
+    if (is_python_library(path))
+        return true;
     static const char *const folders[] = {"/usr/include/", "include/heddle/", "/heddle/cccl/",
                                           "/heddle/cuda/", "/include/cccl/",  "/include/c++/",
                                           "/lib/clang/"};

@@ -30,7 +30,8 @@ char *path_folder(Arena *arena, const char *path);
 /* Leaves links unresolved, so the file need not exist. */
 char *path_absolute(Arena *arena, const char *path);
 
-/* Whether it is in the folders of the system, the compiler, CCCL or an installed Heddle. */
+/* Whether it is in the folders of the system, the compiler, CCCL or an installed Heddle; or is
+ * one of Python's own modules, or an installed package's. */
 bool path_is_system_header(const char *path);
 
 /* The executable that a shell would run for `name`, or NULL. */

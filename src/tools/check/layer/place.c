@@ -9,6 +9,7 @@
 #include "base/os/process.h"
 #include "format/cubin/debug_names.h"
 #include "runtime/observer.h"
+#include "tools/check/layer/python.h"
 
 enum { MOST_FRAMES = 40 };
 
@@ -21,6 +22,7 @@ struct LineMap {
 /* The addresses of the instructions that made each call. */
 typedef struct Trace {
     uintptr_t call_site; /* the runtime's view of the innermost, or 0 */
+    const char *python;  /* the frames of Python around them, interned; or NULL */
     uintptr_t frames[MOST_FRAMES];
 } Trace;
 
@@ -74,6 +76,8 @@ static CallStack describe(Arena *scratch, const Trace *trace, size_t count)
     for (size_t i = 0; i < count; i++) {
         uintptr_t frame = trace->frames[i];
         LoadedObject object = library_at(frame);
+        if (trace->python && python_owns(object))
+            break;
         if (!object.identity || object.identity == own)
             continue;
         if (starts_with(path_name(object.path), "libheddle-")) {
@@ -88,6 +92,7 @@ static CallStack describe(Arena *scratch, const Trace *trace, size_t count)
         text_printf(&text, "frame\t%llu\t%s\n", (unsigned long long)(frame - object.bias),
                     *object.path ? path_absolute(scratch, object.path) : process_executable());
     }
+    text_puts(&text, trace->python ?: "");
     stack.frames = text_string(&text);
     return stack;
 }
@@ -112,6 +117,16 @@ static const CallStack *intern(const Trace *trace, size_t count)
     return stack;
 }
 
+static const char *python_frames(void)
+{
+    Arena scratch = {0};
+    Text text = {.arena = &scratch};
+    python_write_frames(&text);
+    const char *frames = place_of_frames(text_string(&text))->frames;
+    arena_free(&scratch);
+    return frames;
+}
+
 /* From the frame of `pc` outwards; all of them for NULL. */
 static const CallStack *capture(const void *call_site, const void *pc)
 {
@@ -121,6 +136,8 @@ static const CallStack *capture(const void *call_site, const void *pc)
     bool is_inside = !pc;
     if (pc)
         trace.frames[count++] = (uintptr_t)pc;
+    else if (python_is_present())
+        trace.python = python_frames();
     for (int i = 0, depth = stack_trace(returns, MOST_FRAMES); i < depth; i++) {
         if (is_inside)
             trace.frames[count++] = (uintptr_t)returns[i] - 1;

@@ -17,6 +17,9 @@
  * stop in a debugger at the first error; and where logs go. */
 #define CHECK_VARIABLE "HEDDLE_CHECK"
 
+/* In a Python process, the file of the last `site` of each host stack. */
+#define CHECK_PYTHON_FRAME "<python>"
+
 enum { CHECK_LOG_VERSION = 1 };
 
 typedef enum Certainty {

@@ -76,7 +76,8 @@ static const Map *lines_of(Resolver *resolver, const char *object)
 
 static bool is_users(const Resolver *resolver, const Frame *frame)
 {
-    return frame->file && !path_is_system_header(frame->file) &&
+    return frame->file && strcmp(frame->file, CHECK_PYTHON_FRAME) != 0 &&
+           !path_is_system_header(frame->file) &&
            !starts_with(frame->file, resolver->real_headers) &&
            !(frame->function && strstr(frame->function, "__device_stub__"));
 }
@@ -114,6 +115,9 @@ static void resolve(Resolver *resolver, Note *note)
             strcmp(VEC_LAST(&kept).file, frame->file) != 0)
             VEC_PUSH(resolver->arena, &kept, *frame);
     }
+    bool is_in_python =
+        all.count && VEC_LAST(&all).file && strcmp(VEC_LAST(&all).file, CHECK_PYTHON_FRAME) == 0;
+    note->is_from_python = is_in_python && (!kept.count || !kept.items[0].object);
     note->is_in_library = !kept.count;
     if (!kept.count && all.count)
         VEC_PUSH(resolver->arena, &kept, all.items[0]);

@@ -24,6 +24,7 @@ typedef struct Note {
     const char *message;
     Frames frames;
     bool is_rival, is_in_library;
+    bool is_from_python; /* the call is Python's or a package's, and not the user's C++ */
 } Note;
 
 typedef struct Process {

@@ -72,13 +72,36 @@ static bool is_library_habit(const Entry *entry)
            (strstr(message, "shared") || strstr(message, "local"));
 }
 
+/* Python leaves objects alive when it exits, and its packages keep freed memory for reuse. Triton's
+ * compiler has all lanes of a warp write a partial result to its shared array. */
+static bool is_python_habit(const Entry *entry)
+{
+    if (entry->kind == CHECK_LEAK)
+        return entry->head.is_from_python;
+    return entry->kind == CHECK_RACE && entry->certainty == DOUBTFUL &&
+           strstr(entry->head.message, "'global_smem'");
+}
+
+/* Triton has no threads to guard with an `if`. */
+static void advise_for_triton(Report *report, Entry *entry)
+{
+    const Frames *frames = &entry->head.frames;
+    bool is_overrun = entry->kind == CHECK_OUT_OF_BOUNDS && entry->kernel && frames->count;
+    const char *line = is_overrun ? source_line(report, frames->items) : NULL;
+    if (line &&
+        (strstr(line, "tl.load(") || strstr(line, "tl.store(") || strstr(line, "tl.atomic_")))
+        entry->help = "the last block usually reaches past the end of the data; pass mask=, as in "
+                      "'mask=offsets < n', and check the strides";
+}
+
 /* Settles its certainty. False if it should not be reported. */
 static bool judge(Report *report, const Map *races, Entry *entry)
 {
     Arena *arena = report->arena;
     const Frames *frames = &entry->head.frames;
-    if (!entry->count || is_library_habit(entry))
+    if (!entry->count || is_library_habit(entry) || is_python_habit(entry))
         return false;
+    advise_for_triton(report, entry);
     if (entry->certainty == IF_DISCARDED) {
         const char *message = entry->head.message;
         entry->certainty = CERTAIN;
