@@ -1,1 +1,1 @@
-heddle_cases(SLOW nvcc4jupyter pycuda)
+heddle_cases(SLOW cuda_python numba nvcc4jupyter pycuda tinygrad triton)

@@ -4,18 +4,14 @@
 python3 -m venv venv
 # A cached wheel could have been built against another toolkit.
 CXXFLAGS="-O0 -g0" expect_status 0 venv/bin/pip install --no-cache-dir --no-binary pycuda numpy pycuda
-PYCUDA_CACHE_DIR=$PWD venv/bin/python - <<'END'
+export PYCUDA_CACHE_DIR=$PWD
+venv/bin/python "$HEDDLE_SOURCE/examples/python/pycuda_double.py"
+venv/bin/python - <<'END'
 import numpy
 import pycuda.autoinit
-from pycuda import driver, gpuarray
-from pycuda.compiler import SourceModule
+from pycuda import gpuarray
 
-module = SourceModule("__global__ void twice(float *a) { a[threadIdx.x] *= 2; }")
 values = numpy.arange(400, dtype=numpy.float32)
-doubled = values.copy()
-module.get_function("twice")(driver.InOut(doubled), block=(400, 1, 1))
-assert (doubled == 2 * values).all()
-
 array = gpuarray.to_gpu(values)
 assert ((array * array + 1).get() == values * values + 1).all()
 assert gpuarray.sum(array).get() == 399 * 400 / 2
