@@ -92,7 +92,7 @@ template <class _T> struct __shifted { _T __value; };
 template <class _T> constexpr auto operator<<(_T __x, __shift) -> __shifted<decltype(+__x)> { return {+__x}; }
 template <class _T> constexpr _T operator<<(__shifted<_T> __x, unsigned long long __count)
 {
-    return __count < 8 * sizeof(_T) ? __x.__value << __count : 0;
+    return __count < 8 * sizeof(_T) ? _T((unsigned __int128)__x.__value << __count) : 0;
 }
 template <class _T> constexpr _T operator>>(__shifted<_T> __x, unsigned long long __count)
 {

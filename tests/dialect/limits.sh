@@ -71,6 +71,16 @@ expect_contains stderr "Host::get"
 expect_status 134 ./a.out host
 expect_contains stderr "Device::get"
 
+cat >variable.cu <<'END'
+int limits[2];
+constexpr int limit(int i) { return i ? limits[i] : 0; }
+__global__ void k(int i) { limit(i); }
+int main() { k<<<1, 1>>>(1); return cudaDeviceSynchronize() != cudaErrorAssert; }
+END
+expect_status 0 nvcc --expt-relaxed-constexpr variable.cu -run
+expect_contains stderr "device code used this host variable"
+refused 'struct H { operator int(); }; __global__ void k(H h, int *p) { *p = h; }' "slip.cu:1:69: error"
+
 # The host compiler's warnings are about host code.
 cat >strict.cu <<'END'
 static const int step = 2;

@@ -60,15 +60,21 @@ template <class T> __global__ void shared_objects()
                constructed, once.x);
 }
 
+int host_limit;
+constexpr int limited(int x) { return x > 5 ? host_limit : x; }
+
 __global__ void real_constants()
 {
     const double scale = 2.5;
     __shared__ int row[WIDTH];
     float local[(int)(scale * 2)];
     constexpr float diameter = RADIUS * 2;
+    constexpr float lowest = -1 / 0.0f;
+    constexpr int mask = -1 << 2;
     auto scaled = [](int x) { return x * scale; };
     printf("constants %d %d %d %g %g\n", (int)(sizeof row / sizeof *row), (int)(sizeof local / sizeof *local),
            Number<WIDTH>::value, diameter, scaled(2));
+    printf("beyond C++ %g %d, %d\n", lowest, mask, limited(threadIdx.x + 2));
 }
 
 struct Wrapped {

@@ -63,12 +63,15 @@ static bool is_about_variable(const PartialDiagnostic &deferred)
 }
 
 /* crossings.cpp checks the calls. A constexpr function's paths that only the host can take, such
- * as one that throws, become stubs. */
+ * as one that throws or reads a host variable, become stubs. */
 static bool is_checked_later(const FunctionDecl *function, const PartialDiagnostic &deferred)
 {
+    bool is_for_both = space_of(function) == UNSPECIFIED;
     if (deferred.getDiagID() == diag::err_cuda_device_exceptions)
-        return space_of(function) == UNSPECIFIED;
-    return deferred.getDiagID() == diag::err_ref_bad_target && !is_about_variable(deferred);
+        return is_for_both;
+    if (is_about_variable(deferred))
+        return is_for_both && function->isUserProvided() && !isLambdaCallOperator(function);
+    return deferred.getDiagID() == diag::err_ref_bad_target;
 }
 
 /* Clang has put the space that it was shown into these. */

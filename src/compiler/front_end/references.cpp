@@ -162,7 +162,10 @@ class ReferenceFinder : public ConstDynamicRecursiveASTVisitor
 
     bool VisitMemberExpr(const MemberExpr *member) override
     {
-        add(Reference::CALL, member->getMemberDecl(), member->getExprLoc());
+        /* An implicit conversion has no name in the source. */
+        SourceLocation name = member->getExprLoc();
+        add(Reference::CALL, member->getMemberDecl(),
+            name.isValid() ? name : member->getBeginLoc());
         return true;
     }
 

@@ -136,6 +136,18 @@ bool rewrite_long_shift(Tokens &tokens, const Token *sign)
            tokens.insert(sign, "<< ::__heddle::__shift{}");
 }
 
+/* `1 / 0.0f` is a way to write infinity. */
+bool rewrite_division_by_zero(Tokens &tokens, const Token *sign)
+{
+    std::string divisor = tokens.spelling(sign + 1);
+    bool is_real_zero = sign[1].is(tok::numeric_constant) && StringRef(divisor).contains('.');
+    if (sign->isNot(tok::slash) || !is_real_zero)
+        return false;
+    bool is_float = StringRef(divisor).ends_with_insensitive("f");
+    tokens.replace(sign, "*");
+    return tokens.replace(sign + 1, is_float ? "__builtin_inff()" : "__builtin_inf()");
+}
+
 bool rewrite_narrow_pointer_cast(Tokens &tokens, const Token *cast)
 {
     if (cast->is(tok::kw_reinterpret_cast))

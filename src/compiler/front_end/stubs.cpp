@@ -47,8 +47,43 @@ static bool is_missing_on_host(const FunctionDecl *function)
            (!function->isExternC() || function->getAttr<CUDADeviceAttr>()->isImplicit());
 }
 
+/* Each use of the variable first calls a stub, and so never happens. */
+static void guard_host_variable(const Unit &unit, llvm::GlobalVariable &variable, const Decl *decl)
+{
+    llvm::Module &module = *variable.getParent();
+    auto *type = llvm::FunctionType::get(llvm::Type::getVoidTy(module.getContext()), false);
+    auto *stub = llvm::Function::Create(type, llvm::GlobalValue::InternalLinkage,
+                                        "__heddle_host_variable" + variable.getName(), module);
+    define_stub(unit, *stub, "device code used this host variable", decl);
+    llvm::convertUsersOfConstantsToInstructions({&variable});
+    for (llvm::Use &use : llvm::make_early_inc_range(variable.uses())) {
+        auto *user = dyn_cast<llvm::Instruction>(use.getUser());
+        if (!user)
+            continue;
+        if (auto *phi = dyn_cast<llvm::PHINode>(user))
+            user = phi->getIncomingBlock(use)->getTerminator();
+        llvm::IRBuilder<>(user).CreateCall(stub);
+        use.set(llvm::Constant::getNullValue(variable.getType()));
+    }
+}
+
+static void guard_host_variables(const Unit &unit, CodeGenerator &generator)
+{
+    for (llvm::GlobalVariable &variable : generator.GetModule()->globals()) {
+        if (!variable.isDeclaration())
+            continue;
+        const auto *decl =
+            dyn_cast_or_null<VarDecl>(generator.GetDeclForMangledName(variable.getName()));
+        bool is_hosts = decl && unit.sema.CUDA().IdentifyTarget(decl) == SemaCUDA::CVT_Host;
+        if (is_hosts && !decl->getType().isConstQualified())
+            guard_host_variable(unit, variable, decl);
+    }
+}
+
 void define_stubs(const Unit &unit, CodeGenerator &generator)
 {
+    if (unit.is_device())
+        guard_host_variables(unit, generator);
     for (llvm::Function &function : *generator.GetModule()) {
         if (!function.isDeclaration() || function.isIntrinsic() || function.use_empty())
             continue;

@@ -83,8 +83,8 @@ Rewrite rewrite_sized_extern_shared, rewrite_legacy_reference, rewrite_needless_
     rewrite_void_arithmetic, rewrite_long_shift, rewrite_narrow_pointer_cast,
     rewrite_pointer_against_zero, rewrite_initialised_vla, rewrite_static_member_access,
     rewrite_guide_for_device, rewrite_enum_out_of_range, rewrite_constant_string_call,
-    rewrite_bad_unroll, rewrite_nested_template, rewrite_friend_kernel, rewrite_old_null_pointer,
-    rewrite_pointer_to_vla, rewrite_restricted_parameters;
+    rewrite_bad_unroll, rewrite_nested_template, rewrite_division_by_zero, rewrite_friend_kernel,
+    rewrite_old_null_pointer, rewrite_pointer_to_vla, rewrite_restricted_parameters;
 
 /* implied_headers.cpp: the header that declares the name which an error misses, if nvcc would have
  * included it; or null. */
