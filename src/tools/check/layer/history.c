@@ -15,17 +15,9 @@ static Stamp *free_pages; /* each holds the next in its first stamp */
 static Stamp *slab;
 static size_t slab_pages_left;
 
-static Stamp *take_page(void)
+/* Needs the lock. */
+static Stamp *take_from_slab(void)
 {
-    lock_acquire(&lock);
-    Stamp *page = free_pages;
-    if (page) {
-        free_pages = (Stamp *)(uintptr_t)*page;
-        lock_release(&lock);
-        memset(page, 0, HISTORY_PAGE_WORDS * sizeof *page);
-        memset(page + PLANE_STAMPS, 0, HISTORY_PAGE_WORDS * sizeof *page);
-        return page;
-    }
     if (!slab_pages_left) {
         slab = memory_reserve(PLANES * PLANE_STAMPS * sizeof *slab);
         if (!slab)
@@ -33,8 +25,21 @@ static Stamp *take_page(void)
         memory_prefer_huge_pages(slab, 2 * PLANE_STAMPS * sizeof *slab, true);
         slab_pages_left = SLAB_PAGES;
     }
-    page = slab + (SLAB_PAGES - slab_pages_left--) * HISTORY_PAGE_WORDS;
+    return slab + (SLAB_PAGES - slab_pages_left--) * HISTORY_PAGE_WORDS;
+}
+
+/* A fresh page is cleared too, so that no page fault comes between a check and its record. */
+static Stamp *take_page(void)
+{
+    lock_acquire(&lock);
+    Stamp *page = free_pages;
+    if (page)
+        free_pages = (Stamp *)(uintptr_t)*page;
+    else
+        page = take_from_slab();
     lock_release(&lock);
+    memset(page, 0, HISTORY_PAGE_WORDS * sizeof *page);
+    memset(page + PLANE_STAMPS, 0, HISTORY_PAGE_WORDS * sizeof *page);
     return page;
 }
 

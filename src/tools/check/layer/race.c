@@ -371,7 +371,7 @@ static bool is_among_atomics(const Access *access, Cells cells, Stamp stamp)
     return true;
 }
 
-void race_check(const Access *access)
+static void check_lanes(const Access *access)
 {
     Stamp stamp = stamp_of(access);
     if (access->bytes >= WORD_BYTES && access->how.strength == HOOK_PLAIN) {
@@ -390,4 +390,23 @@ void race_check(const Access *access)
         else
             check_lane(access, lane, own, cells);
     }
+}
+
+/* Two workers that check one word at the same moment miss each other. A page fault between the
+ * check and the record would make that likely, so it is taken first. A lone thread's access may be
+ * the race's only occurrence, so it gets a lock too. */
+void race_check(const Access *access)
+{
+    static Lock locks[61];
+    uint64_t address = access_address(access, trailing_zeros(access->lanes));
+    bool is_global = access->target->use;
+    if (is_global && access->how.kind == CUBIN_STORE)
+        __atomic_fetch_or((uint8_t *)tool_real_address(address), 0, __ATOMIC_RELAXED);
+    Lock *lock = &locks[address / HISTORY_ALIGNMENT % ARRAY_LEN(locks)];
+    bool is_locked = is_global && is_power_of_two(access->lanes);
+    if (is_locked)
+        lock_acquire(lock);
+    check_lanes(access);
+    if (is_locked)
+        lock_release(lock);
 }
