@@ -110,6 +110,8 @@ typedef struct CpuTool {
     /* On the calling thread, for all work that is about to be queued, a graph's included. What it
      * returns is the work's note. */
     void *(*submitted)(const ToolStream *stream, const Work *work);
+    /* In place of that, for work whose arguments the driver refuses. */
+    void (*refused)(const Work *work);
     /* For work with a note, on the threads that run it. Events and allocations do not run. */
     void (*began)(void *note);
     void (*ended)(void *note);

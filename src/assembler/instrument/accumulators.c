@@ -1,5 +1,6 @@
 #include "assembler/instrument/accumulators.h"
 
+#include "assembler/instrument/wgmma.h"
 #include "assembler/ir/builder.h"
 #include "format/cubin/check_hooks.h"
 #include "format/cubin/deferred.h"
@@ -17,21 +18,9 @@ typedef struct Pass {
 /* Emits the service whose result is a wgmma's ticket. */
 typedef IrInst *TicketSource(const Pass *pass, IrBuilder *b, const IrInst *wgmma);
 
-static bool is_wgmma(const IrInst *inst)
-{
-    return inst->op == IR_SERVICE && inst->service == CUBIN_SERVICE_MULTIPLY_SHARED;
-}
-
 static bool is_sum(const IrInst *value)
 {
     return value->op == IR_RESULT && is_wgmma(value->args[0]);
-}
-
-/* Pairs of halves may be taken apart and put together between one wgmma and the next. */
-static bool only_moves(const IrInst *inst)
-{
-    return inst->op == IR_PHI || inst->op == IR_RESULT || inst->op == IR_TRUNC ||
-           inst->op == IR_ZEXT || inst->op == IR_SHL || inst->op == IR_LSHR || inst->op == IR_OR;
 }
 
 static bool is_local_store(Pass *pass, const IrInst *inst)

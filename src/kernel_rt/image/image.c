@@ -4,6 +4,11 @@
 
 static ImageFinder *find_image;
 
+const Image *image_find(uint64_t object, bool is_surface)
+{
+    return find_image(object, is_surface);
+}
+
 const Image *image_of_lane(CubinContext *context, const CubinLanes *values, unsigned lane,
                            bool is_surface)
 {

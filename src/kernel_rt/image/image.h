@@ -35,6 +35,8 @@ typedef const Image *ImageFinder(uint64_t object, bool is_surface);
 /* Fills in TEXTURE, SURFACE_LOAD, SURFACE_STORE and IMAGE_QUERY. */
 void images_install(CubinService *services[CUBIN_SERVICE_COUNT], ImageFinder *find);
 
+/* As the ImageFinder that was installed. */
+const Image *image_find(uint64_t object, bool is_surface);
 /* For a service: the object that `lane` names. The launch faults if there is none. */
 const Image *image_of_lane(CubinContext *context, const CubinLanes *values, unsigned lane,
                            bool is_surface);

@@ -16,6 +16,8 @@ CUresult stream_submit(Stream *stream, const Work *work)
     if (work_handlers.intercept(stream, work, &status))
         return status;
     status = work_check(stream->handle.context, work);
+    if (status && cpu_tool.refused)
+        cpu_tool.refused(work);
     return status ? status : work_handlers.classes[work->kind].start(stream, work);
 }
 

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdatomic.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include "base/os/interpose.h"
 #include "base/os/memory.h"
@@ -13,7 +14,7 @@
 enum { HALF = 16, GRANULE = 2 * HALF, PAGE = 4096, REGION_SHIFT = 30, ADDRESS_BITS = 48 };
 enum { REGION_BYTES = 1 << REGION_SHIFT };
 
-/* A cell is 0, or describes the block that starts in its granule. */
+/* A cell is 0, or describes the latest block that started in its granule. */
 enum { IS_LIVE = 1, IN_SECOND_HALF = 2, IS_MARKED = 4, SIZE_SHIFT = 3 };
 #define LARGEST_BLOCK (UINT32_MAX >> SIZE_SHIFT)
 
@@ -29,6 +30,10 @@ static struct {
     void *(*malloc)(size_t);
     void *(*calloc)(size_t, size_t);
     void *(*realloc)(void *, size_t);
+    void *(*memalign)(size_t, size_t);
+    void *(*aligned_alloc)(size_t, size_t);
+    int (*posix_memalign)(void **, size_t, size_t);
+    void *(*valloc)(size_t);
     void (*free)(void *);
     bool is_gnu, is_being_found;
 } next;
@@ -42,6 +47,10 @@ static bool find_allocator(void)
     next.malloc = (void *(*)(size_t))interposed_function("malloc");
     next.calloc = (void *(*)(size_t, size_t))interposed_function("calloc");
     next.realloc = (void *(*)(void *, size_t))interposed_function("realloc");
+    next.memalign = (void *(*)(size_t, size_t))interposed_function("memalign");
+    next.aligned_alloc = (void *(*)(size_t, size_t))interposed_function("aligned_alloc");
+    next.posix_memalign = (int (*)(void **, size_t, size_t))interposed_function("posix_memalign");
+    next.valloc = (void *(*)(size_t))interposed_function("valloc");
     next.is_gnu = interposed_malloc_is_gnu();
     next.free = (void (*)(void *))interposed_function("free");
     return true;
@@ -91,8 +100,16 @@ static void *record(void *block, size_t size)
 static void forget(const void *block)
 {
     _Atomic uint32_t *cell = block ? cell_of((uintptr_t)block, false) : NULL;
-    if (cell)
-        atomic_store_explicit(cell, 0, memory_order_relaxed);
+    uint32_t bits = cell ? atomic_load_explicit(cell, memory_order_relaxed) : 0;
+    if (bits)
+        atomic_store_explicit(cell, bits & ~(uint32_t)(IS_LIVE | IS_MARKED), memory_order_relaxed);
+}
+
+static void revive(const void *block)
+{
+    _Atomic uint32_t *cell = block ? cell_of((uintptr_t)block, false) : NULL;
+    if (cell && *cell)
+        *cell |= IS_LIVE;
 }
 
 EXPORTED void *malloc(size_t size)
@@ -108,7 +125,33 @@ EXPORTED void *calloc(size_t count, size_t size)
 EXPORTED void *realloc(void *block, size_t size)
 {
     forget(block);
-    return find_allocator() ? record(next.realloc(block, size), size) : NULL;
+    void *moved = find_allocator() ? record(next.realloc(block, size), size) : NULL;
+    if (!moved && size)
+        revive(block);
+    return moved;
+}
+
+EXPORTED void *memalign(size_t alignment, size_t size)
+{
+    return find_allocator() ? record(next.memalign(alignment, size), size) : NULL;
+}
+
+EXPORTED void *aligned_alloc(size_t alignment, size_t size)
+{
+    return find_allocator() ? record(next.aligned_alloc(alignment, size), size) : NULL;
+}
+
+EXPORTED int posix_memalign(void **block, size_t alignment, size_t size)
+{
+    int error = find_allocator() ? next.posix_memalign(block, alignment, size) : ENOMEM;
+    if (!error)
+        record(*block, size);
+    return error;
+}
+
+EXPORTED void *valloc(size_t size)
+{
+    return find_allocator() ? record(next.valloc(size), size) : NULL;
 }
 
 EXPORTED void free(void *block)
@@ -118,14 +161,23 @@ EXPORTED void free(void *block)
         next.free(block);
 }
 
-/* Whether a block starts in the granule, and holds `address`. */
-static bool holds(uint64_t granule, uint64_t address, HeapBlock *block)
+/* Whether such a block starts in the granule, and holds `address`. */
+static bool holds(uint64_t granule, uint64_t address, bool is_freed, HeapBlock *block)
 {
     const _Atomic uint32_t *cell = cell_of(granule, false);
     uint32_t bits = cell ? *cell : 0;
     *block = (HeapBlock){granule / GRANULE * GRANULE + (bits & IN_SECOND_HALF ? HALF : 0),
-                         bits >> SIZE_SHIFT, bits & IS_MARKED};
-    return address - block->start < block->size;
+                         bits >> SIZE_SHIFT, bits & IS_MARKED, !(bits & IS_LIVE)};
+    return block->is_freed == is_freed && address - block->start < block->size;
+}
+
+static bool find(const Region *region, uint64_t address, bool is_freed, HeapBlock *block)
+{
+    bool is_found =
+        holds(region->entrants[address % REGION_BYTES / PAGE], address, is_freed, block);
+    for (uint64_t at = address / PAGE * PAGE; !is_found && at <= address; at += GRANULE)
+        is_found = holds(at, address, is_freed, block);
+    return is_found;
 }
 
 EXPORTED HeapFinder heddle_heap_find;
@@ -135,10 +187,10 @@ bool heddle_heap_find(uint64_t address, bool marks, HeapBlock *block)
     const Region *region = region_of(address, false);
     if (!region)
         return false;
-    bool is_found = holds(region->entrants[address % REGION_BYTES / PAGE], address, block);
-    for (uint64_t at = address / PAGE * PAGE; !is_found && at <= address; at += GRANULE)
-        is_found = holds(at, address, block);
-    if (is_found && marks)
+    /* Above the program's break, the place of a freed block may have been mapped for other uses. */
+    if (!find(region, address, false, block))
+        return address < (uintptr_t)sbrk(0) && find(region, address, true, block);
+    if (marks)
         *cell_of(block->start, false) |= IS_MARKED;
-    return is_found;
+    return true;
 }

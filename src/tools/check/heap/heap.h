@@ -9,9 +9,9 @@
 
 typedef struct HeapBlock {
     uint64_t start, size;
-    bool is_marked;
+    bool is_marked, is_freed;
 } HeapBlock;
 
-/* The live block that holds `address`; false if none is known. A block that is given a mark keeps
- * it until it is freed. */
+/* The live block that holds `address`, or else a freed one; false if none is known. A block that is
+ * given a mark keeps it until it is freed. */
 typedef bool HeapFinder(uint64_t address, bool marks, HeapBlock *block);

@@ -8,6 +8,7 @@
 #include "base/os/host_room.h"
 #include "tools/check/layer/api_call.h"
 #include "tools/check/layer/host_heap.h"
+#include "tools/check/layer/replays.h"
 #include "tools/check/layer/statics.h"
 
 static DriverTable inner;
@@ -80,6 +81,12 @@ static bool is_mapped(uint64_t start, uint64_t size)
 static bool check_in_heap(Box box, const char *side, HeapBlock block)
 {
     uint64_t offset = box.start - block.start, span = box_span(box);
+    if (block.is_freed) {
+        report(CHECK_USE_AFTER_FREE, side, NULL, "is host memory that was freed",
+               "free memory only after its last use; a std::vector frees its elements when it "
+               "grows, and at the end of its scope");
+        return false;
+    }
     if (span <= block.size - offset)
         return true;
     char problem[160];
@@ -153,6 +160,10 @@ static bool check_box(Box box, const char *side)
         object = NULL;
     }
     bool is_sound = object ? check_in_object(box, side, object) : check_on_host(box, side);
+    HeapBlock block;
+    if (is_sound && object && object->memory == MEMORY_REGISTERED &&
+        host_heap_find(box.start, &block))
+        is_sound = check_in_heap(box, side, block);
     object_release(object);
     return is_sound;
 }
@@ -181,8 +192,8 @@ static bool check_copy(Box to, Box from)
 static bool check_captured(Box to, Box from)
 {
     HeapBlock block;
-    host_heap_lend(to);
-    host_heap_lend(from);
+    replays_note_copy(to);
+    replays_note_copy(from);
     bool fits = to.type == CU_MEMORYTYPE_ARRAY || !host_heap_find(to.start, &block) ||
                 check_in_heap(to, "destination", block);
     fits &= from.type == CU_MEMORYTYPE_ARRAY || !host_heap_find(from.start, &block) ||

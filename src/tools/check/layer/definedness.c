@@ -87,14 +87,26 @@ static uint8_t origin_here(const Access *access, uint32_t lane)
     return number;
 }
 
+/* A whole variable that was never set cannot be padding, so even to store a copy of it is a use. */
+static bool is_whole_variable(const Access *access, uint64_t shadow)
+{
+    const Target *target = access->target;
+    return target->area == AREA_LOCAL && target->size == access->how.element_bytes &&
+           shadow == (EACH_BYTE(SHADOW_UNWRITTEN) & element_bits(access));
+}
+
 static void name_origins(const Access *access, uint64_t *row)
 {
     uint8_t origin = 0;
     FOR_EACH_LANE (lane, access->lanes) {
         uint8_t *bytes = (uint8_t *)&row[lane];
-        for (size_t i = 0; row[lane] && i < access->how.element_bytes; i++)
-            if (bytes[i] == SHADOW_UNWRITTEN)
-                bytes[i] = origin = origin ? origin : origin_here(access, lane);
+        uint8_t mark = is_whole_variable(access, row[lane]) ? SHADOW_COMPUTED : 0;
+        for (size_t i = 0; row[lane] && i < access->how.element_bytes; i++) {
+            if (bytes[i] != SHADOW_UNWRITTEN)
+                continue;
+            origin = origin ? origin : origin_here(access, lane);
+            bytes[i] = origin | mark;
+        }
     }
 }
 

@@ -1,14 +1,8 @@
-/* Blocks of the host's heap that copies use. */
+/* The blocks of the host's heap, as far as the preloaded library knows them. */
 #pragma once
 
 #include "tools/check/heap/heap.h"
-#include "tools/check/layer/copies.h"
-#include "tools/check/layer/task.h"
 
-/* The block that holds `address`; false if none is known. */
+/* As a HeapFinder; the second gives a live block its mark. */
 bool host_heap_find(uint64_t address, HeapBlock *block);
-
-/* The running call puts a copy in a graph, which keeps the address of this side. */
-void host_heap_lend(Box box);
-/* Reports if the graph that is being launched copies to or from a block that has been freed. */
-void host_heap_check_replay(const Task *task, const CUDA_MEMCPY3D *params);
+bool host_heap_mark(uint64_t address, HeapBlock *block);

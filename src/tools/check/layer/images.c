@@ -3,7 +3,11 @@
 #include <inttypes.h>
 
 #include "kernel_rt/image/image.h"
-#include "tools/check/layer/access.h"
+#include "tools/check/layer/api_call.h"
+#include "tools/check/layer/bounds.h"
+#include "tools/check/layer/ordering.h"
+#include "tools/check/layer/quiet.h"
+#include "tools/check/layer/race.h"
 
 enum { COMPONENTS = 4 };
 
@@ -36,12 +40,122 @@ static uint32_t lanes_alike(const CubinLanes *values, uint32_t lanes)
     return alike;
 }
 
+/* ---- Objects that are gone ---- */
+
+static DriverTable inner;
+static Lock lock;
+static Arena arena;
+static Map ends = {.arena = &arena}; /* from a handle to the Deed that last destroyed it */
+
+static CUresult note_end(uint64_t handle, CUresult status)
+{
+    Deed deed = api_call_deed();
+    lock_acquire(&lock);
+    Deed *known = status ? NULL : map_get(&ends, &handle, sizeof handle);
+    if (known)
+        *known = deed;
+    else if (!status)
+        map_put(&ends, &handle, sizeof handle, arena_copy(&arena, &deed, sizeof deed));
+    lock_release(&lock);
+    return status;
+}
+
+static CUresult checked_destroy_texture(CUtexObject texture)
+{
+    return note_end(texture, inner.cuTexObjectDestroy(texture));
+}
+
+static CUresult checked_destroy_surface(CUsurfObject surface)
+{
+    return note_end(surface, inner.cuSurfObjectDestroy(surface));
+}
+
+void images_wrap(DriverTable *table)
+{
+    inner = *table;
+    table->cuTexObjectDestroy = checked_destroy_texture;
+    table->cuSurfObjectDestroy = checked_destroy_surface;
+}
+
+static void report_absent(Block *block, uint32_t lane, uint64_t handle, const char *what)
+{
+    lock_acquire(&lock);
+    const Deed *known = map_get(&ends, &handle, sizeof handle);
+    Deed end = known ? *known : (Deed){0};
+    lock_release(&lock);
+    CheckKind kind = known ? CHECK_USE_AFTER_FREE : CHECK_OUT_OF_BOUNDS;
+    block->launch->has_reported_fault = check_wants(kind);
+    Draft draft;
+    if (!finding_begin(&draft, block_topic(block, kind), 1))
+        return;
+    if (known)
+        finding_say(&draft, "a thread uses a %s object that was destroyed", what);
+    else
+        finding_say(&draft, "a thread uses 0x%" PRIx64 ", which is no %s object", handle, what);
+    finding_blame(&draft, block_culprit(block, block_thread(block, lane)));
+    if (known)
+        finding_note(&draft, end.place, "%s destroyed it here", end.call);
+    block_end_finding(block, &draft,
+                      known ? "destroy the object only after the last launch that uses it has ended"
+                            : "check that the object was created, and that the call succeeded");
+}
+
+/* The launch faults if there is none. */
+static const Image *checked_image(CubinContext *context, const CubinLanes *values, uint32_t lane,
+                                  bool is_surface)
+{
+    uint64_t handle = values[CUBIN_IMAGE_HANDLE][lane];
+    const Image *image = image_find(handle, is_surface);
+    if (image)
+        return image;
+    report_absent(block_of(context), lane, handle, is_surface ? "surface" : "texture");
+    return image_of_lane(context, values, lane, is_surface);
+}
+
 /* ---- Textures ---- */
+
+static void report_stale(const Access *access, uint32_t lane, Stamp write)
+{
+    const Block *block = access->block;
+    Topic topic = block_topic(block, CHECK_RACE);
+    topic.rival = block_place(block, launch_spot(block->launch, write)->site);
+    Draft draft;
+    if (!finding_begin(&draft, topic, 1))
+        return;
+    finding_say(&draft,
+                "a texture reads byte %" PRId64 " of %s, and may miss a write from the same launch",
+                bounds_offset(access->target, 0, access_address(access, lane)),
+                bounds_describe(&draft, access->target));
+    finding_blame(&draft, block_culprit(block, block_thread(block, lane)));
+    finding_rival(&draft, "it is written here");
+    block_end_finding(
+        block, &draft,
+        "a texture has a cache of its own, which no barrier or fence refreshes; read "
+        "through a pointer, or write to a second array and swap the two between launches");
+}
+
+/* A write that nothing orders has been reported as an ordinary race. */
+static void check_staleness(const Access *access)
+{
+    const Block *block = access->block;
+    const Target *target = access->target;
+    if (!target->use || !race_is_possible(access))
+        return;
+    FOR_EACH_LANE (lane, access->lanes) {
+        uint64_t address = access_address(access, lane);
+        if (address - target->start >= target->size)
+            continue;
+        Stamp write = stamp_peek(cells_at(access, address).writes);
+        bool covers_texel = write >> (STAMP_BYTES_SHIFT + address % WORD_BYTES) & 1;
+        if (covers_texel && ordering_precedes(block, block_thread(block, lane), write))
+            report_stale(access, lane, write);
+    }
+}
 
 static void check_texels(CubinContext *context, uint32_t lanes, HookImage hook,
                          const CubinLanes *values, CubinLanes *shadows)
 {
-    const Image *image = image_of_lane(context, values, trailing_zeros(lanes), false);
+    const Image *image = checked_image(context, values, trailing_zeros(lanes), false);
     unsigned channel_bytes = image->texel_bytes / image->channels;
     if (!is_power_of_two(image->channels) || !is_power_of_two(channel_bytes) || channel_bytes > 4)
         return;
@@ -58,6 +172,8 @@ static void check_texels(CubinContext *context, uint32_t lanes, HookImage hook,
     how.count = image->channels;
     how.spot = hook.spot;
     service_check_access(context, inside, how.imm, access);
+    Block *block = block_of(context);
+    check_staleness(&(Access){block, &block->targets[how.spot], how, inside, .values = access});
     for (unsigned i = 0; i < image->channels && !(hook.own & CUBIN_TEXTURE_GATHER); i++)
         FOR_EACH_LANE (lane, inside)
             shadows[i][lane] = access[HOOK_DATA + image->channels + i][lane];
@@ -112,7 +228,7 @@ static void check_surface(CubinContext *context, uint32_t mask, HookImage hook,
     CubinLanes access[HOOK_DATA + 2 * 2] = {0};
     uint32_t inside = 0;
     FOR_EACH_LANE (lane, mask) {
-        const Image *image = image_of_lane(context, values, lane, true);
+        const Image *image = checked_image(context, values, lane, true);
         /* A surface's x is aligned, or else the driver faults. */
         if (values[CUBIN_IMAGE_X][lane] % bytes)
             return;

@@ -15,6 +15,7 @@
 #include "tools/check/layer/lifetimes.h"
 #include "tools/check/layer/mbarrier.h"
 #include "tools/check/layer/movement.h"
+#include "tools/check/layer/replays.h"
 #include "tools/check/layer/runs.h"
 #include "tools/check/layer/sync_points.h"
 #include "tools/check/layer/timeline.h"
@@ -70,6 +71,7 @@ static void *submitted(const ToolStream *stream, const Work *work)
     bool is_on_word = work->kind == WORK_WAIT_VALUE || work->kind == WORK_WRITE_VALUE;
     if (is_on_word && nested_is_gate(work->value.address))
         return NULL;
+    replays_check(work);
     if (driver_submits_late)
         timeline_cast_adrift(stream);
     switch (work->kind) {
@@ -237,6 +239,7 @@ void check_wrap(DriverTable *table)
                          .freed = lifetimes_freed,
                          .module_loaded = lifetimes_module_loaded,
                          .submitted = submitted,
+                         .refused = replays_check,
                          .began = began,
                          .ended = ended,
                          .block_began = launch_begin_block,
@@ -249,5 +252,6 @@ void check_wrap(DriverTable *table)
     waits_wrap(table);
     lifetimes_wrap(table);
     copies_wrap(table);
+    images_wrap(table);
     api_call_wrap(table);
 }

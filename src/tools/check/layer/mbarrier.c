@@ -14,6 +14,7 @@ struct Mbarrier {
     uint64_t address, agent;
     uint32_t completed, first_phase;
     uint32_t copying_until; /* no copy belongs to a phase from this one on */
+    uint32_t loading_until; /* the same, for bulk copies alone */
     Clock *gathered;        /* by the phase that is under way */
     Clock *released;        /* by those that are complete */
     Stamp last_arrival;     /* that completed a phase */
@@ -80,6 +81,7 @@ void mbarrier_adopt(Block *block, uint64_t address, Operation *operation)
         return;
     operation->agent = mbarrier->agent;
     operation->time = mbarrier->copying_until = mbarrier->completed + 1;
+    mbarrier->loading_until = operation->time;
     mbarrier->copy_site = operation->site;
 }
 
@@ -308,14 +310,38 @@ const char *mbarrier_explain_stall(const Block *block, Draft *draft, const Mbarr
            "returns or branches round its arrival";
 }
 
+static void check_loads_awaited(const Block *block, const Mbarrier *mbarrier)
+{
+    uint32_t awaited = mbarrier->first_phase;
+    for (uint32_t i = 0; i < block->warp_count; i++)
+        awaited = max_u32(awaited, mbarrier->warps[i].phases);
+    if (awaited >= mbarrier->loading_until || !mbarrier->copy_site)
+        return;
+    Topic topic = {CHECK_USE_AFTER_FREE, .place = block_place(block, mbarrier->copy_site),
+                   .rank = RANK_VALUE, .order = block->launch->task->order};
+    Draft draft;
+    if (!finding_begin(&draft, topic, 1))
+        return;
+    finding_say(&draft, "a block exits while this copy may still be writing its shared memory");
+    finding_blame(&draft, block_culprit(block, 0));
+    finding_note(&draft, block_place(block, mbarrier->init_site),
+                 "it completes with %s, for which no thread waits",
+                 describe(block, &draft, mbarrier, mbarrier->loading_until - 1));
+    block_end_finding(block, &draft,
+                      "the memory may then be another block's; start no copy beyond the last tile, "
+                      "or wait for its phase before the block ends");
+}
+
 void mbarrier_end_block(Block *block)
 {
     const Map *all = &block->async->mbarriers;
     for (size_t i = 0; i < all->capacity; i++) {
         Mbarrier *mbarrier = all->entries[i].key ? all->entries[i].value : NULL;
-        if (mbarrier) {
-            clock_release(mbarrier->gathered);
-            clock_release(mbarrier->released);
-        }
+        if (!mbarrier)
+            continue;
+        if (!block_is_abandoned(block))
+            check_loads_awaited(block, mbarrier);
+        clock_release(mbarrier->gathered);
+        clock_release(mbarrier->released);
     }
 }

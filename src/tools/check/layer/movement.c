@@ -4,7 +4,6 @@
 
 #include "tools/check/layer/copies.h"
 #include "tools/check/layer/host_access.h"
-#include "tools/check/layer/host_heap.h"
 #include "tools/check/layer/shadow.h"
 
 /* Padding is shorter than this. */
@@ -86,7 +85,6 @@ static void prepare_copy(Task *task, const CUDA_MEMCPY3D *params, bool is_awaite
         source = as_one_row(source);
     }
     Stretch to = stretch_of(task, destination), from = stretch_of(task, source);
-    host_heap_check_replay(task, params);
     Movement *movement = add_movement(task, to);
     movement->from = from;
     movement->leaves_device = !to.object || !to.object->contents.shadow;
