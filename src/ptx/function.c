@@ -1,5 +1,6 @@
 /* Kernels and device functions: headers, bodies, labels. */
 #include "ptx/grammar.h"
+#include "ptx/selection.h"
 
 static void parse_statements(Parser *p);
 
@@ -190,6 +191,8 @@ static void parse_body(Parser *p, PtxSymbol *symbol, Token name)
     symbol->rest.begin = symbol->head.end;
     p->tail = &p->function->first;
     p->source = 0;
+    p->function->is_left_out =
+        p->kernels && p->function->is_kernel && !ptx_list_has(p->kernels, symbol->name);
     parse_expect(p, '{');
     parse_statements(p);
     symbol->rest.end = p->previous_end;

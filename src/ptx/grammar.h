@@ -21,6 +21,7 @@ typedef struct Parser {
     uint32_t previous_end; /* where the token before it ended */
     bool failed;
     bool is_for_linking;
+    const char *kernels; /* the only ones whose instructions are read; or NULL */
 
     Map names;           /* to the innermost PtxSymbol */
     Map opcodes;         /* each spelling is decoded once */
@@ -37,6 +38,9 @@ typedef struct Parser {
 
     uint64_t inst_total, register_total, name_total, image_total, const_total;
 } Parser;
+
+/* parser.c: the parser has only its arena, its diag and its settings. */
+PtxModule *parse_module(Parser p, const char *name, const char *text, size_t size);
 
 /* stream.c */
 void parse_fail(Parser *p, Token at, const char *format, ...) PRINTF_LIKE(3, 4);

@@ -254,10 +254,36 @@ static void read_operands(Parser *p, PtxInst *inst)
     parse_advance(p);
 }
 
+static void append(Parser *p, PtxInst *inst)
+{
+    inst->source = p->source;
+    p->function->inst_count++;
+    *p->tail = inst;
+    p->tail = &inst->next;
+}
+
+/* The instruction's place still counts, as places are numbered through the whole module. */
+static void pass_over_instruction(Parser *p)
+{
+    static const PtxOpcode unread = {.op = PTX_OP_ret, .spelling = "ret"};
+    if (!parse_within(p, ++p->inst_total, PTX_MAX_INSTRUCTIONS, "instructions"))
+        return;
+    PtxInst *inst = ARENA_NEW(p->arena, PtxInst);
+    *inst = (PtxInst){.opcode = &unread, .line = p->token.line, .column = p->token.column};
+    append(p, inst);
+    lexer_skip_to_semicolon(&p->lexer);
+    parse_advance(p);
+    parse_expect(p, ';');
+}
+
 void parse_instruction(Parser *p)
 {
     if (parse_skims(p)) {
         skim_instruction(p);
+        return;
+    }
+    if (p->function->is_left_out) {
+        pass_over_instruction(p);
         return;
     }
     PtxInst *inst = ARENA_NEW(p->arena, PtxInst);
@@ -272,9 +298,5 @@ void parse_instruction(Parser *p)
         skim_operands(p);
     else
         read_operands(p, inst);
-
-    inst->source = p->source;
-    p->function->inst_count++;
-    *p->tail = inst;
-    p->tail = &inst->next;
+    append(p, inst);
 }

@@ -246,3 +246,14 @@ char *lexer_string(Arena *arena, Token token)
     }
     return string;
 }
+
+void lexer_skip_to_semicolon(Lexer *lexer)
+{
+    for (char c; (c = peek(lexer, 0)) && c != ';';) {
+        const char *before = lexer->next;
+        if (c == '/')
+            skip_blanks(lexer);
+        if (lexer->next == before)
+            skip_char(lexer);
+    }
+}

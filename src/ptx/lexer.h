@@ -41,5 +41,7 @@ typedef struct Lexer {
 
 Lexer lexer_begin(const char *text, size_t size);
 Token lexer_next(Lexer *lexer);
+/* Passes over all that comes before the next semicolon, without cutting it into tokens. */
+void lexer_skip_to_semicolon(Lexer *lexer);
 /* What a string token stands for, with its escapes undone. */
 char *lexer_string(Arena *arena, Token token);

@@ -99,6 +99,7 @@ typedef struct PtxFunction {
     uint32_t max_cluster_blocks;                  /* 0 if not given */
     bool needs_clusters, grid_counts_clusters;
     const PtxSymbol *alias_of;
+    bool is_left_out; /* see selection.h; its instructions may have only their places */
 } PtxFunction;
 
 struct PtxSymbol {

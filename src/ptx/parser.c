@@ -109,22 +109,21 @@ static void parse_directive(Parser *p)
         parse_definition(p);
 }
 
-static PtxModule *parse(Arena *arena, Diag *diag, const char *name, const char *text, size_t size,
-                        bool is_for_linking)
+PtxModule *parse_module(Parser p, const char *name, const char *text, size_t size)
 {
     if (size > PTX_MAX_TEXT_BYTES) {
-        diag_error(diag, (SrcLoc){name, 0, 0}, "too many bytes of PTX: the limit is %d",
+        diag_error(p.diag, (SrcLoc){name, 0, 0}, "too many bytes of PTX: the limit is %d",
                    PTX_MAX_TEXT_BYTES);
         return NULL;
     }
     while (size > 0 && text[size - 1] == '\0') /* as the driver API passes it */
         size--;
-    PtxModule *module = ARENA_NEW(arena, PtxModule);
+    PtxModule *module = p.module = ARENA_NEW(p.arena, PtxModule);
     module->name = name;
     module->text = text;
-    Parser p = {arena, diag, module, lexer_begin(text, size), .token.text = text};
-    p.is_for_linking = is_for_linking;
-    p.names = p.opcodes = p.sources = p.places = (Map){.arena = arena};
+    p.lexer = lexer_begin(text, size);
+    p.token.text = text;
+    p.names = p.opcodes = p.sources = p.places = (Map){.arena = p.arena};
 
     parse_advance(&p);
     parse_version(&p);
@@ -137,11 +136,11 @@ static PtxModule *parse(Arena *arena, Diag *diag, const char *name, const char *
 
 PtxModule *ptx_parse(Arena *arena, Diag *diag, const char *name, const char *text, size_t size)
 {
-    return parse(arena, diag, name, text, size, false);
+    return parse_module((Parser){.arena = arena, .diag = diag}, name, text, size);
 }
 
 PtxModule *ptx_parse_for_linking(Arena *arena, Diag *diag, const char *name, const char *text,
                                  size_t size)
 {
-    return parse(arena, diag, name, text, size, true);
+    return parse_module((Parser){arena, diag, .is_for_linking = true}, name, text, size);
 }

@@ -7,6 +7,7 @@
 #include "assembler/vector_ir/vir.h"
 #include "assembler/vectorize/text.h"
 #include "format/cubin/cpu.h"
+#include "ptx/selection.h"
 
 static bool has_lowered_kernel(const Program *program)
 {
@@ -52,8 +53,9 @@ static bool choose_kernels(Diag *diag, const AsOptions *options, const char *nam
 {
     bool any = false;
     VEC_FOR_EACH (kernel, &program->kernels) {
-        kernel->wants_code &= options->kernel ? strcmp(options->kernel, kernel->plan->fn->name) == 0
-                                              : !options->no_kernels;
+        kernel->wants_code &= options->kernel
+                                  ? ptx_list_has(options->kernel, kernel->plan->fn->name)
+                                  : !options->no_kernels;
         any |= kernel->wants_code;
     }
     return any || !options->kernel ||
@@ -111,7 +113,7 @@ static bool generate_code(Diag *diag, const Program *program, const CodegenOptio
 bool as_assemble(Diag *diag, const AsOptions *options, const char *name, const Text *input,
                  Text *out)
 {
-    Program *program = program_read(diag, name, input, options->target);
+    Program *program = program_read_kernels(diag, name, input, options->target, options->kernel);
     if (!program || !settle_options(diag, program, options->target) ||
         !choose_kernels(diag, options, name, program))
         return false;

@@ -88,6 +88,15 @@ static void declare_function(Translator *t, const PtxSymbol *symbol)
     fn->grid_counts_clusters = from->grid_counts_clusters;
 }
 
+/* Takes the sites that translating it would. */
+static void pass_over_function(Translator *t, const PtxFunction *function)
+{
+    for (const PtxInst *inst = function->first; inst; inst = inst->next) {
+        if (!t->source_sites[inst->source])
+            site_at(t, inst->line, inst->column);
+    }
+}
+
 IrModule *translate_module(Arena *arena, Diag *diag, const PtxModule *ptx, IrOptions options)
 {
     Translator t = {.arena = arena, .diag = diag, .ptx = ptx, .hooks = options.hooks};
@@ -103,7 +112,9 @@ IrModule *translate_module(Arena *arena, Diag *diag, const PtxModule *ptx, IrOpt
         declare_function(&t, *symbol);
     for (uint32_t i = 0; i < ptx->functions.count && !t.failed; i++) {
         const PtxSymbol *symbol = ptx->functions.items[i];
-        if (ptx_is_resolved(symbol) && !symbol->function->alias_of)
+        if (symbol->function->is_left_out)
+            pass_over_function(&t, symbol->function);
+        else if (ptx_is_resolved(symbol) && !symbol->function->alias_of)
             translate_function(&t, symbol);
     }
     return t.failed ? NULL : t.module;

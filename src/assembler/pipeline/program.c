@@ -6,6 +6,7 @@
 #include "assembler/ir/cfg.h"
 #include "assembler/vector_ir/text.h"
 #include "ptx/parser.h"
+#include "ptx/selection.h"
 
 /* Makes the plan of a kernel when the first of its lines is read. */
 static VectKernel *plan_of(Map *plans, IrFunc *fn)
@@ -27,13 +28,17 @@ static bool read_plan_line(IrParser *parser, void *plans, IrFunc *fn)
 }
 
 static IrModule *read_module(Diag *diag, const char *name, const Text *text, IrOptions options,
-                             Map *plans)
+                             const char *kernels, Map *plans)
 {
     Arena *arena = text->arena;
     if (ir_is_text(text_string(text), text->length))
         return ir_parse(arena, diag, name, text_string(text), text->length,
                         &(IrExtension){read_plan_line, plans});
-    PtxModule *ptx = ptx_parse(arena, diag, name, text_string(text), text->length);
+    /* Inlining then adds sites, whose numbers depend on all the kernels before. */
+    bool needs_all = !kernels || ir_keeps_calls(&(IrModule){.options = options});
+    PtxModule *ptx =
+        needs_all ? ptx_parse(arena, diag, name, text_string(text), text->length)
+                  : ptx_parse_kernels(arena, diag, name, text_string(text), text->length, kernels);
     return ptx ? translate_module(arena, diag, ptx, options) : NULL;
 }
 
@@ -46,9 +51,15 @@ static void find_fallback(const Program *program, VectKernel *kernel)
 
 Program *program_read(Diag *diag, const char *name, const Text *text, IrOptions options)
 {
+    return program_read_kernels(diag, name, text, options, NULL);
+}
+
+Program *program_read_kernels(Diag *diag, const char *name, const Text *text, IrOptions options,
+                              const char *kernels)
+{
     Map plans = {.arena = text->arena};
     Program *program = ARENA_NEW(text->arena, Program);
-    program->module = read_module(diag, name, text, options, &plans);
+    program->module = read_module(diag, name, text, options, kernels, &plans);
     if (!program->module)
         return NULL;
     VEC_FOR_EACH (each, &program->module->funcs) {

@@ -16,6 +16,9 @@ typedef struct Program {
 /* Reads PTX or IR, whichever the text is, into its arena. `hooks` is for PTX, in which the profiler
  * counts instructions. Reports errors, and returns NULL. */
 Program *program_read(Diag *diag, const char *name, const Text *text, IrOptions options);
+/* The same, but kernels that are not in the list may have no body, and an incomplete descriptor. */
+Program *program_read_kernels(Diag *diag, const char *name, const Text *text, IrOptions options,
+                              const char *kernels);
 /* Must come before any pass. It checks the plans that the text brought with it. */
 bool program_configure(Diag *diag, Program *program, VectOptions options);
 

@@ -5,12 +5,13 @@
 #include "base/file.h"
 #include "compiler/driver/stages.h"
 #include "format/cubin/cpu.h"
+#include "ptx/selection.h"
 
 /* Libraries of templates instantiate far more kernels than a run launches. Past this much PTX the
  * driver assembles just those that are launched, and caches them, unless --cpu asks for all now. */
 enum { LARGEST_PTX_ASSEMBLED_AHEAD = 512 << 10 };
-/* Small kernels are an exception: starting the assembler costs five times what one of them does. */
-enum { SMALL_KERNEL_BYTES = 2 << 10, MOST_SMALL_KERNELS = 2048 };
+/* A module of small kernels is an exception, up to this many. */
+enum { MOST_SMALL_KERNELS = 2048 };
 /* What a file may spend on the block shapes that it finds for itself. */
 enum { MOST_LAUNCHED_SHAPES = 6, MOST_LAUNCHED_PTX = 32 << 10 };
 
@@ -42,7 +43,7 @@ static bool is_worth_assembling_ahead(const Text *ptx)
     for (const char *at = ptx->bytes; (at = strstr(at, ".entry")); at++)
         kernels++;
     if (ptx->length > LARGEST_PTX_ASSEMBLED_AHEAD)
-        return ptx->length <= min_u64(kernels, MOST_SMALL_KERNELS) * SMALL_KERNEL_BYTES;
+        return ptx->length <= min_u64(kernels, MOST_SMALL_KERNELS) * CUBIN_SMALL_KERNEL_PTX;
     return kernels || strstr(ptx->bytes, ".global") || strstr(ptx->bytes, ".const");
 }
 
@@ -168,14 +169,6 @@ typedef struct {
     uint32_t number;
 } Reservation;
 
-/* SIZE_MAX if there is no such kernel. */
-static size_t kernel_bytes(Arena *arena, const char *ptx, const char *name)
-{
-    const char *start = strstr(ptx, arena_printf(arena, ".entry %s(", name));
-    const char *end = start ? strstr(start, "\n}\n") : NULL;
-    return end ? (size_t)(end - start) : SIZE_MAX;
-}
-
 static bool choose_shapes(Build *build, Step *step)
 {
     Launches *launches = step->context;
@@ -186,8 +179,8 @@ static bool choose_shapes(Build *build, Step *step)
     char *rest = arena_strdup(build->arena, text_string(&list));
     for (BlockShape block;
          budget && block_shape_parse(build->arena, strsep(&rest, "\n"), &block);) {
-        size_t bytes = kernel_bytes(build->arena, ptx.bytes, block.kernel);
-        if (bytes > budget)
+        size_t bytes = ptx_kernel_bytes(ptx.bytes, block.kernel);
+        if (!bytes || bytes > budget)
             continue;
         budget -= bytes;
         VEC_PUSH(build->arena, &launches->chosen, block);

@@ -16,3 +16,6 @@ bool cubin_cpu_parse(const char *name, CubinCpu *cpu);
 
 /* The exit status of `heddle-as --must-run` for a kernel that uses something that the CPU lacks. */
 enum { CUBIN_CPU_REFUSES = 3 };
+
+/* For a kernel with at most this many bytes of PTX, starting the assembler is most of the cost. */
+enum { CUBIN_SMALL_KERNEL_PTX = 4 << 10 };

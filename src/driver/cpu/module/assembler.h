@@ -8,7 +8,7 @@
 typedef struct Assembly {
     const FatbinImage *ptx;
     Digest ptx_digest;
-    const char *kernel; /* NULL for all */
+    const char *kernel; /* several have commas between them; NULL for all */
     bool no_kernels;
     CubinDim block; /* zeros for generic code */
     bool only_if_cached;

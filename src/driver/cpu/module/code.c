@@ -8,9 +8,13 @@
 #include "driver/cpu/core/settings.h"
 #include "driver/cpu/sched/signals.h"
 #include "driver/tool.h"
+#include "ptx/selection.h"
 
 enum {
     NS_WORTH_ASSEMBLING = 3000000,
+    /* A long kernel must first have used about a tenth of what assembling it will. */
+    NS_FOR_EACH_PTX_BYTE = 4000,
+    PTX_BYTES_FOR_FREE = 16 << 10,
     /* A kernel that is launched again is likely to go on, so its launch waits for the assembler:
      * but only for so many times what the kernel has cost, and fewer once the wait is long. */
     PATIENCE = 25,
@@ -62,12 +66,28 @@ static void *assemble(void *argument)
     return NULL;
 }
 
+/* This searches the PTX, so it waits until the kernel has used NS_WORTH_ASSEMBLING. */
+static uint64_t ns_worth_assembling(Code *code)
+{
+    const Function *function = code->function;
+    if (!code->worth_ns) {
+        size_t bytes = ptx_kernel_bytes(function->module->ptx.data ?: "", function->kernel->name);
+        size_t excess = bytes - min_u64(bytes, PTX_BYTES_FOR_FREE);
+        code->worth_ns = NS_WORTH_ASSEMBLING + excess * NS_FOR_EACH_PTX_BYTE;
+    }
+    return code->worth_ns;
+}
+
 void code_charge(Code *code, uint64_t ns)
 {
     uint32_t state = code->state;
-    if (state == CODE_SETTLED || (code->generic_ns += ns) < NS_WORTH_ASSEMBLING ||
-        state == CODE_ASSEMBLING || assemblers_running >= settings.cores ||
-        !atomic_compare_exchange_strong(&code->state, &state, CODE_ASSEMBLING))
+    if (state == CODE_SETTLED)
+        return;
+    uint64_t used = code->generic_ns += ns;
+    bool is_worthwhile = used >= NS_WORTH_ASSEMBLING && used >= ns_worth_assembling(code);
+    if (!is_worthwhile || state == CODE_ASSEMBLING || assemblers_running >= settings.cores)
+        return;
+    if (!atomic_compare_exchange_strong(&code->state, &state, CODE_ASSEMBLING))
         return;
     assemblers_running++;
     if (start_for(code, assemble))
@@ -82,7 +102,9 @@ static void *time_grid(void *argument)
     uint64_t timed = code->timed_grid;
     sleep_ns(NS_WORTH_ASSEMBLING);
     if (code->grids_ended < timed)
-        code_charge(code, NS_WORTH_ASSEMBLING);
+        sleep_ns(ns_worth_assembling(code) - NS_WORTH_ASSEMBLING);
+    if (code->grids_ended < timed)
+        code_charge(code, ns_worth_assembling(code));
     handle_release(code->function->module);
     return NULL;
 }

@@ -17,6 +17,7 @@ struct Code {
     _Atomic(const CubinKernel *) specialised; /* NULL until it is ready, or for good */
     _Atomic uint32_t state;                   /* a CodeState */
     _Atomic uint64_t generic_ns;              /* that workers have spent without it */
+    _Atomic uint64_t worth_ns;                /* of that, before it is sought; 0 until needed */
     _Atomic uint64_t waited_ns;               /* that launches have spent waiting for it */
     _Atomic uint64_t block_ns;                /* each took in the last launch; 0 before that */
     _Atomic uint64_t grids_ended, timed_grid; /* the first is counted only so far */

@@ -1,5 +1,6 @@
 #include "driver/cpu/module/module.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,6 +16,8 @@
 
 /* The kernels of longer PTX are assembled one by one, if they are launched. */
 enum { LARGEST_PTX_ASSEMBLED_WHOLE = 16 << 10 };
+
+enum { REQUESTS_FOR_DOUBLING = 2, MOST_DOUBLINGS = 6 };
 
 static const CubinDim any_block = {0};
 
@@ -99,6 +102,36 @@ static const CubinKernel *code_in(const CubinModule *cubin, size_t index, CubinD
     return kernel->run_blocks || kernel->regions ? kernel : NULL;
 }
 
+/* A program that has launched many small kernels will probably launch more, so ever larger batches
+ * of them share one run of the assembler. The result is a power of two. */
+static size_t next_batch_size(Module *module)
+{
+    if (module->ptx.size > (size_t)module->cubin->kernel_count * CUBIN_SMALL_KERNEL_PTX)
+        return 1;
+    lock_acquire(&module->lock);
+    uint32_t doublings = module->generic_requests++ / REQUESTS_FOR_DOUBLING;
+    lock_release(&module->lock);
+    return (size_t)1 << min_u32(doublings, MOST_DOUBLINGS);
+}
+
+/* Generic code for the batch that a kernel is in; or NULL, and then it may do better alone. */
+static const CubinModule *assemble_batch(Module *module, size_t index)
+{
+    size_t size = next_batch_size(module), first = index & -size, length = 0;
+    char *names = NULL, *complaint = NULL;
+    FILE *list = size > 1 ? open_memstream(&names, &length) : NULL;
+    if (!list)
+        return NULL;
+    for (size_t i = first; i < min_u64(first + size, module->cubin->kernel_count); i++)
+        fprintf(list, "%s%s", i == first ? "" : ",", module->cubin->kernels[i].name);
+    const CubinModule *cubin = NULL;
+    if (fclose(list) == 0)
+        assemble(module, (Assembly){.kernel = names}, &cubin, &complaint);
+    free(names);
+    free(complaint);
+    return cubin;
+}
+
 CUresult module_find_code(const Function *function, CubinDim block, CodeSource farthest,
                           const CubinKernel **code, char **complaint)
 {
@@ -112,6 +145,8 @@ CUresult module_find_code(const Function *function, CubinDim block, CodeSource f
         *code = code_in(cubin->module, index, block);
     lock_release(&module->lock);
     if (*code || (*code = code_in(load_embedded(module, block, name), index, block)))
+        return CUDA_SUCCESS;
+    if (!block.x && (*code = code_in(assemble_batch(module, index), index, block)))
         return CUDA_SUCCESS;
     const CubinModule *cubin;
     Assembly assembly = {.kernel = name, .block = block, .only_if_cached = farthest == CODE_CACHED};

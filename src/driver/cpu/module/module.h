@@ -48,7 +48,8 @@ struct CUmod_st {
     size_t cubin_count;
     bool takes_old_cubins; /* of earlier versions, as its PTX could not be assembled */
 
-    Lock lock; /* for the rest */
+    Lock lock;                 /* for the rest */
+    uint32_t generic_requests; /* of the cache and the assembler */
     LoadedCubin *loaded;
     bool has_digest;
     Digest ptx_digest;
