@@ -12,6 +12,7 @@
 enum {
     FEWEST_THREADS = 16384, /* a smaller grid is usually over before faster code would matter */
     FARTHEST_STUB = 32,     /* blocks from the configuration; the arguments lie between */
+    MOST_LAUNCHES = 128, /* with more it is a library, which uses few of them in a run */
     MOST_BLOCK_THREADS = 1024,
 };
 
@@ -33,9 +34,13 @@ static Map find_stubs(Unit *unit)
     Map kernels = {.arena = unit->arena};
     Values calls = calls_of(unit, "__cudaRegisterFunction");
     VEC_FOR_EACH (call, &calls) {
+        /* A program may make this call itself, with any name. */
+        LLVMValueRef name = LLVMGetNumArgOperands(*call) > 2 ? LLVMGetOperand(*call, 2) : NULL;
+        LLVMValueRef text = LLVMIsAGlobalVariable(name) ? LLVMGetInitializer(name) : NULL;
         size_t length;
-        const char *name = LLVMGetAsString(LLVMGetInitializer(LLVMGetOperand(*call, 2)), &length);
-        map_put_string(&kernels, value_name(LLVMGetOperand(*call, 1)), (void *)name);
+        if (LLVMIsAConstantDataArray(text) && LLVMIsConstantString(text))
+            map_put_string(&kernels, value_name(LLVMGetOperand(*call, 1)),
+                           (void *)LLVMGetAsString(text, &length));
     }
     return kernels;
 }
@@ -134,7 +139,8 @@ static const char *launched_kernel(Unit *unit, const Map *kernels, LLVMValueRef 
 Text launches_list_shapes(Unit *unit)
 {
     Text list = {.arena = unit->arena};
-    if (!calls_of(unit, CONFIGURE).count)
+    uint32_t launches = calls_of(unit, CONFIGURE).count;
+    if (!launches || launches > MOST_LAUNCHES)
         return list;
     Map kernels = find_stubs(unit), listed = {.arena = unit->arena};
     fold_launchers(unit);
