@@ -178,7 +178,7 @@ static bool optimise(Diag *diag, const Emitter *e, LLVMTargetMachineRef machine)
     unpin_masked_loads(e);
     if (!is_specialised || e->options->cpu == CUBIN_CPU_X86_64_V4 || !e->native_lanes)
         return true;
-    widen_masks(e, e->native_lanes);
+    widen_masks(e, vir_native_lanes(&(VectKernel){.options = codegen_vect_options(e->options)}));
     return verify(diag, e) && run_passes(diag, e, machine, "function(dce)");
 }
 

@@ -12,6 +12,8 @@ VectKernel *vect_new_kernel(IrFunc *fn)
 void vect_configure(VectKernel *kernel, VectOptions options)
 {
     kernel->options = options;
+    if (kernel->is_cold)
+        kernel->options.block = (CubinDim){0};
     if (kernel->stage >= STAGE_LOWERED)
         vect_complete_geometry(kernel);
     if (kernel->stage == STAGE_REGIONS)

@@ -99,6 +99,7 @@ typedef struct VectKernel {
     struct VectKernel *fallback;
     uint32_t fallback_frame_bytes; /* for each warp; they come before the kernel's own frames */
     bool is_fallback;
+    bool is_cold; /* a fallback that is made as generic code is, to save the assembler's time */
 
     VEC(CubinObject) shared_objects;
     uint32_t shared_bytes, local_bytes;

@@ -6,12 +6,14 @@
 #include "assembler/ir/builder.h"
 #include "assembler/ir/cfg.h"
 #include "assembler/opt/inline.h"
+#include "assembler/vectorize/addresses.h"
 #include "assembler/vectorize/progress.h"
 #include "assembler/vectorize/steps.h"
 
 enum {
     INDEPENDENT_THREADS_SM = 70,
     MOST_GUARDS = 32,
+    LARGEST_CHEAP_KERNEL = 500,     /* in instructions */
     WAITING_INSTRUCTIONS = 1 << 15, /* some tens of microseconds: longer than a usual block */
     INNER_TRIPS = 16,               /* taken for a loop within the one that waits */
     FEWEST_TRIPS = 16,
@@ -145,6 +147,35 @@ static void find_guards(Speculation *s)
 
 /* ---- The fallback ---- */
 
+/* A loop that reads a place of its block's own choosing is taken to look back at an earlier block.
+ * That one has begun already, so it will not keep this one waiting for long. */
+static bool may_wait_long(const VectKernel *kernel, const IrLoop *loop)
+{
+    for (uint32_t id = loop->header->id; id <= loop->last; id++) {
+        IR_FOR_EACH_INST (inst, kernel->fn->blocks.items[id]) {
+            bool looks_back =
+                inst->op == IR_LOAD && address_depends_on(kernel, inst->args[0], AXIS_BLOCK_X);
+            if (ir_is_access(inst) && vect_may_observe(inst) && !looks_back)
+                return true;
+        }
+    }
+    return false;
+}
+
+/* Needs the kernel to be in lockstep, for its addresses. */
+static bool deserves_quick_fallback(const Speculation *s)
+{
+    vect_require(s->kernel, ANALYSIS_ADDRESSES);
+    uint32_t size = 0;
+    IR_FOR_EACH_BLOCK (block, s->kernel->fn)
+        IR_FOR_EACH_INST (inst, block)
+            size += inst->arg_count != 0;
+    VEC_FOR_EACH (guard, &s->guards)
+        if (guard->header && (!guard->waits || may_wait_long(s->kernel, guard->header->loop)))
+            return true;
+    return size < LARGEST_CHEAP_KERNEL;
+}
+
 static void copy_code(Speculation *s, IrFunc *copy)
 {
     const IrFunc *fn = s->kernel->fn;
@@ -174,7 +205,9 @@ static void make_fallback(Speculation *s)
     copy_code(s, copy);
     s->fallback = arena_copy(s->kernel->arena, s->kernel, sizeof *s->kernel);
     s->fallback->fn = copy;
-    s->fallback->is_fallback = true;
+    s->fallback->is_fallback = s->fallback->is_independent = true;
+    s->fallback->is_cold = !deserves_quick_fallback(s);
+    vect_configure(s->fallback, s->kernel->options);
     VEC_FOR_EACH (guard, &s->guards)
         if (guard->header)
             guard->twin = s->twins[guard->inst->id]->block;
@@ -266,7 +299,6 @@ static void return_to_lockstep(Speculation *s)
     }
     VEC_FOR_EACH (guard, &s->guards)
         place_guard(s, guard);
-    kernel->is_independent = false;
     kernel->fallback = s->fallback;
     kernel->fallback_frame_bytes = s->fallback->frame_bytes;
 }
@@ -280,6 +312,7 @@ bool vect_speculate_lockstep(VectKernel *kernel)
     find_guards(&s);
     bool speculates = s.guards.count <= MOST_GUARDS;
     if (speculates) {
+        kernel->is_independent = false;
         make_fallback(&s);
         return_to_lockstep(&s);
     }

@@ -23,6 +23,7 @@ static const IrField plan_fields[] = {
     IR_FIELD("zeroes_subnormals", VectKernel, zeroes_subnormals, FIELD_FLAG),
     IR_FIELD("region_functions", VectKernel, has_region_functions, FIELD_FLAG),
     IR_FIELD("fallback", VectKernel, is_fallback, FIELD_FLAG),
+    IR_FIELD("cold", VectKernel, is_cold, FIELD_FLAG),
     IR_FIELD("fallback_frame_bytes", VectKernel, fallback_frame_bytes, FIELD_NUMBER,
              .most = INT32_MAX),
     {0},
