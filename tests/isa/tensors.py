@@ -267,7 +267,22 @@ def im2col_cases(rng: Random) -> Iterator[Copy]:
         yield replace(copy, interleave=interleave, lower=(0, 0), upper=(0, 0))
 
 
+def interleaved_pixel_cases(rng: Random) -> Iterator[Copy]:
+    for operation, rank, interleave in itertools.product(("load", "store"), (3, 4, 5), (16, 32)):
+        is_load, axes = operation == "load", range(rank - 2)
+        sizes = (*(rng.randint(3, 4) for _ in axes), 2, 3)
+        lower = tuple(-rng.randint(0, is_load) for _ in axes)
+        start, box = (*lower, rng.randint(0, 1), rng.randint(0, 1)), (interleave // 2, 40)
+        steps = (*(rng.randint(1, 2) for _ in axes), 1, 1)
+        copy = Copy(operation, "u16", sizes, box, start, steps, 2 * interleave - 32, interleave)
+        offsets = tuple(rng.randint(0, 1) for _ in axes) if is_load else ()
+        copy = replace(copy, lower=lower, upper=(-1,) * len(axes), offsets=offsets)
+        yield from (copy, replace(copy, box=(2 * box[0], 9)))
+
+
 def copy_cases() -> Iterator[Copy]:
     yield from tiled_cases(Random("tiled"))
+    yield from value_cases()
+    yield from interleaved_pixel_cases(Random("pixels"))
     yield from im2col_cases(Random("im2col"))
     yield from interleaved_cases(Random("interleaved"))
