@@ -35,6 +35,8 @@
 /* Clang has no managed variables in CUDA: the compiler driver finds them by their section. */
 #define __managed__ __device__ __attribute__((__section__(".heddle_managed")))
 #define __grid_constant__ __attribute__((__grid_constant__))
+/* CUTLASS takes any Clang to lack that, and would leave its tensor maps where no copy can read them. */
+#define CUTLASS_GRID_CONSTANT_SUPPORTED
 #define __launch_bounds__(...) __attribute__((__launch_bounds__(__VA_ARGS__)))
 /* The front end sets these for the closure type of an extended lambda. */
 extern "C++" template <class> struct __heddle_closure_traits {

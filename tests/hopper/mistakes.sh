@@ -25,7 +25,7 @@ descriptor 700 matrix descriptor that leads outside shared memory
 negative 715 tensor store at a negative coordinate
 map 716 misaligned address
 copied 700 const __grid_constant__
-alone 715 st.async or red.async without a cluster
+alone 715 write between blocks, without a cluster
 finished 719 must end with cluster.sync()
 absent 719 its rank is too high
 END

@@ -191,8 +191,16 @@ static void copy_in_bulk(Translator *t, Address to, IrSpace from_space)
         copy_bytes(t, to, from, bulk_bytes(t), bulk_unit);
 }
 
+static void require_cluster(Translator *t)
+{
+    Value is_alone = bnot(t, as(t, IR_I1, ir_special(&t->builder, IR_HAS_CLUSTERS)));
+    fault_if(t, is_alone, CUBIN_FAULT_NEEDS_CLUSTER, 0, NULL);
+}
+
 void expand_cp_bulk_in(Translator *t)
 {
+    if (!has(t, PTX_GLOBAL))
+        require_cluster(t);
     Receiver receiver = begin_receivers(t, 3);
     copy_in_bulk(t, receiver.to, has(t, PTX_GLOBAL) ? IR_SPACE_GLOBAL : IR_SPACE_SHARED);
     end_receivers(t, &receiver, bulk_bytes(t));
@@ -217,8 +225,7 @@ static void defer_elements(Translator *t)
 
 void expand_update_async(Translator *t)
 {
-    Value is_alone = bnot(t, as(t, IR_I1, ir_special(&t->builder, IR_HAS_CLUSTERS)));
-    fault_if(t, is_alone, CUBIN_FAULT_NEEDS_CLUSTER, 0, NULL);
+    require_cluster(t);
     if (t->defers_copies)
         defer_elements(t);
     else if (named(t, "st.async"))

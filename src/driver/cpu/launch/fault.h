@@ -26,7 +26,7 @@ struct BlockContext;
       "tensor box that does not start on a multiple of 16 bytes")                               \
     X(NEGATIVE_STORE, CUDA_ERROR_ILLEGAL_INSTRUCTION, "tensor store at a negative coordinate")  \
     X(MISPLACED_MAP, CUDA_ERROR_ILLEGAL_ADDRESS, "tensor map in local or shared memory")        \
-    X(NEEDS_CLUSTER, CUDA_ERROR_ILLEGAL_INSTRUCTION, "st.async or red.async without a cluster") \
+    X(NEEDS_CLUSTER, CUDA_ERROR_ILLEGAL_INSTRUCTION, "write between blocks, without a cluster") \
     X(ABSENT_BLOCK, CUDA_ERROR_LAUNCH_FAILED, "access to a block that is not in the cluster")   \
     X(BAD_FREE, CUDA_ERROR_LAUNCH_FAILED, "free of a pointer that malloc did not give")         \
     X(DEADLOCK, CUDA_ERROR_LAUNCH_TIMEOUT, "deadlock")                                          \
