@@ -47,6 +47,9 @@ expect_prints "" nvcc -c mock.cu
 echo '__global__ void __launch_bounds__(128, 1, 2) k() {}' >cluster.cu
 expect_prints "" nvcc -arch=sm_90 -c cluster.cu
 
+echo '__device__ int get(const unsigned &x) { return x; } __global__ void k(int *p) { *p = get(threadIdx.x); }' >bound.cu
+expect_prints "" nvcc -c bound.cu
+
 # Device code that no kernel reaches may ask for errors without -rdc.
 echo '__device__ const char *f() { return cudaGetErrorString(cudaGetLastError()); }' >unused.cu
 expect_prints "" nvcc -c unused.cu

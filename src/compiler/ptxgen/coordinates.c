@@ -182,7 +182,7 @@ bool coordinates_lower_addresses(Unit *unit)
     return found;
 }
 
-bool coordinates_check_host(Unit *unit)
+void coordinates_check_host(Unit *unit)
 {
     for (size_t i = 0; i < ARRAY_LEN(all_coordinates); i++) {
         LLVMValueRef variable = variable_of(unit, &all_coordinates[i]);
@@ -199,5 +199,4 @@ bool coordinates_check_host(Unit *unit)
                   "mark the function __global__ or __device__, or guard the use with "
                   "#ifdef __CUDA_ARCH__");
     }
-    return true;
 }

@@ -124,8 +124,12 @@ static bool check_functions_defined(Unit *unit, DeviceBuild build)
 static void define_extern_variables(Unit *unit)
 {
     FOR_EACH_GLOBAL (global, unit->module) {
-        if (!LLVMIsDeclaration(global) || !LLVMGetFirstUse(global) ||
-            LLVMGetPointerAddressSpace(LLVMTypeOf(global)) == ADDRESS_SPACE_SHARED)
+        bool is_dynamic_shared =
+            LLVMGetPointerAddressSpace(LLVMTypeOf(global)) == ADDRESS_SPACE_SHARED;
+        /* threadIdx and its kin are lowered later. */
+        bool is_built_in = starts_with(value_name(global), "__heddle_");
+        if (!LLVMIsDeclaration(global) || !LLVMGetFirstUse(global) || is_dynamic_shared ||
+            is_built_in)
             continue;
         diag_warning(unit->diag, first_use(unit, global),
                      "without -rdc=true, this file has its own copy of the extern variable '%s'",

@@ -116,8 +116,7 @@ static bool write_text(Unit *unit, const char *path, Text text)
 
 static bool run_host(Unit *unit, const Options *options, const char *output)
 {
-    if (!coordinates_check_host(unit))
-        return false;
+    coordinates_check_host(unit);
     conversions_saturate_constants(unit);
     if (options->static_template_stubs)
         stubs_make_templates_static(unit);

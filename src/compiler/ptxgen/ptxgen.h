@@ -120,7 +120,7 @@ bool coordinates_lower_addresses(Unit *unit);
  * that function and its callers to be inlined. Returns whether it marked any. */
 bool coordinates_share_kernel_frames(Unit *unit, bool through_calls);
 /* Reports their use in host code. */
-bool coordinates_check_host(Unit *unit);
+void coordinates_check_host(Unit *unit);
 
 /* Answers the questions that lowered_names.h describes. */
 bool lowered_names_answer(Unit *unit);
