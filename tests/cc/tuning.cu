@@ -109,6 +109,15 @@ KERNEL joined(int *out, int count)
         tile[at + 384 * i] += count;
 }
 
+KERNEL few_trips(const int *keys, int *out, int count)
+{
+    for (int i = 0; i < (count & 3); i++) {
+        if (keys[i] != out[i])
+            return;
+    }
+    out[4] = 1;
+}
+
 KERNEL packed_sum(half2 *io, int count)
 {
     half2 sum = io[0];

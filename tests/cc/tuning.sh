@@ -18,6 +18,7 @@ count() {
 
 expect_equal "$(count cpu.ptx sparse_row 'add.*f32')" 1
 [ "$(count gpu.ptx sparse_row 'add.*f32')" -ge 4 ] || fail "a GPU's sparse row is not unrolled"
+expect_equal "$(count gpu.ptx few_trips ld.global)" 6
 [ "$(count gpu.ptx two_phases 'shr.u32')" = 80 ] || fail "a GPU keeps each digit across the barrier"
 expect_equal "$(count cpu.ptx two_phases 'shr.u32')" 40
 

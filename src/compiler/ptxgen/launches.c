@@ -12,7 +12,7 @@
 enum {
     FEWEST_THREADS = 16384, /* a smaller grid is usually over before faster code would matter */
     FARTHEST_STUB = 32,     /* blocks from the configuration; the arguments lie between */
-    MOST_LAUNCHES = 128, /* with more it is a library, which uses few of them in a run */
+    MOST_LAUNCHES = 128,    /* with more it is a library, which uses few of them in a run */
     MOST_BLOCK_THREADS = 1024,
 };
 

@@ -5,16 +5,21 @@
 #define UNROLL(kinds) "loop-unroll<O3;partial;" kinds ";no-peeling;no-upperbound;full-unroll-max=0>"
 #define UNROLL_ANY \
     "function(" UNROLL("runtime") "," COMBINE ",loop-mssa(licm),instsimplify,simplifycfg)"
+/* A loop that makes at most a few trips becomes straight code, and its arrays may become registers.
+ */
+#define UNROLL_BOUNDED                                                                             \
+    "function(loop-unroll<O3;no-partial;no-runtime;no-peeling;upperbound;full-unroll-max=8>,sroa<" \
+    "preserve-cfg>)"
 #define UNROLL_COUNTED "function(" UNROLL("no-runtime") "," COMBINE ",simplifycfg)"
 
 /* The numbers are in LLVM's units. */
 static const struct {
     unsigned any_loop, counted_loop; /* the size that an unrolled loop may reach */
     unsigned trip_count;             /* what working out the number of trips may cost */
-    bool unrolls_ragged_loops, saves_registers;
+    bool unrolls_ragged_loops, unrolls_bounded_loops, saves_registers;
 } tunings[] = {
-    [DEVICE_GPU] = {300, 300, 8, true, true},
-    [DEVICE_CPU] = {150, 300, 4, false, false},
+    [DEVICE_GPU] = {300, 300, 8, true, true, true},
+    [DEVICE_CPU] = {150, 300, 4, false, false, false},
 };
 
 static bool unroll(Unit *unit, const DeviceOptions *options, unsigned size, const char *passes)
@@ -32,6 +37,8 @@ bool tuning_apply(Unit *unit, const DeviceOptions *options, DeviceKind kind)
         ragged_loops_release(unit);
     set_llvm_option(
         arena_printf(unit->arena, "-scev-cheap-expansion-budget=%u", tunings[kind].trip_count));
+    if (tunings[kind].unrolls_bounded_loops && !run_passes(unit, options, UNROLL_BOUNDED))
+        return false;
     if (!unroll(unit, options, tunings[kind].any_loop, UNROLL_ANY) || !remove_guards(unit, options))
         return false;
     if (copies_keep_wide(unit) && !run_passes(unit, options, "always-inline"))
