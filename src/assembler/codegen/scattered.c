@@ -84,6 +84,8 @@ void access_records(Emitter *e, Access *access)
         for (uint32_t lane = 0; lane < e->native_lanes; lane++)
             pointers[lane] = indexed(e, access, access->base,
                                      index_of_lane(e, &index, native * e->native_lanes + lane));
+        for (uint32_t lane = 0; access->count > 1 && lane < e->native_lanes; lane++)
+            prefetch_beyond(e, pointers[lane], access->ahead);
         move_records(e, access, native, pointers);
     }
 }

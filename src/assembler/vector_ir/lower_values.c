@@ -143,10 +143,14 @@ static void note_steps(Lowering *l, const IrInst *address, VirInst *access)
 {
     const VectKernel *plan = l->plan;
     const IrLoop *loop = l->block->loop;
-    if (plan->geometry.coarsening == 1)
+    /* The loop that fills a tile may lie within the one that walks from tile to tile. */
+    const IrLoop *turns = loop;
+    while (plan->geometry.coarsening == 1 && turns && !turns->header->starts_region)
+        turns = turns->parent;
+    if (turns && turns->header->starts_region)
+        access->per_trip = lower_step(l, address_trip_step(plan, address, turns));
+    if (plan->geometry.coarsening == 1 && !access->per_trip)
         access->per_block = lower_step(l, address_step(plan, address, AXIS_BLOCK_X));
-    else if (loop && loop->header->starts_region)
-        access->per_trip = lower_step(l, address_trip_step(plan, address, loop));
     if (loop && plan->has_rows_of_blocks && !address_step(plan, address, AXIS_BLOCK_Y))
         access->flags |= VIR_REUSED;
 }

@@ -30,7 +30,7 @@ static VirInst *distance_to_later_block(const VirBuilder *b, VirInst *step)
 static VirInst *choose_distance(VirKernel *kernel, VirInst *access)
 {
     /* A coarse block's rows are long streams, which the CPU's own prefetcher serves better. */
-    if (kernel->geometry->coarsening > 1)
+    if (access->per_trip || kernel->geometry->coarsening > 1)
         return access->per_trip;
     /* As the terms of a matrix product are: they are cached, and their loop has no time to spare.
      */

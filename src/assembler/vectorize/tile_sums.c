@@ -87,6 +87,29 @@ static void finish_sums(const Tiler *t, IrInst **steps, uint32_t count)
     }
 }
 
+/* The elements of a load that a vector's lanes share are broadcast one by one, and may each be for
+ * another tile. A load that needs a check of its alignment stays whole. */
+static void split_if_shared(const Tiler *t, IrInst *load)
+{
+    Facts *facts = &t->facts[load->id];
+    if (!facts->results.count)
+        return;
+    Shape address = vect_shape_at(t->kernel, load->args[0], load->block);
+    unsigned zeros = min_u32(shape_alignment(address), trailing_zeros(load->imm));
+    if (!shape_is_flat(address) || zeros < trailing_zeros(ir_access_bytes(load->access)))
+        return;
+    VEC_FOR_EACH (each, &facts->results) {
+        IrInst *element = *each;
+        element->op = IR_LOAD;
+        element->access = load->access;
+        element->access.count = 1;
+        element->imm = load->imm + element->imm * ir_access_bytes(element->access);
+        element->args[0] = load->args[0];
+    }
+    facts->is_waiting = false;
+    ir_remove(load);
+}
+
 static bool tile_stretch(Tiler *t)
 {
     const VectOptions *options = &t->kernel->options;
@@ -98,6 +121,8 @@ static bool tile_stretch(Tiler *t)
                        (ir_type_bits(firsts.items[0]->type) / 32);
     if (at_once * vectors < options->vector_registers)
         return false;
+    VEC_FOR_EACH (each, &t->stretch)
+        split_if_shared(t, *each);
     /* A tile's sums take half of the registers. */
     uint32_t tile = max_u32(options->vector_registers / 2 / vectors, 1);
     for (uint32_t i = 0; i < firsts.count; i += tile)
