@@ -32,6 +32,7 @@ Ref space_base(const Emitter *e, IrSpace space)
         return load_constant(e, e->pointer, e->fn.context, offsetof(CubinContext, local));
     case IR_SPACE_PARAM:
         return load_constant(e, e->pointer, e->fn.launch, offsetof(CubinLaunch, params));
+    case IR_SPACE_MEMO: return e->fn.memo ? e->fn.memo : LLVMConstNull(e->pointer);
     case IR_SPACE_VOTES: return field(e, e->fn.context, offsetof(CubinContext, barrier_counts));
     default: return load_constant(e, e->pointer, e->fn.launch, offsetof(CubinLaunch, bias));
     }
@@ -54,6 +55,7 @@ static Memory memory_of(IrSpace space)
     case IR_SPACE_GENERIC: return MEMORY_GENERIC;
     case IR_SPACE_SHARED: return MEMORY_SHARED;
     case IR_SPACE_LOCAL: return MEMORY_LOCAL;
+    case IR_SPACE_MEMO:
     case IR_SPACE_VOTES: return MEMORY_OURS;
     default: return MEMORY_GLOBAL;
     }

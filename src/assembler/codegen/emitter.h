@@ -37,6 +37,7 @@ typedef struct Function {
     Ref scratch; /* for operands passed to C */
     uint32_t scratch_bytes;
     Ref tiles;        /* see VIR_IN_TILES; NULL until it is needed */
+    Ref memo;         /* see vopt_memoise; or NULL */
     Ref region_flags; /* lockstep with region functions: a byte for each, set if lanes await it */
 } Function;
 

@@ -306,6 +306,11 @@ static Ref emit_run_blocks(Emitter *e, const Ref *functions)
         VEC_FOR_EACH (head, &e->kernel->regions)
             write_cell(e, arrival_flag(e, *head), LLVMConstNull(e->i1));
     }
+    if (e->kernel->memo_bytes) {
+        e->fn.memo = stack_memory(e, e->kernel->memo_bytes);
+        LLVMBuildMemSet(e->builder, e->fn.memo, LLVMConstNull(e->i8),
+                        const_i64(e, e->kernel->memo_tag_bytes), 1);
+    }
     Batch batch = begin_batch(e);
     clear_pending_masks(e);
 

@@ -219,6 +219,7 @@ typedef enum IrSpace {
     IR_SPACE_LOCAL,
     IR_SPACE_PARAM, /* a kernel's parameters */
     IR_SPACE_VOTES, /* CubinContext.barrier_counts: add, barrier, load, barrier, subtract */
+    IR_SPACE_MEMO,  /* the vector IR's: see vopt_memoise */
 } IrSpace;
 
 /* A volatile access, or one that bypasses the first cache (.cv, .cg), is VOLATILE. */

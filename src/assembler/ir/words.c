@@ -7,7 +7,7 @@
 
 const IrWords ir_type_words = IR_WORDS("a type", NULL, "i1", "i8", "i16", "i32", "i64");
 const IrWords ir_space_words =
-    IR_WORDS("a space", "generic", "global", "const", "shared", "local", "param", "votes");
+    IR_WORDS("a space", "generic", "global", "const", "shared", "local", "param", "votes", "memo");
 const IrWords ir_order_words = IR_WORDS("an order", "plain", "volatile", "relaxed", "acquire",
                                         "release", "acq_rel", "seq_cst");
 const IrWords ir_scope_words = IR_WORDS("a scope", "block", "device", "system");

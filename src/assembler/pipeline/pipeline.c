@@ -97,6 +97,7 @@ static const Step pipeline[] = {
     {PASS_SPECULATE_ADDRESSES, ALWAYS},
     {PASS_EXPLAIN,             ALWAYS},
     {PASS_MERGE_GATHERS,       ALWAYS},
+    {PASS_MEMOISE,             ALWAYS},
     {PASS_GUARD_VECTORS,       ALWAYS},
     {PASS_STREAM_STORES,       ALWAYS},
     {PASS_INDEX_GATHERS,       ALWAYS},

@@ -170,6 +170,47 @@ static bool is_sole_store(const VectKernel *plan, const IrInst *store)
     return true;
 }
 
+/* A write by this thread, or an operation by which it could learn of another's. */
+static bool may_change_memory(const IrInst *inst)
+{
+    if (inst->op == IR_STORE && inst->access.order == IR_PLAIN)
+        return inst->access.space <= IR_SPACE_GLOBAL;
+    return (ir_effects(inst) & FX_WRITE) && inst->op != IR_WARP_SYNC;
+}
+
+/* By IrInst.id: whether such an instruction stands before it, or in a loop with it. */
+static const bool *find_followers_of_writes(const VectKernel *plan)
+{
+    const IrFunc *fn = plan->fn;
+    bool *follows = ARENA_ARRAY(plan->arena, bool, fn->inst_count);
+    uint32_t first = fn->is_irreducible ? 0 : UINT32_MAX;
+    IR_FOR_EACH_BLOCK (block, fn)
+        IR_FOR_EACH_INST (inst, block)
+            for (const IrLoop *loop = block->loop; loop && may_change_memory(inst);
+                 loop = loop->parent)
+                first = min_u32(first, loop->header->id);
+    bool has_written = false;
+    IR_FOR_EACH_BLOCK (block, fn) {
+        IR_FOR_EACH_INST (inst, block) {
+            has_written |= block->id >= first || may_change_memory(inst);
+            follows[inst->id] = has_written;
+        }
+    }
+    return follows;
+}
+
+static bool is_common_load(Lowering *l, const IrInst *inst)
+{
+    if (inst->op != IR_LOAD || inst->access.space != IR_SPACE_GLOBAL || inst->access.count == 1)
+        return false;
+    for (Axis axis = AXIS_BLOCK_X; axis < AXIS_COUNT; axis++)
+        if (address_depends_on(l->plan, inst->args[0], axis))
+            return false;
+    if (!l->follows_write)
+        l->follows_write = find_followers_of_writes(l->plan);
+    return !l->follows_write[inst->id];
+}
+
 void lower_address_facts(Lowering *l, const IrInst *inst, VirInst *access)
 {
     const IrInst *address = inst->args[0];
@@ -182,6 +223,7 @@ void lower_address_facts(Lowering *l, const IrInst *inst, VirInst *access)
     bool is_global_store = inst->op == IR_STORE && inst->access.space == IR_SPACE_GLOBAL;
     if (is_global_store && is_short && is_sole_store(l->plan, inst))
         access->flags |= VIR_SOLE;
+    access->flags |= is_common_load(l, inst) ? VIR_COMMON : 0;
     uint32_t period = facts_of(l, address)->period;
     bool repeats = period > 1 && period < l->plan->geometry.lanes;
     if (inst->op == IR_LOAD && access->mask && repeats && !shape_is_varying(shape_here(l, address)))

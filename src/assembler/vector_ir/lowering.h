@@ -18,7 +18,8 @@ typedef struct Lowering {
     VirInst **values;       /* by IrInst.id */
     Recomputed *recomputed; /* by IrInst.id; valid within the present scope */
     uint32_t scope;
-    VirSlot **slots;    /* by SpillSlot.id */
+    VirSlot **slots;           /* by SpillSlot.id */
+    const bool *follows_write; /* by IrInst.id; NULL until it is needed */
     uint32_t *furthest; /* by IrBlock.id: the highest id that an edge from its subtree goes to */
 } Lowering;
 

@@ -108,6 +108,7 @@ enum { VIR_ANY_ARGS = -1 };
     X(ALIGNED,    "aligned")    /* an access that needs no check, or has had one */ \
     X(UNUSED,     "unused")     /* an atomic whose result nothing reads */ \
     X(REUSED,     "reused")     /* an access in a loop, whose addresses blocks of other rows share */ \
+    X(COMMON,     "common")     /* a load whose addresses all blocks share, and that no write can come before */ \
     X(SOLE,       "sole")       /* a store whose memory the kernel is not seen to touch elsewhere */ \
     X(GUARDED,    "guarded")    /* a vector access that runs only when it is safe */ \
     X(BLENDS,     "blends")     /* an access that may read idle lanes' memory, and write it back */ \

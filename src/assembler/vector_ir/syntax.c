@@ -13,6 +13,8 @@ const IrField vir_kernel_fields[] = {
     IR_FIELD("native", VirKernel, native_lanes, FIELD_POWER_OF_TWO, .most = WARP_SIZE),
     IR_FIELD("frame_bytes", VirKernel, frame_bytes, FIELD_NUMBER, .most = INT32_MAX),
     IR_FIELD("tile_bytes", VirKernel, tile_bytes, FIELD_NUMBER, .most = INT32_MAX),
+    IR_FIELD("memo_bytes", VirKernel, memo_bytes, FIELD_NUMBER, .most = INT32_MAX),
+    IR_FIELD("memo_tag_bytes", VirKernel, memo_tag_bytes, FIELD_NUMBER, .most = INT32_MAX),
     IR_FIELD("exchange", VirKernel, exchange, FIELD_NUMBER, .most = INT32_MAX),
     IR_FIELD("traits", VirKernel, traits, FIELD_NUMBER, .most = UINT32_MAX),
     IR_FIELD("loops", VirKernel, has_loops, FIELD_FLAG),

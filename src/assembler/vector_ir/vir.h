@@ -121,9 +121,10 @@ struct VirKernel {
     VEC(VirSlot *) slots;
     uint32_t inst_count, copy_count;
 
-    uint32_t frame_bytes; /* for each group */
-    uint32_t tile_bytes;  /* see VIR_IN_TILES */
-    uint32_t exchange;    /* independent: where the frame holds published values */
+    uint32_t frame_bytes;                /* for each group */
+    uint32_t tile_bytes;                 /* see VIR_IN_TILES */
+    uint32_t memo_bytes, memo_tag_bytes; /* the tags come first, and begin as zeros */
+    uint32_t exchange;                   /* independent: where the frame holds published values */
 
     /* What was true of the thread IR. */
     uint32_t traits; /* CUBIN_KERNEL_ flags */

@@ -64,6 +64,10 @@ bool vopt_explain(VirKernel *kernel);
 /* An unrolled walk along a row, or the fields of a structure, need only one move for each lane. */
 bool vopt_merge_gathers(VirKernel *kernel);
 
+/* Keeps what follows from a load that all blocks make, so that later warps need not shuffle and
+ * convert it again. */
+bool vopt_memoise(VirKernel *kernel);
+
 /* A vector access is wrong if an index wraps within it, or if its idle lanes would touch memory
  * that they must not. Guards each that may be so, with a slower form for that case. */
 bool vopt_guard_vectors(VirKernel *kernel);
