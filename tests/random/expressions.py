@@ -65,6 +65,13 @@ ARITHMETIC = [
     "(u32)((float)({a} & 1023) * (float)({b} & 255) + 0.5f)",
     "(u32)((double){a} * 0.25 + (double)({b} >> 2))",
     "(u32)__popc({a})",
+    "(u32)((u64){a} % (((u64){b} << 3 >> {small}) + 1))",
+    "(u32)((((long long)(int){a} << 4) >> {small}) / ((long long){b} % 1000 + 1))",
+    "(u32)(int)((float)((int)({a} & 15) - 8) * (float)({b} & 255))",
+    "(u32)(int)fmaxf((float)(short){a}, fminf((float)(short){b}, (float){small}))",
+    "__dp4a((u32){a}, (u32){b}, {small}u)",
+    "(u32)__dp4a((int){a}, (int){b}, {small})",
+    "patch_of_sums({a}, {b})",
     "({a} < {b} ? {a} : {b})",
 ]
 
@@ -93,6 +100,7 @@ STRIDED_LOADS = [
     "(u32)((const unsigned char *)in)[{id} * {stride}u % {words}u]",
     "(u32)(((const u64 *)in)[{id}] >> 16)",
     "in[threadIdx.y * 37 + threadIdx.x]",
+    "weigh(in + 8 * ({id} % 32 + {u} % 4 * 32), {u})",
     # These are regular for most vectors only, so the assembler guesses and tests.
     "in[clamp((int)({id} - {u} % 64), 0, {u} % 512)]",
     "in[({id} + {u} % 200) % ({u} % 300 + 1)]",

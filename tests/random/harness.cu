@@ -1,5 +1,6 @@
 // Compiles the generated kernels.inc twice, as CUDA and as plain C++, and compares what each writes.
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 #include <vector>
 
@@ -83,6 +84,7 @@ static std::vector<Case> cases;
 #define __threadfence()
 #define __trap abort
 #define __popc __builtin_popcount
+#define __dp4a reference::dot_product
 #define __ffs __builtin_ffs
 #define ATOMIC(place, value, result) \
     reference::update(place, value, [](auto old, auto x) { return result; })

@@ -33,6 +33,27 @@ DEVICE u32 load_biased(const u32 *in, u32 index, u32 bias)
     return in[(u64)(index + bias) - bias];
 }
 
+// Twelve sums that take their steps side by side. All are small enough to be exact.
+DEVICE u32 patch_of_sums(u32 a, u32 b)
+{
+    float sums[12] = {};
+#pragma unroll 1
+    for (int step = 0; step < 3; step++)
+        for (int i = 0; i < 12; i++)
+            sums[i] = fmaf((float)(a >> (i / 4 + step) & 255), (float)(b >> (i % 4 + step) & 255), sums[i]);
+    u32 result = 0;
+    for (int i = 0; i < 12; i++)
+        result = result * 3 + (u32)sums[i];
+    return result;
+}
+
+// Much of this follows from the two words alone.
+DEVICE u32 weigh(const u32 *pair, u32 weight)
+{
+    uint2 words = *(const uint2 *)pair;
+    return mix(words.x, words.y) * weight + words.y;
+}
+
 // A shuffle in which a lane whose source is absent from the mask reads itself.
 DEVICE u32 shuffle(ShuffleMode mode, u32 mask, u32 value, u32 operand, u32 width)
 {

@@ -186,6 +186,13 @@ static u32 compare_and_swap(u32 *place, u32 expected, u32 value)
     return update(place, value, [=](u32 old, u32 x) { return old == expected ? x : old; });
 }
 
+template <class Word> static Word dot_product(Word a, Word b, Word sum)
+{
+    for (int shift = 0; shift < 32; shift += 8)
+        sum += ((Word)((u32)a << shift) >> 24) * ((Word)((u32)b << shift) >> 24);
+    return sum;
+}
+
 // For positive numbers whose sum a double holds exactly.
 static float add_towards_zero(float x, float y)
 {
