@@ -11,6 +11,7 @@ set(layers
     base
     format/fatbin format/cubin format/cache
     ptx
+    gpu
     math
     kernel_rt
     assembler/ir assembler/from_ptx assembler/opt assembler/instrument assembler/vectorize
@@ -23,7 +24,7 @@ set(layers
     runtime
     libs/common libs
     tools/check/model tools/check/heap tools/check/layer tools/check/report
-    tools/prof/model tools/prof/layer tools/prof/trace tools/prof/report tools/prof/page
+    tools/prof/model tools/prof/predict tools/prof/layer tools/prof/trace tools/prof/report tools/prof/page
     tools/prof/command
     tools/smi tools/cli)
 

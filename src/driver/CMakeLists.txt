@@ -1,1 +1,1 @@
-heddle_module(driver EXPORTED DEPENDS base cache cubin kernel-rt fatbin ptx routines)
+heddle_module(driver EXPORTED DEPENDS base cache cubin kernel-rt fatbin gpu ptx routines)

@@ -25,6 +25,9 @@ typedef struct HeddleLibraryCall {
     /* Each must be memory that a kernel could reach, or the call faults instead of running. */
     const HeddleAccess *accesses;
     size_t access_count;
+    /* Of a matrix product, so that its time on a GPU can be predicted; else zeros. */
+    double multiply_adds;
+    unsigned factor_bytes;
 } HeddleLibraryCall;
 
 #pragma GCC visibility push(default)

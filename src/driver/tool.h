@@ -43,6 +43,8 @@ typedef struct ToolModule {
     CUmodule handle;
     const CubinModule *cubin;
     const uint64_t *symbols; /* the device address of each of its variables */
+    const char *ptx;         /* from which its code is assembled; or NULL */
+    size_t ptx_size;
 } ToolModule;
 
 /* Goes with a CubinContext, for as long as that runs one launch. */
@@ -106,6 +108,8 @@ typedef struct CpuTool {
     void (*allocated)(const ToolAllocation *allocation);
     void (*freed)(const ToolAllocation *allocation);
     void (*module_loaded)(const ToolModule *module);
+    /* The calling thread has just spent so long running the assembler, or waiting for it. */
+    void (*compiled)(uint64_t ns);
 
     /* On the calling thread, for all work that is about to be queued, a graph's included. What it
      * returns is the work's note. */

@@ -33,8 +33,8 @@ void parse_pragma(Parser *p)
 /* Directives about a GPU's registers and occupancy, which change no result. */
 static bool accept_advice(Parser *p)
 {
-    static const char *const counted[] = {".maxnreg", ".minnctapersm", ".maxnctapersm",
-                                          ".abi_preserve", ".abi_preserve_control"};
+    static const char *const counted[] = {".maxnctapersm", ".abi_preserve",
+                                          ".abi_preserve_control"};
     for (size_t i = 0; i < ARRAY_LEN(counted); i++) {
         if (parse_accept_text(p, counted[i])) {
             parse_u32(p);
@@ -66,6 +66,10 @@ static void parse_tuning(Parser *p)
             parse_extents(p, p->function->max_threads);
         else if (parse_accept_text(p, ".reqntid"))
             parse_extents(p, p->function->required_threads);
+        else if (parse_accept_text(p, ".maxnreg"))
+            p->function->max_registers = parse_u32(p);
+        else if (parse_accept_text(p, ".minnctapersm"))
+            p->function->min_blocks = parse_u32(p);
         else if (parse_accept_text(p, ".pragma"))
             parse_pragma(p);
         else if (accept_cluster_shape(p))

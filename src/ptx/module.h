@@ -97,6 +97,7 @@ typedef struct PtxFunction {
     uint32_t max_threads[3], required_threads[3]; /* zeros if not given */
     uint32_t required_cluster[3];                 /* likewise; in blocks */
     uint32_t max_cluster_blocks;                  /* 0 if not given */
+    uint32_t max_registers, min_blocks;           /* likewise: .maxnreg, .minnctapersm */
     bool needs_clusters, grid_counts_clusters;
     const PtxSymbol *alias_of;
     bool is_left_out; /* see selection.h; its instructions may have only their places */

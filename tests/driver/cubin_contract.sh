@@ -4,7 +4,7 @@
 cd "$HEDDLE_SOURCE/src" || exit
 
 # What generated code and the driver both rely on, without its comments and layout.
-digest=$(python3 - format/cubin/{cubin,services,images,counters,check_hooks,deferred,tensor_map}.h \
+digest=$(python3 - format/cubin/{cubin,services,images,counters,probes,check_hooks,deferred,tensor_map}.h \
     kernel_rt/routines/{routines,fragment}.h <<'PYTHON'
 import hashlib, pathlib, re, sys
 text = "".join(pathlib.Path(path).read_text() for path in sys.argv[1:])

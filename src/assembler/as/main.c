@@ -117,7 +117,7 @@ static const Option rows[] = {
      "generate only the module's description"},
     {"block", NULL, "X,Y,Z", set_block, AT(options.target.block),
      "specialise for this block shape"},
-    {"hooks", NULL, "check|profile", set_choice_from_1, AT(options.target.hooks),
+    {"hooks", NULL, "check|profile|predict", set_choice_from_1, AT(options.target.hooks),
      "instrument for the checker or the profiler"},
     {"name", NULL, "NAME", option_set_string, AT(name),
      "call the input this, in messages and line tables"},

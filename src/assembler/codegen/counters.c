@@ -2,6 +2,7 @@
  * times the access. */
 #include "format/cubin/counters.h"
 #include "assembler/codegen/instructions.h"
+#include "assembler/codegen/probes.h"
 #include "base/random.h"
 
 static Ref counter_of(const Emitter *e, const VirInst *inst)
@@ -165,6 +166,8 @@ void emit_counter(Emitter *e, const VirInst *inst)
         emit_count(e, inst);
     else if (inst->service == CUBIN_SERVICE_PROFILE_SPLIT)
         emit_split(e, inst);
-    else
+    else if (inst->service == CUBIN_SERVICE_PROFILE_ACCESS)
         emit_pattern(e, inst);
+    else
+        emit_probe(e, inst);
 }

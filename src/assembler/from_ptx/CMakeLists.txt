@@ -1,1 +1,1 @@
-heddle_module(from-ptx DEPENDS ptx ir routines)
+heddle_module(from-ptx DEPENDS gpu ptx ir routines)

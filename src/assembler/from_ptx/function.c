@@ -135,7 +135,12 @@ static void expand(Translator *t)
 {
     if (t->hooks == CUBIN_HOOKS_CHECK)
         mark_async_before(t);
+    if (t->hooks == CUBIN_HOOKS_PREDICT)
+        probe_access(t);
+    uint32_t first_new_block = t->builder.fn->blocks.count;
     expansions[t->inst->opcode->op](t);
+    if (t->hooks == CUBIN_HOOKS_PREDICT)
+        probe_chunks(t, first_new_block);
     if (t->hooks == CUBIN_HOOKS_CHECK)
         mark_async_after(t);
 }
@@ -181,7 +186,9 @@ static void translate_instruction(Translator *t)
     begin_position(t);
     uint32_t site = t->source_sites[t->inst->source];
     t->builder.site = site ? site : site_at(t, t->inst->line, t->inst->column);
-    if (t->hooks == CUBIN_HOOKS_PROFILE)
+    if (t->hooks == CUBIN_HOOKS_PREDICT)
+        probe_position(t);
+    if (t->hooks >= CUBIN_HOOKS_PROFILE)
         mark_instruction(t);
     if (t->inst->opcode->is_for_gpus) {
         note_lack(t, "the instruction '%s'", t->inst->opcode->spelling);
@@ -202,6 +209,8 @@ void translate_function(Translator *t, const PtxSymbol *symbol)
         return;
     }
     t->function = symbol->function;
+    if (t->hooks == CUBIN_HOOKS_PREDICT)
+        probe_function(t, symbol);
     t->register_pages = ARENA_ARRAY(t->arena, Cell *,
                                     div_round_up(t->function->register_count, REGISTERS_PER_PAGE));
     t->carry = t->stack_top = (Cell){0};

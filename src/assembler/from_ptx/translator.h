@@ -9,7 +9,7 @@
 
 #include "assembler/ir/builder.h"
 #include "base/map.h"
-#include "ptx/module.h"
+#include "ptx/blocks.h"
 
 typedef IrInst *Value;
 
@@ -43,10 +43,12 @@ typedef struct Translator {
     bool ranks_addresses; /* see cluster.h */
     IrModule *module;
     uint32_t *source_sites; /* indexed as PtxInst.source is */
+    PtxBlocks blocks;       /* if there are probes */
     bool failed;
 
     /* Of the function being translated. */
     const PtxFunction *function;
+    const uint32_t *block_numbers; /* by position, if there are probes */
     IrBuilder builder;
     IrBlock **labels;      /* by position; NULL where no branch leads */
     Cell **register_pages; /* made on demand: declared ranges can be vast and sparse */
@@ -59,6 +61,7 @@ typedef struct Translator {
     /* Of the instruction being translated. */
     const PtxInst *inst;
     uint32_t position;
+    uint32_t block_start; /* the position of its block, if there are probes */
     VEC(Write) writes;
 } Translator;
 
@@ -78,6 +81,13 @@ uint32_t site_at(Translator *t, uint32_t line, uint32_t column);
 
 /* count.c */
 void mark_instruction(Translator *t);
+
+/* probe.c: before a function, before each instruction, and inside its guard. */
+void probe_function(Translator *t, const PtxSymbol *symbol);
+void probe_position(Translator *t);
+void probe_access(Translator *t);
+/* After an expansion that made the blocks from that one on. */
+void probe_chunks(Translator *t, uint32_t first_block);
 
 /* mark_async.c: for the checker, round each expansion. */
 void mark_async_before(Translator *t);

@@ -15,7 +15,8 @@ static const IrWords cpus =
              [CUBIN_CPU_X86_64_V3] = "x86-64-v3", [CUBIN_CPU_X86_64_V4] = "x86-64-v4",
              [CUBIN_CPU_ARM64] = "arm64");
 static const IrWords hooks =
-    IR_WORDS("a kind of hooks", [CUBIN_HOOKS_CHECK] = "check", [CUBIN_HOOKS_PROFILE] = "profile");
+    IR_WORDS("a kind of hooks", [CUBIN_HOOKS_CHECK] = "check", [CUBIN_HOOKS_PROFILE] = "profile",
+             [CUBIN_HOOKS_PREDICT] = "predict");
 const IrWords ir_wait_words = IR_WORDS("a wait", NULL, "poll", "warp", "barrier", "arrive");
 
 const IrField ir_module_fields[] = {

@@ -131,7 +131,7 @@ static bool is_due(const Run *run, Step step, uint32_t index)
         return false;
     switch (step.when) {
     case IF_CHECKED: return hooks == CUBIN_HOOKS_CHECK;
-    case IF_PROFILED: return hooks == CUBIN_HOOKS_PROFILE;
+    case IF_PROFILED: return hooks >= CUBIN_HOOKS_PROFILE;
     case IF_SHUFFLED: return run->program->module->options.unordered && !hooks;
     case IF_BLOCK_KNOWN: return vect_is_specialised(kernel);
     case IF_SPECIALISED: return vect_is_specialised(kernel) && !kernel->fn->is_irreducible;

@@ -276,6 +276,7 @@ static const char *find_warp_fault(const Verifier *v, const VirInst *inst)
     case CUBIN_SERVICE_CHECK_ACCESS:
         return describes_possible_access(inst) ? NULL : "this hook describes no possible access";
     case CUBIN_SERVICE_CHECK_USE:
+    case CUBIN_SERVICE_PROBE_ACCESS:
     case CUBIN_SERVICE_PROFILE_SPLIT:
     case CUBIN_SERVICE_PROFILE_ACCESS: return inst->arg_count ? NULL : "this hook lacks an operand";
     default: return NULL;

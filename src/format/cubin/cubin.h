@@ -182,7 +182,12 @@ typedef enum CubinCpu {
     CUBIN_CPU_ARM64,
 } CubinCpu;
 
-typedef enum CubinHooks { CUBIN_HOOKS_NONE, CUBIN_HOOKS_CHECK, CUBIN_HOOKS_PROFILE } CubinHooks;
+typedef enum CubinHooks {
+    CUBIN_HOOKS_NONE,
+    CUBIN_HOOKS_CHECK,
+    CUBIN_HOOKS_PROFILE, /* this and the next have the counters of counters.h */
+    CUBIN_HOOKS_PREDICT, /* and this the probes of probes.h */
+} CubinHooks;
 
 /* What lanes wait for before they enter a region, and what each lane's wait_args entry holds. */
 typedef enum CubinWait {

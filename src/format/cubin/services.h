@@ -55,7 +55,9 @@ enum {
     X(LOCK_LINE, "lock.line", 0) /* imm: the number of a lock that is held; waits, and takes it */ \
     X(DEFER_PRODUCT, "defer.product", 0)        /* see deferred.h */                               \
     X(MBARRIER_SLEEP, "mbarrier.sleep", 0)      /* an mbarrier whose phase the warp waits for */   \
-    X(SWAP_PAIR, "swap.pair", SERVICE_OBSERVES) /* see routines/routines.h */
+    X(SWAP_PAIR, "swap.pair", SERVICE_OBSERVES) /* see routines/routines.h */                      \
+    X(PROBE_VISIT, "probe.visit", SERVICE_HOOK | SERVICE_COUNTS)   /* these two: see probes.h */   \
+    X(PROBE_ACCESS, "probe.access", SERVICE_HOOK | SERVICE_COUNTS) /* address */
 
 #define AS_SERVICE_ID(id, text, flags) CUBIN_SERVICE_##id,
 typedef enum CubinServiceId { CUBIN_SERVICES(AS_SERVICE_ID) CUBIN_SERVICE_COUNT } CubinServiceId;

@@ -223,6 +223,14 @@ static bool must_wait(const Call *call)
     return call->takes_host_memory;
 }
 
+static unsigned factor_bytes(const Job *job)
+{
+    for (int i = 0; job->multiply_adds > 0 && i < job->count; i++)
+        if (job->arguments[i].is_operand)
+            return (unsigned)element_size(job->arguments[i].type);
+    return 0;
+}
+
 /* The stream takes over the job's memory. */
 static cublasStatus_t enqueue(const Call *call, HeddleAccess *accesses)
 {
@@ -231,7 +239,9 @@ static cublasStatus_t enqueue(const Call *call, HeddleAccess *accesses)
     size_t count = list_accesses(job, accesses);
     for (int i = 0; i < job->part_count; i++)
         count += list_accesses(&job->parts[i], accesses + count);
-    HeddleLibraryCall work = {job->name, run_job, job, sizeof *job, release_job, accesses, count};
+    HeddleLibraryCall work = {job->name,        run_job,  job,   sizeof *job,
+                              release_job,      accesses, count, job->multiply_adds * job->batch,
+                              factor_bytes(job)};
     CUresult result = device_enqueue(&work, stream);
     if (result == CUDA_SUCCESS && must_wait(call))
         result = cuStreamSynchronize(stream);

@@ -69,8 +69,9 @@ struct Job {
     cudaDataType type; /* of the scalars, and of the operands unless they say otherwise */
     Arithmetic arithmetic;
     bool conjugates;
-    void *details; /* whatever else the kernel needs; it is freed with the job */
-    Job *parts;    /* these run in the job's place, and are freed with it */
+    void *details;        /* whatever else the kernel needs; it is freed with the job */
+    Job *parts;           /* these run in the job's place, and are freed with it */
+    double multiply_adds; /* of a matrix product, for each member; for the profiler */
     int batch, count, part_count;
     Argument arguments[MAX_ARGUMENTS];
 };

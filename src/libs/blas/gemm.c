@@ -109,6 +109,7 @@ static void describe(Call *call, cublasOperation_t on_a, cublasOperation_t on_b,
     arg_beta(call, beta, call->job.type);
     arg_matrix(call, c, ldc, m, n, call->accumulator);
     call->job.kernel = multiply;
+    call->job.multiply_adds = (double)m * (double)n * (double)k;
 }
 
 void blas_gemm(Call *call, cublasOperation_t on_a, cublasOperation_t on_b, Size m, Size n, Size k,

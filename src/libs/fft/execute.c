@@ -71,8 +71,13 @@ static cufftResult execute(const char *name, cufftHandle handle, cufftType type,
 
     Execution execution = {name, *shape, in, out, direction == CUFFT_INVERSE};
     HeddleAccess accesses[] = {access_to(shape, INPUT, in, out), access_to(shape, OUTPUT, in, out)};
-    HeddleLibraryCall call = {name, run,      &execution,         sizeof execution,
-                              NULL, accesses, ARRAY_LEN(accesses)};
+    HeddleLibraryCall call = {name,
+                              run,
+                              &execution,
+                              sizeof execution,
+                              NULL,
+                              accesses,
+                              .access_count = ARRAY_LEN(accesses)};
     return device_enqueue(&call, plan->stream) == CUDA_SUCCESS ? CUFFT_SUCCESS : CUFFT_EXEC_FAILED;
 }
 

@@ -122,7 +122,8 @@ static curandStatus_t generate(const char *name, curandGenerator_t generator, Dr
         return run(&job, 0) ? CURAND_STATUS_ALLOCATION_FAILED : CURAND_STATUS_SUCCESS;
     HeddleAccess access = {(CUdeviceptr)draw.out, draw.count * (is_wide(draw.distribution) ? 8 : 4),
                            .writes = true};
-    HeddleLibraryCall call = {name, run, &job, sizeof job, release, &access, draw.count > 0};
+    HeddleLibraryCall call = {
+        name, run, &job, sizeof job, release, &access, .access_count = draw.count > 0};
     job.progress->references++;
     return device_enqueue(&call, generator->stream) ? CURAND_STATUS_LAUNCH_FAILURE
                                                     : CURAND_STATUS_SUCCESS;

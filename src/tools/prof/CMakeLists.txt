@@ -1,4 +1,5 @@
 # model/    what is recorded, and what a GPU would pay for an access
+# predict/  the model of a GPU's time
 # layer/    in the program: writes a trace buffer
 # trace/    in `heddle prof`: reads trace buffers, and reads and writes trace files
 # report/   tables and remarks

@@ -19,11 +19,7 @@ static const int constants[CU_DEVICE_ATTRIBUTE_MAX] = {
     A(MAX_GRID_DIM_Y) = DEVICE_GRID_YZ,
     A(MAX_GRID_DIM_Z) = DEVICE_GRID_YZ,
     A(MAX_SHARED_MEMORY_PER_BLOCK) = DEVICE_SHARED_BYTES,
-    A(RESERVED_SHARED_MEMORY_PER_BLOCK) = DEVICE_SHARED_RESERVED_BYTES,
-    A(MAX_THREADS_PER_MULTIPROCESSOR) = DEVICE_SM_THREADS,
-    A(MAX_BLOCKS_PER_MULTIPROCESSOR) = DEVICE_SM_BLOCKS,
-    A(MAX_REGISTERS_PER_BLOCK) = DEVICE_REGISTERS,
-    A(MAX_REGISTERS_PER_MULTIPROCESSOR) = DEVICE_REGISTERS,
+    A(MAX_REGISTERS_PER_MULTIPROCESSOR) = GPU_SM_REGISTERS,
     A(TOTAL_CONSTANT_MEMORY) = 65536,
     A(MAX_PITCH) = INT32_MAX,
     A(SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO) = 2,
@@ -109,7 +105,7 @@ static const int constants[CU_DEVICE_ATTRIBUTE_MAX] = {
 
 static int last_level_cache_bytes(void)
 {
-    uint64_t bytes = machine_cache_bytes();
+    uint64_t bytes = card_is_emulated() ? card_model()->l2_bytes : machine_cache_bytes();
     return bytes ? (int)bytes : 1 << 20;
 }
 
@@ -122,6 +118,8 @@ unsigned device_persisting_cache_bytes(void)
 /* Programs divide the count by their cluster's size to get a grid, so any cluster must fit. */
 unsigned device_sm_count(void)
 {
+    if (card_is_emulated())
+        return card_model()->sm_count;
     return max_u32(settings.workers, card_model()->has_clusters ? DEVICE_CLUSTER_BLOCKS : 1);
 }
 
@@ -141,6 +139,8 @@ bool device_has_told_sm_count(void)
 unsigned device_clock_khz(void)
 {
     static _Atomic unsigned khz;
+    if (card_is_emulated())
+        return card_model()->clock_mhz * 1000;
     if (khz == 0) {
         unsigned told = machine_cpu_khz();
         khz = told ? told : 1000000;
@@ -148,10 +148,28 @@ unsigned device_clock_khz(void)
     return khz;
 }
 
+static int emulated_attribute(const GpuCard *card, CUdevice_attribute attribute)
+{
+    switch (attribute) {
+    case CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE: return (int)card->memory_mhz * 1000;
+    case CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH: return (int)card->bus_bits;
+    case CU_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT: return (int)card->copy_engines;
+    case CU_DEVICE_ATTRIBUTE_INTEGRATED: return card->is_integrated;
+    case CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO:
+        return (int)(card->lanes[GPU_FLOAT] / card->lanes[GPU_DOUBLE]);
+    default: return constants[attribute];
+    }
+}
+
 static int attribute_of(const Device *device, CUdevice_attribute attribute)
 {
-    const CardModel *card = card_model();
+    const GpuCard *card = card_model();
     switch (attribute) {
+    case CU_DEVICE_ATTRIBUTE_RESERVED_SHARED_MEMORY_PER_BLOCK:
+        return (int)card->shared_reserved_bytes;
+    case CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR: return (int)card->sm_threads;
+    case CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR: return (int)card->sm_blocks;
+    case CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK: return (int)card->block_registers;
     case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR: return (int)card->arch / 10;
     case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR: return (int)card->arch % 10;
     case CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN:
@@ -167,7 +185,7 @@ static int attribute_of(const Device *device, CUdevice_attribute attribute)
         return (int)device_persisting_cache_bytes();
     case CU_DEVICE_ATTRIBUTE_PCI_BUS_ID:
     case CU_DEVICE_ATTRIBUTE_MULTI_GPU_BOARD_GROUP_ID: return device->physical;
-    default: return constants[attribute];
+    default: return card_is_emulated() ? emulated_attribute(card, attribute) : constants[attribute];
     }
 }
 
@@ -204,7 +222,7 @@ CUresult cpu_cuDeviceGetProperties(CUdevprop *properties, CUdevice ordinal)
         .totalConstantMemory = constants[CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY],
         .SIMDWidth = WARP_SIZE,
         .memPitch = constants[CU_DEVICE_ATTRIBUTE_MAX_PITCH],
-        .regsPerBlock = DEVICE_REGISTERS,
+        .regsPerBlock = (int)card_model()->block_registers,
         .clockRate = (int)device_clock_khz(),
         .textureAlign = constants[CU_DEVICE_ATTRIBUTE_TEXTURE_ALIGNMENT],
     };

@@ -1,44 +1,45 @@
 #include "driver/cpu/core/card.h"
 
 #include <stdatomic.h>
-#include <strings.h>
 
-#include "base/util.h"
 #include "driver/cpu.h"
 #include "format/fatbin/fatbin.h"
 
-/* From the oldest, which is the default. */
-static const CardModel models[] = {
-    {"a100", 80, 163 << 10, 164 << 10, 108, .has_clusters = false, .has_tensor_maps = false},
-    {"h100", 90, 227 << 10, 228 << 10, 132, .has_clusters = true, .has_tensor_maps = true},
-};
+/* The compiler's default. An older card takes such code too, so that programs need no special
+ * build to run on it. */
+enum { DEFAULT_CODE_ARCH = 75 };
 
-static _Atomic(const CardModel *) chosen, suited = models;
+static _Atomic(const GpuCard *) chosen, suited;
 
-const CardModel *card_model(void)
+const GpuCard *card_model(void)
 {
-    const CardModel *model = chosen;
-    return model ? model : suited;
+    const GpuCard *card = card_is_emulated() ? chosen : suited, *none = NULL;
+    if (card)
+        return card;
+    atomic_compare_exchange_strong(&suited, &none, gpu_find_card("a100"));
+    return suited;
+}
+
+bool card_is_emulated(void)
+{
+    return chosen != NULL;
+}
+
+uint32_t card_code_arch(void)
+{
+    return max_u32(card_model()->arch, DEFAULT_CODE_ARCH);
 }
 
 bool card_choose(const char *name)
 {
-    for (size_t i = 0; i < ARRAY_LEN(models); i++) {
-        if (strcasecmp(name, models[i].name) == 0) {
-            chosen = &models[i];
-            return true;
-        }
-    }
-    return false;
+    return (chosen = gpu_find_card(name)) != NULL;
 }
 
 void card_suit(uint32_t arch)
 {
-    const CardModel *wanted = models, *present = suited;
-    while (wanted + 1 < models + ARRAY_LEN(models) && wanted[1].arch <= arch)
-        wanted++;
-    while (present < wanted && !atomic_compare_exchange_weak(&suited, &present, wanted))
-        continue;
+    const GpuCard *hopper = gpu_find_card("h100");
+    if (arch >= hopper->arch)
+        suited = hopper;
 }
 
 void cpu_suit_card(const void *image)

@@ -82,7 +82,10 @@ CUresult cpu_cuDeviceGetName(char *name, int capacity, CUdevice ordinal)
         return status;
     char model[128];
     machine_cpu_model(model, sizeof model);
-    snprintf(name, (size_t)capacity, *model ? "Heddle CPU (%s)" : "Heddle CPU%s", model);
+    if (card_is_emulated())
+        snprintf(name, (size_t)capacity, "%s (emulated by Heddle)", card_model()->product);
+    else
+        snprintf(name, (size_t)capacity, *model ? "Heddle CPU (%s)" : "Heddle CPU%s", model);
     return CUDA_SUCCESS;
 }
 
@@ -97,12 +100,17 @@ CUresult cpu_cuDeviceGetUuid(CUuuid *uuid, CUdevice ordinal)
     return CUDA_SUCCESS;
 }
 
+uint64_t device_total_memory(void)
+{
+    return card_is_emulated() ? (uint64_t)card_model()->memory_mib << 20 : settings.device_memory;
+}
+
 CUresult cpu_cuDeviceTotalMem(size_t *bytes, CUdevice ordinal)
 {
     Device *device;
     CUresult status = device_query(bytes, ordinal, &device);
     if (status == CUDA_SUCCESS)
-        *bytes = settings.device_memory;
+        *bytes = device_total_memory();
     return status;
 }
 

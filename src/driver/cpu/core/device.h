@@ -12,13 +12,8 @@ enum {
     DEVICE_GRID_YZ = 65535,
     DEVICE_PARAM_BYTES = 32764,
     DEVICE_SHARED_BYTES = 48 << 10,
-    DEVICE_SHARED_RESERVED_BYTES = 1 << 10,
     DEVICE_PORTABLE_CLUSTER_BLOCKS = 8,
     DEVICE_CLUSTER_BLOCKS = 16,
-    DEVICE_SM_THREADS = 2048,
-    DEVICE_SM_BLOCKS = 32,
-    DEVICE_REGISTERS = 65536,
-    DEVICE_THREAD_REGISTERS = 32, /* as reported for any kernel: few enough to limit nothing */
     DEVICE_LOCAL_BYTES = 512 << 10,
     DEVICE_PITCH_ALIGNMENT = 512,
     DEVICE_HIGHEST_PRIORITY = -5,
@@ -49,6 +44,8 @@ CUresult device_ready(void);
 CUresult device_find(CUdevice ordinal, Device **device);
 /* The same, for a call that needs somewhere to put its result. */
 CUresult device_query(const void *result, CUdevice ordinal, Device **device);
+/* What the device says that it has. No more can be allocated than this machine has. */
+uint64_t device_total_memory(void);
 unsigned device_sm_count(void);
 /* The same, for an answer to the program; and whether it has had one. */
 unsigned device_tell_sm_count(void);

@@ -95,6 +95,9 @@ static bool read_memory(void)
         return refuse("HEDDLE_CPU_MEMORY", "a size such as 512M or 4G");
     uint64_t share = total / 4 * 3 / settings.device_count;
     settings.device_memory = min_u64(cap, share - share % (1 << 20));
+    if (card_is_emulated())
+        settings.device_memory =
+            min_u64(settings.device_memory, (uint64_t)card_model()->memory_mib << 20);
     settings.usable_memory = min_u64(total / 4 * 3, machine_memory_available() / 10 * 9);
     return true;
 }
@@ -132,7 +135,7 @@ static bool read_schedule(void)
 static bool read_card(void)
 {
     const char *name = variable("HEDDLE_EMULATE");
-    return !name || card_choose(name) || refuse("HEDDLE_EMULATE", "a100 or h100");
+    return !name || card_choose(name) || refuse("HEDDLE_EMULATE", GPU_CARD_NAMES);
 }
 
 bool settings_read(void)

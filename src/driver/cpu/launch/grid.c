@@ -356,7 +356,10 @@ void grid_prepare(Grid *grid)
     grid->op.class = takes_turns ? &in_turns : traps ? &with_traps : &in_batches;
     grid->is_swizzled = grid->launch.grid.y > 1 && !cpu_tool.block_began &&
                         choose_code(grid)->flags & CUBIN_KERNEL_SHARES_COLUMNS;
-    grid->op.solo = grid->cluster_count == 1;
+    /* A prediction must not count how long a block happens to wait for another worker. */
+    bool runs_in_order =
+        cpu_tool.hooks == CUBIN_HOOKS_PREDICT && grid->generic->flags & CUBIN_KERNEL_POLLS;
+    grid->op.solo = grid->cluster_count == 1 || runs_in_order;
     grid->op.full_width = (uint32_t)min_u64(grid->cluster_count, settings.workers);
     atomic_init(&grid->op.width, width_for(grid, expected_ns));
     atomic_init(&grid->batch, block_ns ? STEP_NS / block_ns : 1);

@@ -9,6 +9,7 @@
 #include "driver/cpu/memory/memory.h"
 #include "driver/cpu/module/cluster_shape.h"
 #include "driver/cpu/module/code.h"
+#include "driver/cpu/module/resources.h"
 #include "driver/report.h"
 #include "kernel_rt/access.h"
 #include "kernel_rt/line_locks.h"
@@ -18,6 +19,7 @@ enum {
     /* Our frames are larger than a GPU's, which keeps more in registers. */
     STACK_FACTOR = 4,
     STACK_SLACK = 4096,
+    EMULATED_STACK_FACTOR = 2,
 };
 
 static CUresult find_function(const CUDA_KERNEL_NODE_PARAMS *params, Function **function)
@@ -144,6 +146,9 @@ CUresult kernel_check(Context *context, const Work *work)
     const CUDA_KERNEL_NODE_PARAMS settled = in_blocks(work, function), *params = &settled;
     if (!shape_is_valid(params, function))
         return CUDA_ERROR_INVALID_VALUE;
+    if ((status = function_check_registers(function, params->blockDimX * params->blockDimY *
+                                                         params->blockDimZ)))
+        return status;
     if (work->kernel.cooperative && !can_cooperate(params, function))
         return CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE;
     status = settle_cluster(work, function, &(CubinDim){0});
@@ -152,7 +157,9 @@ CUresult kernel_check(Context *context, const Work *work)
 
 static uint32_t local_bytes(const Context *context, const CubinKernel *kernel)
 {
-    size_t stack = context->limits[CU_LIMIT_STACK_SIZE] * STACK_FACTOR + STACK_SLACK;
+    size_t limit = context->limits[CU_LIMIT_STACK_SIZE];
+    size_t stack =
+        card_is_emulated() ? limit * EMULATED_STACK_FACTOR : limit * STACK_FACTOR + STACK_SLACK;
     return (uint32_t)align_up(
         kernel->local_bytes + (kernel->flags & CUBIN_KERNEL_USES_STACK ? stack : 0), 16);
 }

@@ -12,7 +12,7 @@ CUresult cpu_cuMemGetInfo(size_t *free_bytes, size_t *total_bytes)
     if (status == CUDA_SUCCESS && free_bytes)
         *free_bytes = memory_free_bytes(context->device);
     if (status == CUDA_SUCCESS && total_bytes)
-        *total_bytes = settings.device_memory;
+        *total_bytes = device_total_memory();
     return status;
 }
 

@@ -27,6 +27,10 @@ static const char *const inherited[] = {"PATH",
                                         "HEDDLE_CACHE_SIZE",
                                         "HEDDLE_VERIFY"};
 
+static const char *const hook_names[] = {[CUBIN_HOOKS_CHECK] = "check",
+                                         [CUBIN_HOOKS_PROFILE] = "profile",
+                                         [CUBIN_HOOKS_PREDICT] = "predict"};
+
 static struct {
     char path[PATH_MAX + 64];
     Hasher identity;
@@ -83,7 +87,7 @@ static void spell_command(const Assembly *assembly, Command *command)
         ADD("--block", command->block);
     }
     if (cpu_tool.hooks)
-        ADD("--hooks", cpu_tool.hooks == CUBIN_HOOKS_CHECK ? "check" : "profile");
+        ADD("--hooks", hook_names[cpu_tool.hooks]);
 #undef ADD
     if (assembly->kernel)
         *word++ = "--must-run";
@@ -155,7 +159,10 @@ static CUresult assemble(const Assembly *assembly, Command *command, const Diges
     spec.may_outlive = assembly->block.x != 0;
     if (spec.may_outlive)
         ask_to_cache(command, key);
+    uint64_t start = monotonic_ns();
     ProcessResult run = process_run(&spec, assembly->ptx->data, assembly->ptx->size);
+    if (cpu_tool.compiled)
+        cpu_tool.compiled(monotonic_ns() - start);
     bool has_cubin = !run.error && run.status == 0 && run.output_size;
     CUresult status = has_cubin ? loader_open(run.output, run.output_size, NULL, cubin)
                                 : explain_failure(&run, complaint);

@@ -139,7 +139,10 @@ static void wait_for_assembler(Code *code)
     for (uint64_t waited; code->state == CODE_ASSEMBLING && (waited = code->waited_ns) < allowed;) {
         uint64_t start = monotonic_ns();
         futex_wait(&code->state, CODE_ASSEMBLING, allowed - waited);
-        code->waited_ns += monotonic_ns() - start;
+        uint64_t ns = monotonic_ns() - start;
+        code->waited_ns += ns;
+        if (cpu_tool.compiled)
+            cpu_tool.compiled(ns);
     }
 }
 

@@ -3,6 +3,7 @@
 
 #include "driver/cpu/module/cluster_shape.h"
 #include "driver/cpu/module/code.h"
+#include "driver/cpu/module/resources.h"
 
 static void dispose(void *object)
 {
@@ -70,12 +71,15 @@ CUresult cpu_cuFuncGetAttribute(int *value, CUfunction_attribute attribute, CUfu
     if (status)
         return status;
     const CubinModule *cubin = function->module->cubin;
+    GpuResources resources = function_resources(function);
+    uint32_t threads = min_u32(function_max_threads(function),
+                               gpu_threads_for_registers(card_model(), resources.registers));
     const int values[CU_FUNC_ATTRIBUTE_MAX] = {
-        [CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK] = (int)function_max_threads(function),
+        [CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK] = (int)threads,
         [CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES] = (int)function->kernel->shared_bytes,
         [CU_FUNC_ATTRIBUTE_CONST_SIZE_BYTES] = constant_bytes(cubin),
-        [CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES] = (int)function->kernel->local_bytes,
-        [CU_FUNC_ATTRIBUTE_NUM_REGS] = DEVICE_THREAD_REGISTERS,
+        [CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES] = (int)resources.stack_bytes,
+        [CU_FUNC_ATTRIBUTE_NUM_REGS] = (int)resources.registers,
         [CU_FUNC_ATTRIBUTE_PTX_VERSION] = (int)cubin->target_sm,
         [CU_FUNC_ATTRIBUTE_BINARY_VERSION] = (int)card_model()->arch,
         [CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES] = (int)function->max_dynamic_shared_bytes,
@@ -168,19 +172,14 @@ CUresult cpu_cuFuncGetParamInfo(CUfunction handle, size_t index, size_t *offset,
     return CUDA_SUCCESS;
 }
 
-enum { SHARED_UNIT = 128 };
-
 uint32_t function_occupancy(const Function *function, uint32_t threads, size_t dynamic_shared)
 {
     if (threads > function_max_threads(function) ||
         dynamic_shared > function->max_dynamic_shared_bytes)
         return 0;
-    uint64_t shared =
-        align_up(function->kernel->shared_bytes + dynamic_shared + DEVICE_SHARED_RESERVED_BYTES,
-                 SHARED_UNIT);
-    uint64_t by_threads = DEVICE_SM_THREADS / align_up(threads, WARP_SIZE);
-    return (uint32_t)min_u64(min_u64(by_threads, card_model()->sm_shared_bytes / shared),
-                             DEVICE_SM_BLOCKS);
+    GpuBlockNeeds needs = {threads, function_resources(function).registers,
+                           function->kernel->shared_bytes + dynamic_shared};
+    return gpu_occupancy(card_model(), needs).blocks;
 }
 
 CUresult cpu_cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, CUfunction handle,
@@ -247,9 +246,7 @@ CUresult cpu_cuOccupancyAvailableDynamicSMemPerBlock(size_t *bytes, CUfunction h
     CUresult status = function_query(blocks > 0 && threads > 0 ? bytes : NULL, handle, &function);
     if (status || function_occupancy(function, (uint32_t)threads, 0) < (uint32_t)blocks)
         return status ? status : CUDA_ERROR_INVALID_VALUE;
-    size_t each =
-        (size_t)(card_model()->sm_shared_bytes / (uint32_t)blocks / SHARED_UNIT) * SHARED_UNIT;
-    *bytes = min_u64(each - DEVICE_SHARED_RESERVED_BYTES - function->kernel->shared_bytes,
-                     function->max_dynamic_shared_bytes);
+    size_t each = gpu_shared_for_blocks(card_model(), (uint32_t)blocks);
+    *bytes = min_u64(each - function->kernel->shared_bytes, function->max_dynamic_shared_bytes);
     return CUDA_SUCCESS;
 }

@@ -84,7 +84,7 @@ static CUresult add_input(Linker *linker, void *argument)
     }
     ImageScan scan = {input->data, input->size};
     bool found = input->size >= SARMAG && memcmp(input->data, ARMAG, SARMAG) == 0;
-    for (FatbinImage ptx; image_next_ptx(&scan, module_ptx_variant(), card_model()->arch, &ptx);
+    for (FatbinImage ptx; image_next_ptx(&scan, module_ptx_variant(), card_code_arch(), &ptx);
          found = true)
         add_text(linker, input, ptx.data, ptx.size);
     if (found)

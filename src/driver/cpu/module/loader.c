@@ -87,6 +87,6 @@ void cpu_show_to_debugger(const void *data)
     FatbinImage image;
     LoadedCubin *kept;
     if (fatbin_open_unsized(&fatbin, data) == FATBIN_OK &&
-        fatbin_best_image(&fatbin, FATBIN_CPU_CUBIN, card_model()->arch, &image) && image.debug)
+        fatbin_best_image(&fatbin, FATBIN_CPU_CUBIN, card_code_arch(), &image) && image.debug)
         loader_open(image.data, image.size, NULL, &kept);
 } // NOLINT(clang-analyzer-unix.Malloc): the debugger needs it until the process ends

@@ -167,7 +167,7 @@ static FatbinImage copy_image(Arena *arena, FatbinImage image)
 
 FatbinKind module_ptx_variant(void)
 {
-    return cpu_tool.hooks == CUBIN_HOOKS_PROFILE ? FATBIN_PTX : FATBIN_CPU_PTX;
+    return cpu_tool.hooks >= CUBIN_HOOKS_PROFILE ? FATBIN_PTX : FATBIN_CPU_PTX;
 }
 
 static CUresult unpack_fatbin(Module *module, const void *data)
@@ -180,17 +180,19 @@ static CUresult unpack_fatbin(Module *module, const void *data)
         return opened == FATBIN_FROM_NVCC ? CUDA_ERROR_NO_BINARY_FOR_GPU : CUDA_ERROR_INVALID_IMAGE;
     }
     bool is_debugged = cpu_tool.is_debugged &&
-                       fatbin_best_image(&fatbin, FATBIN_PTX, card_model()->arch, &ptx) &&
-                       ptx.debug;
+                       fatbin_best_image(&fatbin, FATBIN_PTX, card_code_arch(), &ptx) && ptx.debug;
     bool prefers_check_ptx = cpu_tool.hooks == CUBIN_HOOKS_CHECK && !is_debugged;
     bool has_ptx =
-        prefers_check_ptx && fatbin_best_image(&fatbin, FATBIN_CHECK_PTX, card_model()->arch, &ptx);
+        prefers_check_ptx && fatbin_best_image(&fatbin, FATBIN_CHECK_PTX, card_code_arch(), &ptx);
     if (!has_ptx)
-        has_ptx = fatbin_best_ptx(&fatbin, module_ptx_variant(), card_model()->arch, &ptx);
+        has_ptx = fatbin_best_ptx(&fatbin, module_ptx_variant(), card_code_arch(), &ptx);
     if (has_ptx)
         module->ptx = copy_image(&module->arena, ptx);
+    bool counts_registers = card_is_emulated() || cpu_tool.hooks == CUBIN_HOOKS_CHECK;
+    if (counts_registers && fatbin_best_image(&fatbin, FATBIN_PTX, card_code_arch(), &ptx))
+        module->gpu_ptx = copy_image(&module->arena, ptx);
     bool needs_other_code = module->ptx.data && (cpu_tool.hooks || settings.shuffle);
-    if (needs_other_code || !fatbin_best_image(&fatbin, FATBIN_CPU_CUBIN, card_model()->arch, &any))
+    if (needs_other_code || !fatbin_best_image(&fatbin, FATBIN_CPU_CUBIN, card_code_arch(), &any))
         return CUDA_SUCCESS;
     /* Only cubins that were made from one PTX text number their variables alike. */
     uint32_t arch = module->ptx.data ? module->ptx.arch : any.arch;
@@ -225,6 +227,7 @@ static CUresult describe(Module *module, const void *image, char **complaint)
             return CUDA_ERROR_INVALID_IMAGE;
         module->ptx = (FatbinImage){
             .kind = FATBIN_PTX, .data = arena_strdup(&module->arena, image), .size = strlen(image)};
+        module->gpu_ptx = module->ptx;
     }
     if (status || (module->cubin = load_embedded(module, any_block, NULL)))
         return status;

@@ -8,6 +8,7 @@
 #include "driver/tool.h"
 #include "format/cubin/cubin.h"
 #include "format/fatbin/fatbin.h"
+#include "gpu/resources.h"
 
 typedef struct CUmod_st Module;
 typedef struct CUfunc_st Function;
@@ -29,7 +30,9 @@ struct CUfunc_st {
     atomic_bool allows_large_clusters;
     atomic_bool has_told_occupancy; /* so the program may size its grids by this device's figures */
     atomic_bool lanes_wait_for_each_other; /* though it was built for cards on which they cannot */
-    StagedLaunch *staged;                  /* from malloc */
+    atomic_bool has_warned_of_registers;
+    GpuResources resources; /* see resources.h */
+    StagedLaunch *staged;   /* from malloc */
 };
 
 struct CUmod_st {
@@ -45,19 +48,20 @@ struct CUmod_st {
     /* Copies of what may yet be loaded. The PTX has no data if there is none. */
     Arena arena;
     FatbinImage ptx, *cubins;
+    FatbinImage gpu_ptx; /* kept only if registers may be estimated */
     size_t cubin_count;
     bool takes_old_cubins; /* of earlier versions, as its PTX could not be assembled */
 
     Lock lock;                 /* for the rest */
     uint32_t generic_requests; /* of the cache and the assembler */
     LoadedCubin *loaded;
-    bool has_digest;
+    bool has_digest, has_resources;
     Digest ptx_digest;
 };
 
 static inline ToolModule module_describe(Module *module)
 {
-    return (ToolModule){module, module->cubin, module->symbols};
+    return (ToolModule){module, module->cubin, module->symbols, module->ptx.data, module->ptx.size};
 }
 
 /* The PTX to take from a fatbin. The profiler counts what a GPU would do, so it takes the GPU's. */
@@ -84,7 +88,7 @@ CUresult library_find_function(CUkernel kernel, Function **function);
 /* Takes a library's kernel too, and gives its function in the current context. */
 CUresult function_find(CUfunction handle, Function **function);
 
-/* Its launch bounds, or the device's. */
+/* Its launch bounds, or the device's. Its registers may allow fewer. */
 uint32_t function_max_threads(const Function *function);
 /* How many such blocks a multiprocessor holds at once. */
 uint32_t function_occupancy(const Function *function, uint32_t threads, size_t dynamic_shared);

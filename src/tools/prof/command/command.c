@@ -12,6 +12,7 @@
 #include "tools/prof/command/files.h"
 #include "tools/prof/command/launch.h"
 #include "tools/prof/command/report.h"
+#include "tools/prof/command/session.h"
 #include "tools/prof/page/page.h"
 #include "tools/prof/trace/trace.h"
 #include "tools/prof/trace/trace_buffer_read.h"
@@ -173,6 +174,8 @@ static int report_on_program(const ProfOptions *options, Diag *diag)
         fputs("======== Warning: No profile data collected: the program made no CUDA call, or was "
               "not built by Heddle.\n",
               stderr);
+    if (options->baseline && !buffers.count)
+        diag_error(diag, NOWHERE, "there is no profile to compare with the baseline");
     if (ending.has_timed_out)
         fputs("======== Warning: Execution timeout; the program was ended.\n", stderr);
     else if (ending.signal)
@@ -197,30 +200,60 @@ static bool answer_question(const ProfOptions *options)
     return true;
 }
 
+/* The run is predicted for the baseline's card, unless another is named. */
+static bool load_baseline(ProfOptions *options, Diag *diag)
+{
+    static Arena arena;
+    static Profile baseline;
+    baseline = profile_start(&arena);
+    if (!load_trace(&baseline, options->baseline_path, diag))
+        return false;
+    if (!baseline.card)
+        return diag_error(diag, NOWHERE, "'%s' has no predicted times; make it with --emulate",
+                          options->baseline_path);
+    if (options->kernels)
+        keep_chosen_kernels(&baseline, &options->filter);
+    options->baseline = &baseline;
+    options->card = options->card ?: baseline.card;
+    return true;
+}
+
+static bool check_files(ProfOptions *options, Diag *diag)
+{
+    return file_name_check(options->output, options->force ? NULL : TRACE_OPENING, diag) &&
+           file_name_check(options->page, NULL, diag) &&
+           file_name_check(options->log, NULL, diag) &&
+           (!options->baseline_path || load_baseline(options, diag));
+}
+
+int prof_run_session(ProfOptions *options, Diag *diag)
+{
+    static char buffer[1 << 16]; /* whole reports, so that those of ranks do not mingle */
+    setvbuf(stderr, buffer, _IOFBF, sizeof buffer);
+    if (diag->errors)
+        return finish(diag, STATUS_USAGE);
+    if (!options->input == !options->program[0]) {
+        diag_error(diag, NOWHERE, "give %s a program to run, or a trace to read with -i",
+                   options->input ? "either" : "the profiler");
+        diag_help(diag, NOWHERE, "'heddle prof --help' has examples");
+        return finish(diag, STATUS_USAGE);
+    }
+    if (!check_files(options, diag))
+        return finish(diag, 1);
+    if (!options->input)
+        return finish(diag, report_on_program(options, diag));
+    report_on_trace(options, diag);
+    return finish(diag, 0);
+}
+
 int prof_main(char **words)
 {
     static Arena arena;
     static ProfOptions options;
-    static char buffer[1 << 16]; /* whole reports, so that those of ranks do not mingle */
     Diag diag = {.text.arena = &arena};
-    setvbuf(stderr, buffer, _IOFBF, sizeof buffer);
-    if (!prof_parse(&options, words, &diag))
-        return finish(&diag, STATUS_USAGE);
-    if (answer_question(&options))
+    if (prof_parse(&options, words, &diag) && answer_question(&options))
         return 0;
-    if (!options.input == !options.program[0]) {
-        diag_error(&diag, NOWHERE, "give %s a program to run, or a trace to read with -i",
-                   options.input ? "either" : "the profiler");
-        diag_help(&diag, NOWHERE, "'heddle prof --help' has examples");
-        return finish(&diag, STATUS_USAGE);
-    }
-    if (!file_name_check(options.output, options.force ? NULL : TRACE_OPENING, &diag) ||
-        !file_name_check(options.page, NULL, &diag) || !file_name_check(options.log, NULL, &diag))
-        return finish(&diag, 1);
-    if (!options.input)
-        return finish(&diag, report_on_program(&options, &diag));
-    report_on_trace(&options, &diag);
-    return finish(&diag, 0);
+    return prof_run_session(&options, &diag);
 }
 
 static void open_in_browser(Arena *arena, const char *page)

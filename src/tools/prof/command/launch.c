@@ -23,7 +23,14 @@ static void tell_program(const ProfOptions *options, const char *folder, Arena *
     set_or_unset(PROF_ENV_VARIABLES, variables.bytes);
     set_or_unset(PROF_ENV_KERNELS, options->kernels);
     set_or_unset(PROF_ENV_PAUSED, options->is_paused ? "1" : NULL);
-    set_or_unset(PROF_ENV_COUNT, options->wants_counts ? "always" : options->page ? "cpu" : NULL);
+    set_or_unset(PROF_ENV_COUNT, options->wants_counts || options->card ? "always"
+                                 : options->page                        ? "cpu"
+                                                                        : NULL);
+    set_or_unset(PROF_ENV_CARD, options->card ? options->card->name : NULL);
+    set_or_unset(PROF_ENV_COLD, options->has_cold_cache ? "1" : NULL);
+    set_or_unset(PROF_ENV_LAUNCHES, options->launches);
+    if (options->card)
+        setenv("HEDDLE_EMULATE", options->card->name, true);
     /* For programs with NVTX's own headers. They have the library loaded already. */
     setenv("NVTX_INJECTION64_PATH", "libheddle.so.1", false);
 }

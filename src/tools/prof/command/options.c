@@ -1,8 +1,11 @@
 #include "tools/prof/command/options.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/supervise.h"
+
+enum { USUAL_THRESHOLD = 5 };
 
 static void choose(MetricList *list, MetricId id)
 {
@@ -71,21 +74,38 @@ static bool set_unit(const OptionUse *use)
            option_refuse_value(use, use->option->help);
 }
 
-static bool set_from_start(const OptionUse *use)
+bool prof_set_card(const OptionUse *use)
 {
-    *(bool *)option_field(use) = is(use->value, "off");
-    return option_choice(use) >= 0;
+    const GpuCard *card = *(const GpuCard **)option_field(use) = gpu_find_card(use->value);
+    return card || option_refuse_value(use, GPU_CARD_NAMES);
 }
 
-static bool set_api_trace(const OptionUse *use)
+const GpuCard *prof_card_of_environment(Diag *diag)
 {
-    *(bool *)option_field(use) = is(use->value, "none");
-    return option_choice(use) >= 0;
+    const char *name = getenv("HEDDLE_EMULATE");
+    const GpuCard *card = name ? gpu_find_card(name) : NULL;
+    if (name && *name && !card)
+        diag_error(diag, NOWHERE, "HEDDLE_EMULATE is '%s'; set it to " GPU_CARD_NAMES, name);
+    return card;
 }
 
-static bool warn_unavailable(const OptionUse *use)
+bool prof_set_if_second(const OptionUse *use)
 {
-    if (!is(use->value, "off"))
+    int choice = option_choice(use);
+    *(bool *)option_field(use) = choice == 1;
+    return choice >= 0;
+}
+
+const char *prof_with_extension(const OptionUse *use, const char *extension)
+{
+    return ends_with(use->value, extension)
+               ? use->value
+               : arena_printf(use->diag->text.arena, "%s%s", use->value, extension);
+}
+
+bool prof_warn_unavailable(const OptionUse *use)
+{
+    if (!is(use->value, "off") && !is(use->value, "none") && !is(use->value, "false"))
         diag_warning(use->diag, NOWHERE, "--%s is not supported, and is ignored",
                      use->option->long_name);
     return true;
@@ -93,10 +113,6 @@ static bool warn_unavailable(const OptionUse *use)
 
 #define FIELD(setter, name) setter, offsetof(ProfOptions, name)
 #define FLAG(name) FIELD(option_set_flag, name)
-/* Asks for what happens anyway, or tunes NVIDIA's own machinery. */
-#define NEEDLESS NULL, 0
-/* Asks for a table that we cannot fill. */
-#define UNAVAILABLE warn_unavailable, 0
 
 /* clang-format off */
 static const Option rows[] = {
@@ -105,6 +121,10 @@ static const Option rows[] = {
     {"print-api-summary", NULL, NULL, FLAG(api_summary), "only its API calls"},
     {"print-gpu-trace", NULL, NULL, FLAG(gpu_trace), "each kernel and copy, in order"},
     {"print-api-trace", NULL, NULL, FLAG(api_trace), "each API call and NVTX range, in order"},
+    {"emulate", NULL, "CARD", FIELD(prof_set_card, card), "predict the times of " GPU_CARD_NAMES},
+    {"explain", NULL, NULL, FLAG(explains), "what limits each kernel on that card; part of the summary, except in CSV"},
+    {"baseline", NULL, "TRACE", FIELD(set_file, baseline_path), "fail if a kernel's predicted time has grown since that trace"},
+    {"threshold", NULL, "PERCENT", FIELD(option_set_number, threshold), "the growth that is allowed; 5 by default"},
     {"metrics", "m", "NAME,...", FIELD(add_metrics, metrics), "count these, or 'all', by kernel and line"},
     {"events", "e", "NAME,...", FIELD(add_metrics, events), "the same, in nvprof's table of events"},
     {"analysis-metrics", NULL, NULL, FLAG(analysis), "count everything, for -o"},
@@ -112,8 +132,8 @@ static const Option rows[] = {
     {"query-metrics", NULL, NULL, FLAG(query_metrics), "list the metrics"},
     {"query-events", NULL, NULL, FLAG(query_events), "list the events"},
     {"kernels", NULL, "PATTERN", FIELD(set_kernels, kernels), "only these: NAME or CONTEXT:STREAM:NAME:INVOCATION"},
-    {"profile-from-start", NULL, "on|off", FIELD(set_from_start, is_paused), "off waits for cudaProfilerStart"},
-    {"profile-api-trace", NULL, "all|none|runtime|driver", FIELD(set_api_trace, hides_api), "none leaves API calls out of the summary"},
+    {"profile-from-start", NULL, "on|off", FIELD(prof_set_if_second, is_paused), "off waits for cudaProfilerStart"},
+    {"profile-api-trace", NULL, "all|none|runtime|driver", FIELD(prof_set_if_second, hides_api), "none leaves API calls out of the summary"},
     {"timeout", "t", "SECONDS", FIELD(option_set_number, timeout), "end the program after so long"},
     {"csv", NULL, NULL, FLAG(csv), "tables as CSV"},
     {"normalized-time-unit", "u", "UNIT", FIELD(set_unit, unit), "s, ms, us, ns or auto"},
@@ -127,28 +147,28 @@ static const Option rows[] = {
     {"output-profile", NULL, "FILE", FIELD(set_file, output), NULL},
     {"source-level-analysis", "a", "VALUE", FLAG(lines), NULL},
     {"print-summary-per-gpu", NULL, NULL, FLAG(gpu_summary), NULL},
-    {"profile-child-processes", NULL, NULL, NEEDLESS, NULL},
-    {"quiet", NULL, NULL, NEEDLESS, NULL},
-    {"aggregate-mode", NULL, "VALUE", NEEDLESS, NULL},
-    {"concurrent-kernels", NULL, "VALUE", NEEDLESS, NULL},
-    {"demangling", NULL, "VALUE", NEEDLESS, NULL},
-    {"device-buffer-size", NULL, "VALUE", NEEDLESS, NULL},
-    {"device-cdp-buffer-size", NULL, "VALUE", NEEDLESS, NULL},
-    {"profiling-semaphore-pool-size", NULL, "VALUE", NEEDLESS, NULL},
-    {"replay-mode", NULL, "VALUE", NEEDLESS, NULL},
-    {"annotate-mpi", NULL, "VALUE", UNAVAILABLE, NULL},
-    {"context-name", NULL, "VALUE", UNAVAILABLE, NULL},
-    {"cpu-profiling", NULL, "VALUE", UNAVAILABLE, NULL},
-    {"cpu-thread-tracing", NULL, "VALUE", UNAVAILABLE, NULL},
-    {"dependency-analysis", NULL, NULL, UNAVAILABLE, NULL},
-    {"devices", NULL, "VALUE", UNAVAILABLE, NULL},
-    {"openacc-profiling", NULL, "VALUE", UNAVAILABLE, NULL},
-    {"openmp-profiling", NULL, "VALUE", UNAVAILABLE, NULL},
-    {"process-name", NULL, "VALUE", UNAVAILABLE, NULL},
-    {"system-profiling", NULL, "VALUE", UNAVAILABLE, NULL},
-    {"trace", NULL, "VALUE", UNAVAILABLE, NULL},
-    {"track-memory-allocations", NULL, "VALUE", UNAVAILABLE, NULL},
-    {"unified-memory-profiling", NULL, "VALUE", UNAVAILABLE, NULL},
+    {"profile-child-processes", NULL, NULL, PROF_NEEDLESS, NULL},
+    {"quiet", NULL, NULL, PROF_NEEDLESS, NULL},
+    {"aggregate-mode", NULL, "VALUE", PROF_NEEDLESS, NULL},
+    {"concurrent-kernels", NULL, "VALUE", PROF_NEEDLESS, NULL},
+    {"demangling", NULL, "VALUE", PROF_NEEDLESS, NULL},
+    {"device-buffer-size", NULL, "VALUE", PROF_NEEDLESS, NULL},
+    {"device-cdp-buffer-size", NULL, "VALUE", PROF_NEEDLESS, NULL},
+    {"profiling-semaphore-pool-size", NULL, "VALUE", PROF_NEEDLESS, NULL},
+    {"replay-mode", NULL, "VALUE", PROF_NEEDLESS, NULL},
+    {"annotate-mpi", NULL, "VALUE", PROF_UNAVAILABLE, NULL},
+    {"context-name", NULL, "VALUE", PROF_UNAVAILABLE, NULL},
+    {"cpu-profiling", NULL, "VALUE", PROF_UNAVAILABLE, NULL},
+    {"cpu-thread-tracing", NULL, "VALUE", PROF_UNAVAILABLE, NULL},
+    {"dependency-analysis", NULL, NULL, PROF_UNAVAILABLE, NULL},
+    {"devices", NULL, "VALUE", PROF_UNAVAILABLE, NULL},
+    {"openacc-profiling", NULL, "VALUE", PROF_UNAVAILABLE, NULL},
+    {"openmp-profiling", NULL, "VALUE", PROF_UNAVAILABLE, NULL},
+    {"process-name", NULL, "VALUE", PROF_UNAVAILABLE, NULL},
+    {"system-profiling", NULL, "VALUE", PROF_UNAVAILABLE, NULL},
+    {"trace", NULL, "VALUE", PROF_UNAVAILABLE, NULL},
+    {"track-memory-allocations", NULL, "VALUE", PROF_UNAVAILABLE, NULL},
+    {"unified-memory-profiling", NULL, "VALUE", PROF_UNAVAILABLE, NULL},
 };
 /* clang-format on */
 
@@ -167,6 +187,7 @@ void prof_print_usage(FILE *out)
           "Examples:\n"
           "  heddle prof ./app\n"
           "  heddle prof --metrics gld_efficiency,gst_efficiency transpose.cu\n"
+          "  heddle prof --emulate h100 ./app\n"
           "  heddle prof --html profile.html ./app\n",
           out);
 }
@@ -180,7 +201,7 @@ static bool is_compilers(char *const *words)
 
 bool prof_parse(ProfOptions *options, char **words, Diag *diag)
 {
-    *options = (ProfOptions){0};
+    *options = (ProfOptions){.threshold = USUAL_THRESHOLD};
     options->program = supervise_parse(&table, words, options, is_compilers, diag);
     options->wants_counts |= options->analysis || options->lines;
     return !diag->errors;

@@ -7,6 +7,7 @@
 #include "base/file.h"
 #include "tools/prof/command/files.h"
 #include "tools/prof/page/page.h"
+#include "tools/prof/report/explain.h"
 #include "tools/prof/trace/trace.h"
 
 static FILE *open_file(const char *path, Diag *diag)
@@ -34,15 +35,23 @@ bool prof_write_file(const char *path, void (*write)(Profile *, FILE *), Profile
     return close_file(file, path, diag);
 }
 
+const char *prof_notice(const Profile *profile, bool shows_times)
+{
+    if (!profile->is_on_cpu)
+        return NULL;
+    if (!shows_times)
+        return "The counts are of what a GPU would do; no GPU was used.";
+    if (profile->card)
+        return prediction_notice(profile->card, profile->arena);
+    return profile->is_counted ? "These are the CPU's times, slowed by counting; no GPU was used."
+                               : "These are the CPU's times; no GPU was used.";
+}
+
 /* Scripts skip these lines by their number, so in CSV there are as many as nvprof has. */
 static void print_opening(Printer *p, const ProfOptions *options, const Profile *profile,
                           bool shows_times)
 {
-    const char *warning = !profile->is_on_cpu ? NULL
-                          : !shows_times ? "The counts are of what a GPU would do; no GPU was used."
-                          : profile->is_counted
-                              ? "These are the CPU's times, slowed by counting; no GPU was used."
-                              : "These are the CPU's times; no GPU was used.";
+    const char *warning = prof_notice(profile, shows_times);
     const char *rank =
         profile->rank < 0 ? "" : arena_printf(profile->arena, " (MPI rank %d)", profile->rank);
     const char *aside = warning && p->is_csv ? arena_printf(profile->arena, " (%s)", warning) : "";
@@ -86,11 +95,14 @@ static void print_counts(Printer *p, const ProfOptions *options, const Profile *
 static void print_tables(Printer *p, const ProfOptions *options, Profile *profile)
 {
     bool traces = options->gpu_trace || options->api_trace;
-    bool summary = options->summary || !(traces || options->wants_counts || options->gpu_summary ||
-                                         options->api_summary);
+    bool summary =
+        options->summary || !(traces || options->wants_counts || options->gpu_summary ||
+                              options->api_summary || options->explains || options->baseline);
+    bool explains = options->explains || (summary && profile->card && !p->is_csv);
     bool of_device = summary || options->gpu_summary;
     bool of_api = (summary && !options->hides_api) || options->api_summary;
-    print_opening(p, options, profile, of_device || of_api || traces);
+    print_opening(p, options, profile,
+                  of_device || of_api || traces || explains || options->baseline);
     if (of_device || of_api) {
         print_summary(p, profile, of_device, of_api);
         print_range_summaries(p, profile, of_device, of_api);
@@ -103,6 +115,26 @@ static void print_tables(Printer *p, const ProfOptions *options, Profile *profil
         putc('\n', p->out);
     if (options->wants_counts)
         print_counts(p, options, profile);
+    if (explains && profile->card)
+        print_explanations(p, profile);
+    else if (explains)
+        fputs("This profile has no predictions to explain: make it with --emulate.\n", p->out);
+}
+
+static void compare(Printer *p, const ProfOptions *options, Profile *profile, Diag *diag)
+{
+    if (profile->card != options->baseline->card) {
+        diag_error(diag, NOWHERE,
+                   "the baseline's times are predicted for the card '%s', and these are not",
+                   options->baseline->card->name);
+        return;
+    }
+    int grown = print_comparison(p, profile, options->baseline, options->threshold);
+    if (grown < 0)
+        diag_error(diag, NOWHERE, "the run and the baseline have no kernel in common");
+    else if (grown)
+        diag_error(diag, NOWHERE, "the predicted time of %d kernel%s has grown by more than %u%%",
+                   grown, grown == 1 ? "" : "s", options->threshold);
 }
 
 bool prof_report(const ProfOptions *options, Profile *profile, bool is_one_of_several, Diag *diag)
@@ -120,7 +152,9 @@ bool prof_report(const ProfOptions *options, Profile *profile, bool is_one_of_se
     else if (strcmp(log, "%2") != 0)
         p.out = open_file(log = file_name_for(log, profile, is_one_of_several), diag) ?: stderr;
 
-    print_tables(&p, options, profile);
+    (options->print ?: print_tables)(&p, options, profile);
+    if ((profile->baseline = options->baseline))
+        compare(&p, options, profile, diag);
     for (size_t i = 0; i < ARRAY_LEN(files); i++) {
         if (!files[i].pattern)
             continue;

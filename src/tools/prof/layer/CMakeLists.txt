@@ -1,1 +1,1 @@
-heddle_module(prof-layer EXPORTED DEPENDS prof-model driver runtime)
+heddle_module(prof-layer EXPORTED DEPENDS prof-predict driver runtime)

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "runtime/observer.h"
+#include "tools/prof/layer/forecast.h"
 #include "tools/prof/layer/recorder.h"
 
 typedef struct Call {
@@ -25,23 +26,39 @@ void call_enter(void)
         current = (Call){1, ++call_count, recorder_now(), 0};
 }
 
+static Activity describe_call(const char *name, uint64_t end)
+{
+    return (Activity){.kind = ACTIVITY_CALL,
+                      .start = current.start,
+                      .duration = end - current.start,
+                      .issued = current.start,
+                      .thread = recorder_thread(),
+                      .correlation = current.correlation,
+                      .name = recorder_name(name),
+                      .detail = current.work};
+}
+
 void call_leave(const char *name)
 {
     if (--current.depth > 0)
         return;
     atomic_store_explicit(&has_started, true, memory_order_relaxed);
-    if (!current.correlation)
-        return;
-    uint64_t end = recorder_now();
-    recorder_activity(&(Activity){.kind = ACTIVITY_CALL,
-                                  .start = current.start,
-                                  .duration = end - current.start,
-                                  .issued = current.start,
-                                  .thread = recorder_thread(),
-                                  .correlation = current.correlation,
-                                  .name = recorder_name(name),
-                                  .detail = current.work});
+    Activity call = current.correlation ? describe_call(name, recorder_now()) : (Activity){0};
+    if (forecast_card())
+        forecast_host_activity(current.correlation ? &call : NULL);
+    else if (current.correlation)
+        recorder_activity(&call);
     current = (Call){0};
+}
+
+void call_compiled(uint64_t ns)
+{
+    if (!current.correlation || forecast_card())
+        return;
+    Activity compiling = describe_call(COMPILING_NAME, min_u64(current.start + ns, recorder_now()));
+    compiling.correlation = 0;
+    current.start += compiling.duration;
+    recorder_activity(&compiling);
 }
 
 void call_issues(Activity *work)

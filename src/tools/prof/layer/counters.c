@@ -4,7 +4,6 @@
 
 #include "format/cubin/place.h"
 #include "tools/prof/layer/recorder.h"
-#include "tools/prof/layer/totals.h"
 #include "tools/prof/model/cost.h"
 
 typedef struct TermCount {
@@ -20,6 +19,7 @@ struct CounterSet {
     const CubinModule *cubin;
     uint32_t block_x;
     char *counters;
+    Observer *observer;
     TermCount terms[];
 };
 
@@ -31,15 +31,24 @@ void counters_attach(LaunchCounters *counters, CubinContext *context)
     while (set && (set->context != context || set->kernel != kernel))
         set = set->next;
     if (!set) {
-        size_t head = align_up(sizeof *set + kernel->term_count * sizeof(TermCount), 16);
+        size_t head = align_up(
+            sizeof *set + kernel->term_count * sizeof(TermCount) + sizeof(CubinProbes), 16);
         set = recorder_allocate(head + kernel->counter_bytes);
-        *set = (CounterSet){counters->sets,           context,           kernel, block->cubin,
-                            context->launch->block.x, (char *)set + head};
+        *set = (CounterSet){
+            counters->sets,     context, kernel, block->cubin, context->launch->block.x,
+            (char *)set + head, NULL};
+        if (counters->observation)
+            set->observer = observer_new(counters->observation, (CubinProbes *)set->counters - 1);
         while (!atomic_compare_exchange_weak(&counters->sets, &set->next, set))
             continue;
     }
     block->note = set;
     context->counters = set->counters;
+}
+
+Observer *counters_observer(const CubinContext *context)
+{
+    return ((const CounterSet *)tool_block(context)->note)->observer;
 }
 
 static void keep_sample(const CounterSet *set, TermCount *term, CubinEvent event,
@@ -117,10 +126,12 @@ static void read_counters(CounterSet *set, LaunchTotals *totals)
     }
 }
 
-void counters_finish(LaunchCounters *counters, const Activity *launch)
+LaunchTotals counters_finish(LaunchCounters *counters, const Activity *launch)
 {
+    LaunchTotals totals = {0};
+    if (counters->observation)
+        observation_end(counters->observation);
     if (counters->sets && launch) {
-        LaunchTotals totals;
         totals_begin(&totals, launch);
         for (CounterSet *set = counters->sets; set; set = set->next)
             read_counters(set, &totals);
@@ -132,4 +143,5 @@ void counters_finish(LaunchCounters *counters, const Activity *launch)
             free(set->terms[i].sample);
         free(set);
     }
+    return totals;
 }

@@ -5,6 +5,8 @@
 #include "tools/prof/layer/calls.h"
 #include "tools/prof/layer/counters.h"
 #include "tools/prof/layer/devices.h"
+#include "tools/prof/layer/forecast.h"
+#include "tools/prof/layer/probes.h"
 #include "tools/prof/layer/recorder.h"
 #include "tools/prof/layer/work.h"
 
@@ -12,6 +14,7 @@ typedef struct Note {
     Activity activity;
     bool is_recorded; /* a kernel that is not still needs somewhere to count */
     LaunchCounters counters;
+    Step *step; /* if its time is predicted */
 } Note;
 
 static bool is_counting;
@@ -62,9 +65,14 @@ static bool describe(Activity *activity, const ToolStream *stream, const Work *w
 
 static void *submitted(const ToolStream *stream, const Work *work)
 {
-    Note note = {0};
-    note.is_recorded = recorder_is_running() && describe(&note.activity, stream, work);
-    if (!note.is_recorded && !(is_counting && work->kind == WORK_KERNEL))
+    Note note = {.step = forecast_card() ? forecast_submit(stream, work) : NULL};
+    /* A copy takes its predicted time even while the profiler is stopped. */
+    bool is_running = recorder_is_running();
+    bool is_described = is_running || (note.step && work->kind != WORK_KERNEL);
+    note.is_recorded = is_described && describe(&note.activity, stream, work) && is_running;
+    if (note.step && work->kind == WORK_KERNEL)
+        note.counters.observation = probes_begin(&work->kernel.params);
+    if (!note.is_recorded && !note.step && !(is_counting && work->kind == WORK_KERNEL))
         return NULL;
     Note *copy = recorder_allocate(sizeof *copy);
     *copy = note;
@@ -77,17 +85,31 @@ static void began(void *opaque)
     note->activity.start = recorder_now();
 }
 
+static void predict(const Note *note, const LaunchTotals *totals, bool is_recorded)
+{
+    double values[METRIC_COUNT];
+    metrics_evaluate(&totals->counts, values);
+    forecast_finish(note->step,
+                    &(Finish){note->activity, note->activity.start != 0, is_recorded,
+                              note->counters.observation,
+                              totals->kernel ? totals->number : UINT32_MAX,
+                              values[METRIC_flop_count_sp], values[METRIC_flop_count_dp],
+                              values[METRIC_flop_count_hp]});
+}
+
 static void ended(void *opaque)
 {
     Note *note = opaque;
     Activity *activity = &note->activity;
     /* What follows a fault ends without having begun. */
     bool is_recorded = note->is_recorded && activity->start;
-    if (is_recorded) {
+    if (is_recorded && !note->step) {
         activity->duration = recorder_now() - activity->start;
         recorder_activity(activity);
     }
-    counters_finish(&note->counters, is_recorded ? activity : NULL);
+    LaunchTotals totals = counters_finish(&note->counters, is_recorded ? activity : NULL);
+    if (note->step)
+        predict(note, &totals, is_recorded);
     free(note);
 }
 
@@ -100,16 +122,24 @@ static void equipped(CubinContext *context)
 static void install_services(CubinService *services[CUBIN_SERVICE_COUNT])
 {
     services[CUBIN_SERVICE_PROFILE_ACCESS] = counters_take_pattern;
+    probes_install(services);
 }
 
 void watch_cpu(bool counts)
 {
     is_counting = counts;
-    recorder_describe(true, counts);
-    cpu_tool = (CpuTool){.submitted = submitted, .began = began, .ended = ended};
+    recorder_describe(true, counts, forecast_card() ? forecast_card()->name : "");
+    cpu_tool = (CpuTool){
+        .submitted = submitted, .began = began, .ended = ended, .compiled = call_compiled};
     if (counts) {
         cpu_tool.hooks = CUBIN_HOOKS_PROFILE;
         cpu_tool.install_services = install_services;
         cpu_tool.equipped = equipped;
+    }
+    if (forecast_card()) {
+        cpu_tool.hooks = CUBIN_HOOKS_PREDICT;
+        cpu_tool.module_loaded = probes_note_module;
+        cpu_tool.block_began = probes_begin_block;
+        cpu_tool.block_ended = probes_end_block;
     }
 }

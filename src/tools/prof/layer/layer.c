@@ -4,6 +4,7 @@
 
 #include "tools/prof/layer/calls.h"
 #include "tools/prof/layer/devices.h"
+#include "tools/prof/layer/forecast.h"
 #include "tools/prof/layer/recorder.h"
 #include "tools/prof/layer/work.h"
 
@@ -29,5 +30,7 @@ void prof_wrap(DriverTable *table)
         watch_cpu(getenv(PROF_ENV_COUNT) != NULL);
     else if (table->kind == DRIVER_NVIDIA)
         watch_gpu(table);
+    if (table->kind == DRIVER_CPU && forecast_card())
+        forecast_wrap(table);
     calls_watch_driver(table);
 }

@@ -4,6 +4,7 @@
 #include "base/utf8.h"
 #include "nvtx3/nvToolsExtCuda.h"
 #include "nvtx3/nvToolsExtCudaRt.h"
+#include "tools/prof/layer/forecast.h"
 #include "tools/prof/layer/recorder.h"
 #include "tools/prof/layer/work.h"
 
@@ -56,13 +57,14 @@ static void mark(RangeRecord range)
     if (!recorder_is_wanted() || !recorder_is_running())
         return;
     uint64_t now = recorder_now();
-    recorder_activity(&(Activity){.kind = ACTIVITY_MARK,
-                                  .start = now,
-                                  .issued = now,
-                                  .thread = recorder_thread(),
-                                  .name = range.name,
-                                  .detail = range.domain,
-                                  .colour = range.colour});
+    (forecast_card() ? forecast_host_activity
+                     : recorder_activity)(&(Activity){.kind = ACTIVITY_MARK,
+                                                      .start = now,
+                                                      .issued = now,
+                                                      .thread = recorder_thread(),
+                                                      .name = range.name,
+                                                      .detail = range.domain,
+                                                      .colour = range.colour});
 }
 
 /* Even while the profiler is stopped, so that ends meet their own beginnings. */
@@ -73,7 +75,10 @@ static void write_range(RangeRecord range)
     range.time = recorder_now();
     range.thread = recorder_thread();
     range.is_paused = !recorder_is_running();
-    recorder_write(RECORD_RANGE, &range, sizeof range);
+    if (forecast_card())
+        forecast_range(&range);
+    else
+        recorder_write(RECORD_RANGE, &range, sizeof range);
 }
 
 static nvtxRangeId_t start(RangeRecord range)

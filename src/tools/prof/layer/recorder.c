@@ -237,12 +237,13 @@ void recorder_label(LabelKind kind, uint32_t id, const char *text)
     recorder_write(RECORD_LABEL, &label, sizeof label);
 }
 
-void recorder_describe(bool is_on_cpu, bool is_counted)
+void recorder_describe(bool is_on_cpu, bool is_counted, const char *card)
 {
     lock_buffer();
     if (buffer.state) {
         buffer.state->is_on_cpu = is_on_cpu;
         buffer.state->is_counted = is_counted;
+        snprintf(buffer.state->card, sizeof buffer.state->card, "%s", card);
     }
     lock_release(&lock);
 }

@@ -23,4 +23,4 @@ void recorder_activity(const Activity *activity);
 void recorder_label(LabelKind kind, uint32_t id, const char *text);
 /* A copy of the record that may be changed until the process ends; NULL if there is no room. */
 void *recorder_keep(RecordKind kind, const void *record, size_t size);
-void recorder_describe(bool is_on_cpu, bool is_counted);
+void recorder_describe(bool is_on_cpu, bool is_counted, const char *card);

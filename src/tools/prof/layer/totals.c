@@ -1,7 +1,10 @@
 #include "tools/prof/layer/totals.h"
 
+#include <stdlib.h>
+
 #include "base/map.h"
 #include "base/sync.h"
+#include "base/vec.h"
 #include "tools/prof/layer/recorder.h"
 
 /* A record is NULL if the trace buffer had no room for it. */
@@ -18,11 +21,12 @@ typedef struct LineTotals {
 static Lock lock;
 static Arena arena;
 static Map kernels = {.arena = &arena}, lines = {.arena = &arena};
+static VEC(KernelRecord *) records; /* by number */
 
 void totals_begin(LaunchTotals *totals, const Activity *launch)
 {
-    uint32_t key[] = {launch->name, launch->device};
     lock_acquire(&lock);
+    uint32_t key[] = {launch->name, launch->device, getenv(PROF_ENV_LAUNCHES) ? records.count : 0};
     KernelTotals *kernel = map_get(&kernels, key, sizeof key);
     if (!kernel) {
         KernelRecord record = {.name = launch->name, .device = launch->device};
@@ -30,9 +34,10 @@ void totals_begin(LaunchTotals *totals, const Activity *launch)
         kernel->number = (uint32_t)kernels.count;
         kernel->record = recorder_keep(RECORD_KERNEL, &record, sizeof record);
         map_put(&kernels, key, sizeof key, kernel);
+        VEC_PUSH(&arena, &records, kernel->record);
     }
     const uint32_t *grid = launch->grid, *block = launch->block;
-    *totals = (LaunchTotals){.kernel = kernel};
+    *totals = (LaunchTotals){.kernel = kernel, .number = kernel->number};
     totals->counts.warps_launched =
         div_round_up((uint64_t)block[0] * block[1] * block[2], WARP_SIZE) * grid[0] * grid[1] *
         grid[2];
@@ -86,5 +91,14 @@ void totals_end(LaunchTotals *totals)
     }
     if (record)
         record->launches++;
+    lock_release(&lock);
+}
+
+void totals_predict(uint32_t kernel, const Prediction *prediction)
+{
+    lock_acquire(&lock);
+    KernelRecord *record = kernel < records.count ? records.items[kernel] : NULL;
+    if (record && prediction->ns > record->longest.ns)
+        record->longest = *prediction;
     lock_release(&lock);
 }

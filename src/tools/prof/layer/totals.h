@@ -6,6 +6,7 @@
 /* One launch being added. The totals are locked from its beginning to its end. */
 typedef struct LaunchTotals {
     struct KernelTotals *kernel;
+    uint32_t number; /* of the kernel */
     Counts counts;
     const char *file; /* the latest, and its name */
     Name file_name;
@@ -16,3 +17,6 @@ void totals_begin(LaunchTotals *totals, const Activity *launch);
 void totals_add(LaunchTotals *totals, const char *file, uint32_t line, CubinEvent event,
                 const Count *count, const Sample *sample);
 void totals_end(LaunchTotals *totals);
+
+/* Keeps the prediction if it is the kernel's longest. */
+void totals_predict(uint32_t kernel, const Prediction *prediction);

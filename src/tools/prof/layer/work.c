@@ -18,6 +18,8 @@ typedef struct KernelName {
 
 static DriverTable inner;
 static Filter filter;
+static uint64_t skipped_launches, most_launches = UINT64_MAX;
+static _Atomic uint64_t chosen_launches;
 static atomic_bool is_labelled[UINT8_MAX + 1];
 
 static Lock lock;
@@ -30,6 +32,11 @@ void work_prepare(const DriverTable *table)
     const char *choice = getenv(PROF_ENV_KERNELS);
     if (choice)
         filter_parse(&filter, &arena, choice);
+    char *range = getenv(PROF_ENV_LAUNCHES);
+    if (range) {
+        skipped_launches = strtoull(range, &range, 10);
+        most_launches = strtoull(range, NULL, 10);
+    }
 }
 
 static void describe(Activity *activity, ActivityKind kind, Name name)
@@ -73,8 +80,11 @@ bool work_describe_kernel(Activity *activity, const char *symbol,
     activity->block[2] = params->blockDimZ;
     activity->dynamic_shared = params->sharedMemBytes;
     uint64_t invocation = ++kernel->launches;
-    return kernel->is_chosen &&
-           filter_takes_launch(&filter, activity->context, activity->stream, invocation);
+    if (!kernel->is_chosen ||
+        !filter_takes_launch(&filter, activity->context, activity->stream, invocation))
+        return false;
+    uint64_t number = chosen_launches++;
+    return number >= skipped_launches && number - skipped_launches < most_launches;
 }
 
 static Storage storage_of_end(CUmemorytype type, const void *host, CUdeviceptr device,

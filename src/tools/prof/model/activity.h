@@ -30,6 +30,9 @@ typedef enum ActivityKind { ACTIVITY_KINDS(AS_ACTIVITY_KIND) ACTIVITY_KIND_COUNT
 typedef enum Storage { STORAGE_KINDS(AS_STORAGE_KIND) STORAGE_KIND_COUNT } Storage;
 #undef AS_STORAGE_KIND
 
+/* Listed among the API calls. */
+#define COMPILING_NAME "[Compiling for the CPU]"
+
 /* An index into a list of strings, of which the first is empty. */
 typedef uint32_t Name;
 

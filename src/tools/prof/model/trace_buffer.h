@@ -7,6 +7,7 @@
 
 #include "tools/prof/model/activity.h"
 #include "tools/prof/model/metrics.h"
+#include "tools/prof/model/prediction.h"
 
 /* What `heddle prof` tells the program. */
 #define PROF_ENV_FOLDER "HEDDLE_PROF_FOLDER"
@@ -14,8 +15,12 @@
 #define PROF_ENV_KERNELS "HEDDLE_PROF_KERNELS" /* --kernels */
 #define PROF_ENV_PAUSED "HEDDLE_PROF_PAUSED"   /* set: wait for cudaProfilerStart */
 #define PROF_ENV_VARIABLES "HEDDLE_PROF_VARIABLES" /* names whose values file names need */
+#define PROF_ENV_CARD "HEDDLE_PROF_CARD"           /* --emulate */
+#define PROF_ENV_COLD "HEDDLE_PROF_COLD" /* set: each recorded kernel finds the L2 cache empty */
+/* "SKIP COUNT": only those of the chosen launches are recorded, and each has its own totals. */
+#define PROF_ENV_LAUNCHES "HEDDLE_PROF_LAUNCHES"
 
-enum { TRACE_VERSION = 2, TRACE_WINDOW_BYTES = 128 << 10, TRACE_LONGEST_TEXT = 60 << 10 };
+enum { TRACE_VERSION = 3, TRACE_WINDOW_BYTES = 128 << 10, TRACE_LONGEST_TEXT = 60 << 10 };
 
 typedef enum RecordKind {
     RECORD_END,
@@ -46,6 +51,7 @@ typedef struct ProcessRecord {
 typedef struct StateRecord {
     uint64_t lost; /* records for which there was no room */
     bool is_on_cpu, is_counted;
+    char card[16]; /* whose times are predicted; or empty */
 } StateRecord;
 
 typedef struct LabelRecord {
@@ -67,6 +73,7 @@ typedef struct KernelRecord {
     uint32_t device;
     uint64_t launches;
     Spread spreads[METRIC_COUNT];
+    Prediction longest; /* its `ns` is 0 if times are measured */
 } KernelRecord;
 
 typedef struct LinePlace {

@@ -19,6 +19,7 @@ const time = (nanoseconds) => scaled(nanoseconds, 1000, [" ns", " µs", " ms", "
 const size = (bytes) => scaled(bytes, 1024, [" B", " KiB", " MiB", " GiB", " TiB"]);
 const amount = (count) => count < 1e5 ? Math.round(count).toLocaleString("en") : scaled(count, 1000, ["", "k", "M", "G", "T"]);
 const plural = (count, noun, ending = "s") => `${amount(count)} ${noun}${count === 1 ? "" : ending}`;
+const shortName = (name) => name.replace(/^void /, "").replace(/\([^()]*\)$/, "");
 
 function summaryTable(title, { total, count, rows }) {
   const headings = [title, "Share", "Time", "Calls", "Average", "Least", "Most"];
@@ -37,8 +38,8 @@ function summaryTable(title, { total, count, rows }) {
 byId("command").textContent = profile.command + (profile.rank < 0 ? "" : ` (MPI rank ${profile.rank})`);
 document.title = `${byId("command").textContent} · Heddle profile`;
 byId("notice").textContent = [
-  profile.onCpu ? "This ran on the CPU: the times are not a GPU's." : "The device's times are the GPU's own.",
-  profile.counted ? "Counting slowed the kernels. The counts are of what a GPU would do." : "",
+  profile.notice || (profile.onCpu ? "This ran on the CPU: the times are not a GPU's." : "The device's times are the GPU's own."),
+  profile.counted && !profile.notice ? "Counting slowed the kernels. The counts are of what a GPU would do." : "",
   profile.lost ? `The last ${profile.lost} records were lost.` : "",
 ].join(" ");
 byId("summary").append(summaryTable("Device activities", profile.device), summaryTable("API calls", profile.api));

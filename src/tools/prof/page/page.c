@@ -1,8 +1,10 @@
 #include "tools/prof/page/page.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 #include "tools/prof/page/timeline.h"
+#include "tools/prof/report/explain.h"
 #include "tools/prof/report/remarks.h"
 #include "tools/prof/report/summary.h"
 #include "tools/prof/trace/json.h"
@@ -49,6 +51,48 @@ static void write_remarks(const Profile *profile, FILE *out)
     putc(']', out);
 }
 
+/* JSON has no infinity. */
+static double finite_or_zero(double value)
+{
+    return isfinite(value) ? value : 0;
+}
+
+static void write_prediction(const Profile *run, const Kernel *kernel, bool is_baseline, FILE *out)
+{
+    Roofline roof = roofline_of(&kernel->longest, run->card);
+    Explanation explanation = explain(run, kernel);
+    fprintf(out,
+            "{\"isBaseline\":%d,\"ns\":%g,\"unit\":\"%s\",\"speed\":%g,\"peak\":%g,"
+            "\"intensity\":%g,\"name\":",
+            is_baseline, kernel->longest.ns, roof.unit, finite_or_zero(roof.speed), roof.peak_speed,
+            finite_or_zero(roof.intensity));
+    json_write_string(out, profile_name(run, kernel->name));
+    for (Limit limit = 0; limit < LIMIT_COUNT; limit++)
+        fprintf(out, "%s\"%s\":%g", limit ? "," : ",\"limits\":{", limit_info[limit].name,
+                kernel->longest.limit_ns[limit]);
+    for (size_t i = 0; i < EXPLANATION_PARTS && explanation.parts[i]; i++) {
+        fputs(i ? "," : "},\"explanation\":[", out);
+        json_write_string(out, explanation.parts[i]);
+    }
+    fputs("]},\n", out);
+}
+
+/* The list ends with a null, so that each member can have a comma. */
+static void write_predictions(const Profile *profile, FILE *out)
+{
+    const Profile *runs[] = {profile, profile->baseline};
+    fprintf(out,
+            ",\n\"bandwidth\":%g,\"notice\":", profile->card ? gpu_memory_gbs(profile->card) : 0);
+    json_write_string(out, profile->card ? prediction_notice(profile->card, profile->arena) : "");
+    fputs(",\"predictions\":[", out);
+    for (size_t i = 0;
+         profile->card && i < ARRAY_LEN(runs) && runs[i] && runs[i]->card == profile->card; i++)
+        VEC_FOR_EACH (kernel, &runs[i]->kernels)
+            if ((*kernel)->longest.ns > 0)
+                write_prediction(runs[i], *kernel, i > 0, out);
+    fputs("null]", out);
+}
+
 static void write_data(Profile *profile, FILE *out)
 {
     Summary summary = summarise(profile);
@@ -57,7 +101,9 @@ static void write_data(Profile *profile, FILE *out)
     json_write_string(out, profile->command);
     write_time_stats(profile, out, "device", &summary.device);
     write_time_stats(profile, out, "api", &summary.api);
+    fputs(",\"compiling\":\"" COMPILING_NAME "\"", out);
     write_remarks(profile, out);
+    write_predictions(profile, out);
     fputs(",\n", out);
     trace_write_counts(profile, out);
     fputs(",\n\"timeline\":", out);
@@ -76,6 +122,6 @@ void page_write(Profile *profile, FILE *out)
             "<script id=\"data\" type=\"application/json\">",
             style_css, body_html);
     write_data(profile, out);
-    fprintf(out, "</script>\n<script>\n%s%s%s%s</script>\n</body>\n</html>\n", common_js, warp_js,
-            source_js, timeline_js);
+    fprintf(out, "</script>\n<script>\n%s%s%s%s%s</script>\n</body>\n</html>\n", common_js, warp_js,
+            source_js, prediction_js, timeline_js);
 }

@@ -99,9 +99,8 @@ function showKernelNamed(name) {
 }
 
 if (profile.kernels.length) {
-  const short = (name) => name.replace(/^void /, "").replace(/\([^()]*\)$/, "");
   profile.kernels.slice(0, MOST_TABS).forEach(({ name }, index) => {
-    const tab = element("button", profile.remarks[index].length ? "poor" : "", short(name));
+    const tab = element("button", profile.remarks[index].length ? "poor" : "", shortName(name));
     byId("kernel-tabs").append(Object.assign(tab, { title: name, role: "tab", onclick: () => showKernel(index) }));
   });
   byId("heat").append(...Object.keys(HEATS).map((title) => element("option", "", title)));

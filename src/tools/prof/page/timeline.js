@@ -10,6 +10,7 @@ let view, chosenId, drag;
 function colourOf(bar) {
   if (bar.colour) return `color-mix(in srgb, #${(bar.colour & 0xffffff).toString(16).padStart(6, "0")} 55%, white)`;
   if (bar.kind === "memcpy" || bar.kind === "memset") return bar.name.includes("toH") ? "#e9b44c" : "#f2d479";
+  if (bar.name === profile.compiling) return "#f3b8a8";
   if (bar.kind === "api") return /Synchronize/.test(bar.name) ? "#d3d9e0" : "#aebccb";
   let hash = 0;
   for (const character of bar.name.slice(0, 200)) hash = (hash * 31 + character.codePointAt(0)) % 9973;

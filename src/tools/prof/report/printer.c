@@ -6,7 +6,7 @@
 
 #include "base/utf8.h"
 
-enum { TIME_WIDTH = 8 };
+enum { TIME_WIDTH = 8, PARAGRAPH_WIDTH = 96 };
 
 static const TimeUnit units[] = {{"ns", 1}, {"us", 1e3}, {"ms", 1e6}, {"s", 1e9}};
 
@@ -47,6 +47,22 @@ static void print_escaped(Printer *p, const char *text, bool doubles_quotes)
 void print_text(Printer *p, const char *text)
 {
     print_escaped(p, text, false);
+}
+
+void print_paragraph(Printer *p, const char *opening, const char *indent, const char *text)
+{
+    for (; *text; opening = indent) {
+        char line[PARAGRAPH_WIDTH + 1];
+        size_t most = strnlen(text, PARAGRAPH_WIDTH), length = most;
+        while (length && text[length] && text[length] != ' ')
+            length--;
+        length = length ? length : most;
+        snprintf(line, sizeof line, "%.*s", (int)length, text);
+        fputs(opening, p->out);
+        print_text(p, line);
+        putc('\n', p->out);
+        text += length + (text[length] == ' ');
+    }
 }
 
 void print_message(Printer *p, const char *format, ...)

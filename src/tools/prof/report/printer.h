@@ -25,6 +25,8 @@ typedef struct Printer {
 void print_message(Printer *p, const char *format, ...) PRINTF_LIKE(2, 3);
 /* With control characters spelt out, so that a name cannot command the terminal. */
 void print_text(Printer *p, const char *text);
+/* Breaks the text between words. Its first line follows `opening`, and the others `indent`. */
+void print_paragraph(Printer *p, const char *opening, const char *indent, const char *text);
 
 typedef struct Column {
     const char *heading;

@@ -1,1 +1,1 @@
-heddle_module(prof-trace DEPENDS prof-model)
+heddle_module(prof-trace DEPENDS gpu prof-model)

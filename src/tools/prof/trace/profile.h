@@ -3,7 +3,9 @@
 
 #include "base/map.h"
 #include "base/vec.h"
+#include "gpu/card.h"
 #include "tools/prof/model/metrics.h"
+#include "tools/prof/model/prediction.h"
 #include "tools/prof/trace/activities.h"
 
 typedef struct Line {
@@ -18,7 +20,8 @@ typedef struct Kernel {
     uint32_t device;
     uint64_t launches;
     Spread spreads[METRIC_COUNT];
-    VEC(Line *) lines; /* by file and number */
+    Prediction longest; /* of its launches; zeros if times are measured */
+    VEC(Line *) lines;  /* by file and number */
 } Kernel;
 
 typedef struct Source {
@@ -39,6 +42,8 @@ typedef struct Profile {
     const char *metrics; /* those that were asked for, with commas between */
     bool is_on_cpu, is_counted;
     uint64_t lost;
+    const GpuCard *card;      /* whose times these are, if they are predicted */
+    struct Profile *baseline; /* an earlier run to show beside it; or NULL */
 
     VEC(const char *) names;
     VEC(const char *) variables; /* NAME=value */

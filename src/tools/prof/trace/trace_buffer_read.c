@@ -93,6 +93,7 @@ static void take_kernel(Profile *profile, const KernelRecord *record)
     *kernel =
         (Kernel){.name = record->name, .device = record->device, .launches = record->launches};
     memcpy(kernel->spreads, record->spreads, sizeof kernel->spreads);
+    kernel->longest = record->longest;
     VEC_PUSH(profile->arena, &profile->kernels, kernel);
 }
 
@@ -135,6 +136,7 @@ static bool take_record(Reader *r, RecordKind kind, const char *bytes, size_t si
         profile->lost = as.state.lost;
         profile->is_on_cpu = as.state.is_on_cpu;
         profile->is_counted = as.state.is_counted;
+        profile->card = gpu_find_card(arena_strndup(arena, as.state.card, sizeof as.state.card));
         break;
     case RECORD_KERNEL: take_kernel(profile, &as.kernel); break;
     case RECORD_LINE: line_at(r, as.line.place)->counts = as.line.counts; break;

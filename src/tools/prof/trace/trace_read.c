@@ -212,6 +212,40 @@ static void read_spreads(Json *json, Kernel *kernel)
     }
 }
 
+static double read_figure(Json *json)
+{
+    double value = json_number(json);
+    if (!(value >= 0 && value < 1e30))
+        json_fail(json, "\"%s\" is %g, which no prediction has", json->key, value);
+    return value;
+}
+
+static void read_limits(Json *json, Prediction *p)
+{
+    JSON_OBJECT (json) {
+#define AS_LIMIT_READ(id, key, ...) MEMBER(key, p->limit_ns[LIMIT_##id] = read_figure(json))
+        LIMITS(AS_LIMIT_READ)
+        json_skip(json);
+    }
+}
+
+static void read_prediction(Reader *r, Prediction *p)
+{
+    Json *json = r->json;
+    JSON_OBJECT (json) {
+#define AS_FIGURE_READ(name) MEMBER(#name, p->name = read_figure(json))
+        PREDICTION_FIGURES(AS_FIGURE_READ)
+        MEMBER("grid", read_shape(json, p->grid))
+        MEMBER("block", read_shape(json, p->block))
+        MEMBER("context", p->context = read_u32(json))
+        MEMBER("stream", p->stream = read_u32(json))
+        MEMBER("file", p->file = read_name(r))
+        MEMBER("line", p->line = read_u32(json))
+        MEMBER("limit_ns", read_limits(json, p))
+        json_skip(json);
+    }
+}
+
 static void read_kernel(Reader *r)
 {
     Json *json = r->json;
@@ -223,6 +257,7 @@ static void read_kernel(Reader *r)
         MEMBER("device", kernel->device = read_u32(json))
         MEMBER("launches", kernel->launches = json_whole(json, UINT64_MAX))
         MEMBER("metrics", read_spreads(json, kernel))
+        MEMBER("prediction", read_prediction(r, &kernel->longest))
         MEMBER("lines", JSON_ARRAY (json) read_line(r, kernel))
         json_skip(json);
     }
@@ -264,6 +299,15 @@ static uint32_t read_version(Json *json)
     return version;
 }
 
+static const GpuCard *read_card(Json *json)
+{
+    const char *name = json_string(json);
+    const GpuCard *card = gpu_find_card(name);
+    if (!card)
+        json_fail(json, "\"%.40s\" is no card that this Heddle knows", name);
+    return card;
+}
+
 static uint32_t read_header(Reader *r)
 {
     Json *json = r->json;
@@ -275,6 +319,7 @@ static uint32_t read_header(Reader *r)
         MEMBER("rank", profile->rank = (int32_t)json_whole(json, INT32_MAX))
         MEMBER("on_cpu", profile->is_on_cpu = json_boolean(json))
         MEMBER("counted", profile->is_counted = json_boolean(json))
+        MEMBER("predicted_for", profile->card = read_card(json))
         MEMBER("lost", profile->lost = json_whole(json, UINT64_MAX))
         MEMBER("command", profile->command = read_text(r))
         MEMBER("metrics", profile->metrics = read_text(r))

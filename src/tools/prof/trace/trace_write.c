@@ -143,10 +143,28 @@ static void write_line(const Profile *profile, FILE *out, const Line *line)
     putc('}', out);
 }
 
+static void write_prediction(const Profile *profile, FILE *out, const Prediction *p)
+{
+    fprintf(out,
+            ",\"prediction\":{\"grid\":[%u,%u,%u],\"block\":[%u,%u,%u],\"context\":%u,"
+            "\"stream\":%u,\"line\":%u",
+            p->grid[0], p->grid[1], p->grid[2], p->block[0], p->block[1], p->block[2], p->context,
+            p->stream, p->line);
+    write_text(out, "file", profile_name(profile, p->file));
+#define AS_FIGURE(name) fprintf(out, ",\"" #name "\":%.17g", p->name);
+    PREDICTION_FIGURES(AS_FIGURE)
+    for (Limit limit = 0; limit < LIMIT_COUNT; limit++)
+        fprintf(out, "%s\"%s\":%.17g", limit ? "," : ",\"limit_ns\":{", limit_info[limit].key,
+                p->limit_ns[limit]);
+    fputs("}}", out);
+}
+
 static void write_kernel(const Profile *profile, FILE *out, const Kernel *kernel)
 {
     fprintf(out, "{\"device\":%u,\"launches\":%" PRIu64, kernel->device, kernel->launches);
     write_text(out, "name", profile_name(profile, kernel->name));
+    if (kernel->longest.ns > 0)
+        write_prediction(profile, out, &kernel->longest);
     fputs(",\"metrics\":{", out);
     for (MetricId id = 0, written = 0; id < METRIC_COUNT; id++) {
         const Spread *spread = &kernel->spreads[id];
@@ -189,6 +207,8 @@ static void write_header(const Profile *profile, FILE *out)
             profile->is_counted ? "true" : "false", profile->lost);
     if (profile->rank >= 0)
         fprintf(out, ",\"rank\":%d", profile->rank);
+    if (profile->card)
+        write_text(out, "predicted_for", profile->card->name);
     write_text(out, "command", profile->command);
     write_text(out, "metrics", profile->metrics);
     fputs(",\"labels\":[", out);

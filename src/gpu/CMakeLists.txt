@@ -1,0 +1,1 @@
+heddle_module(gpu DEPENDS base ptx)

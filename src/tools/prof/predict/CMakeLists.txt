@@ -1,0 +1,1 @@
+heddle_module(prof-predict DEPENDS gpu prof-model)

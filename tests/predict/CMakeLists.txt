@@ -1,0 +1,1 @@
+heddle_cases(SLOW all_times example)
