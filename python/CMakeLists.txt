@@ -7,4 +7,7 @@ foreach(file IN LISTS files)
                      COMMAND ${CMAKE_COMMAND} -E copy ${CMAKE_CURRENT_SOURCE_DIR}/${file} ${copy})
   list(APPEND copies ${copy})
 endforeach()
+# PyTorch's adapter is compiled on the user's machine.
+configure_file(${PROJECT_SOURCE_DIR}/src/driver/library_call.h
+               ${PROJECT_BINARY_DIR}/lib/heddle/python/heddle/_clients/pytorch/library_call.h COPYONLY)
 add_custom_target(python-package ALL DEPENDS ${copies})

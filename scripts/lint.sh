@@ -49,7 +49,7 @@ export -f tidy
 export llvm build
 
 echo "lint: clang-format"
-check "$llvm/clang-format" --dry-run --Werror < <(files {src,tests,examples}/'*.[ch]' 'src/compiler/front_end/*.cpp')
+check "$llvm/clang-format" --dry-run --Werror < <(files {src,tests,examples}/'*.[ch]' 'src/compiler/front_end/*.cpp' 'python/*.cpp' 'python/*.h')
 echo "lint: ruff and mypy"
 check "$venv/bin/ruff" check --quiet < <(files '*.py' && bench_scripts)
 check "$venv/bin/ruff" format --quiet --diff < <(files '*.py' && bench_scripts)

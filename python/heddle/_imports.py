@@ -18,6 +18,8 @@ ADAPTERS = {
     "cuda.pathfinder": "pathfinder:adapt",
     "numba.cuda.cuda_paths": "numba:adapt_paths",
     "numba.cuda.dispatcher": "numba:adapt_dispatcher",
+    "torch": "pytorch:adapt",
+    "torch.utils.cpp_extension": "pytorch:adapt_extensions",
     "triton.backends.nvidia.driver": "triton:adapt_driver",
 }
 

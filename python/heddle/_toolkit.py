@@ -34,6 +34,12 @@ def cuda_home() -> Path:
     return root() / "lib/heddle/cuda"
 
 
+def cache_folder() -> Path:
+    """For what the Python package builds."""
+    home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    return Path(os.environ.get("HEDDLE_CACHE_DIR") or home / "heddle") / "python"
+
+
 def stand_in(name: str) -> ctypes.CDLL:
     """Heddle's library under one of NVIDIA's names, such as `libcuda.so.1`."""
     return ctypes.CDLL(str(root() / "lib/heddle/stand-ins" / name))
