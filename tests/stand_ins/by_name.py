@@ -67,6 +67,7 @@ blas = ctypes.CDLL("libcublas.so.13")
 call("cuMemcpyHtoD_v2", cell, byref(ctypes.c_float(-2.5)), c_size_t(4))
 assert blas.cublasCreate_v2(byref(handle)) == 0
 assert blas.cublasSasum_v2(handle, 1, cell, 1, byref(total)) == 0 and total.value == 2.5
+assert blas.cublasUint8gemmBias(handle) == 15
 call("cuCtxDestroy", context)
 
 count = c_uint()

@@ -27,6 +27,7 @@ expect_status 0 python3 "$HERE/by_name.py"
 expect_contains stderr "cuGraphicsGLRegisterBuffer is not supported on the CPU device"
 expect_contains stderr "cuMemAlloc is not supported"
 expect_contains stderr "nvmlDeviceGetBAR1MemoryInfo is not supported"
+expect_contains stderr "cublasUint8gemmBias is not supported"
 expect_contains stderr "holds NVIDIA's own CUDA runtime"
 
 # Each symbol that Heddle would ask of NVIDIA's driver is there.
@@ -39,7 +40,8 @@ expect_equal "$(comm -13 defined rows)" ""
 symbols() {
     nm -D --defined-only "$1" | awk '$2 ~ /[TW]/ { print $3 }' | sort
 }
-for pair in cudart:heddle nvrtc:heddle-nvrtc nvJitLink:heddle-jitlink; do
+for pair in cudart:heddle nvrtc:heddle-nvrtc nvJitLink:heddle-jitlink cublas:heddle-blas \
+    cublasLt:heddle-blas cufft:heddle-fft curand:heddle-rand cusolver:heddle-solver cusparse:heddle-sparse; do
     symbols "$HEDDLE_STAND_INS/lib${pair%:*}.so" >lacking
     [ -s lacking ] || fail "no symbols in $pair"
     expect_equal "$(symbols "$HEDDLE_BUILD/lib/lib${pair#*:}.so.1" | comm -12 lacking -)" ""
