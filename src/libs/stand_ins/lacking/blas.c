@@ -11,4 +11,4 @@ X(cublasGetFixedPointEmulationMaxMantissaBitCount) X(cublasSetEmulationSpecialVa
 X(cublasSetFixedPointEmulationMantissaBitCountPointer)
 X(cublasSetFixedPointEmulationMantissaBitOffset) X(cublasSetFixedPointEmulationMantissaControl)
 X(cublasSetFixedPointEmulationMaxMantissaBitCount) X(cublasUint8gemmBias)
-// clang-format on
+    // clang-format on

@@ -8,4 +8,4 @@
 X(cublasLtEmulationDescCreate) X(cublasLtEmulationDescDestroy) X(cublasLtEmulationDescGetAttribute)
 X(cublasLtEmulationDescSetAttribute) X(cublasLtGroupedMatrixLayoutCreate)
 X(cublasLtMatmulAlgoCheckForStream) X(cublasLtMatmulAlgoGetHeuristicForStream)
-// clang-format on
+    // clang-format on

@@ -9,4 +9,4 @@ X(__cufftXtSetJITCallback_12_7) X(cufftGetPlanPropertyInt64) X(cufftResetPlanPro
 X(cufftSetPlanPropertyInt64) X(cufftXtClearCallback) X(cufftXtQueryPlan)
 X(cufftXtSetCallbackSharedSize) X(cufftXtSetJITCallback) X(cufftXtSetSubformatDefault)
 X(cufftXtSetWorkArea) X(cufftXtSetWorkAreaPolicy)
-// clang-format on
+    // clang-format on

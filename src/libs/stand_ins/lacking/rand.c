@@ -7,4 +7,4 @@
 #define X(name) LACKING(name, CURAND_STATUS_INTERNAL_ERROR)
 // clang-format off
 X(curandGenerateBinomial) X(curandGenerateBinomialMethod) X(curandGeneratePoissonMethod)
-// clang-format on
+    // clang-format on

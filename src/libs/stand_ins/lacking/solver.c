@@ -51,4 +51,4 @@ X(cusolverSpZcsreigvsi) X(cusolverSpZcsreigvsiHost) X(cusolverSpZcsrlsqvqrHost)
 X(cusolverSpZcsrlsvchol) X(cusolverSpZcsrlsvcholHost) X(cusolverSpZcsrlsvluHost)
 X(cusolverSpZcsrlsvqr) X(cusolverSpZcsrlsvqrHost) X(cusolverSpZcsrqrBufferInfoBatched)
 X(cusolverSpZcsrqrsvBatched) X(cusolverSpZcsrzfdHost)
-// clang-format on
+    // clang-format on

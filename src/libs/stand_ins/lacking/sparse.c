@@ -79,4 +79,4 @@ X(cusparseZcsr2gebsr_bufferSize) X(cusparseZcsr2gebsr_bufferSizeExt) X(cusparseZ
 X(cusparseZgebsr2csr) X(cusparseZgebsr2gebsc) X(cusparseZgebsr2gebsc_bufferSize)
 X(cusparseZgebsr2gebsc_bufferSizeExt) X(cusparseZgebsr2gebsr) X(cusparseZgebsr2gebsr_bufferSize)
 X(cusparseZgebsr2gebsr_bufferSizeExt) X(cusparseZnnz_compress)
-// clang-format on
+    // clang-format on
