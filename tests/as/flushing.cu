@@ -4,10 +4,10 @@
 #include <cstdio>
 #include <cstring>
 
-constexpr int EDGES = 16, PAIRS = EDGES * EDGES, RESULTS = 8;
+constexpr int EDGES = 18, PAIRS = EDGES * EDGES, RESULTS = 8;
 constexpr unsigned edges[EDGES] = {0,          0x80000000, 1,          0x807fffff, 0x00800000, 0x80800001,
                                    0x00c00000, 0x1f800000, 0xa0000000, 0x3f7ffff0, 0x3f000000, 0xbf800000,
-                                   0x7e800000, 0x7f800000, 0xff800000, 0xffc00001};
+                                   0x7e800000, 0x7f800000, 0xff800000, 0xffc00001, 0x3f7fffff, 0x3f7ffffe};
 
 __global__ void compute(const float *xs, const float *ys, float (*out)[RESULTS], int trips)
 {
@@ -29,9 +29,15 @@ static float flushed(float x)
     return std::fpclassify(x) == FP_SUBNORMAL ? std::copysign(0.0f, x) : x;
 }
 
+// An H100 rounds to all 24 bits before it asks whether a result is too small.
+static float rounded(double exact)
+{
+    return std::fabs(float(2 * exact)) < 0x1p-125f ? std::copysign(0.0f, exact) : float(exact);
+}
+
 static float product(float x, float y)
 {
-    return flushed(flushed(x) * flushed(y));
+    return rounded(double(flushed(x)) * flushed(y));
 }
 
 static bool agree(float got, float want)
@@ -57,7 +63,7 @@ int main()
             float x = xs[i], y = ys[i];
             const float want[RESULTS] = {product(x, y),
                                          flushed(flushed(x) + flushed(y)),
-                                         flushed(flushed(x) / flushed(y)),
+                                         rounded(double(flushed(x)) / flushed(y)),
                                          product(product(x, y), 0x1p100f),
                                          product(product(x, y), y),
                                          flushed(x),

@@ -3,7 +3,6 @@
 import hashlib
 import math
 from array import array
-from fractions import Fraction
 
 from bounds import FUNCTIONS, Approximation, least_normal
 from device import input_columns, output_columns
@@ -61,19 +60,6 @@ def without_approximations(case: Case, rule: Approximation, column: list[int]) -
     return kept
 
 
-def flushed_early(case: Case, name: str, kind: str, column: list[int]) -> list[int]:
-    """Nor does it say whether .ftz flushes a value that rounds up to the least normal one."""
-    least = least_normal(kind)
-    bits_of_least, sign = float_bits(kind, least), float_bits(kind, -0.0)
-    kept = column.copy()
-    for row, operands in enumerate(operand_rows(case)):
-        if column[row] & ~sign == bits_of_least:
-            a, b, *c = (Fraction(x if abs(x) >= least else 0) for x in operands)
-            if abs(a / b if name == "div" else a * b + sum(c)) < least:
-                kept[row] &= sign
-    return kept
-
-
 def defined_part(case: Case, kind: str, column: list[int]) -> list[int]:
     name, *words = case.name.split()[0].split(".")
     scalar = kind.removesuffix("x2")
@@ -82,8 +68,6 @@ def defined_part(case: Case, kind: str, column: list[int]) -> list[int]:
     column = elements(kind, column)
     if name in FUNCTIONS and {"approx", "full"} & set(words):
         return without_approximations(case, Approximation(name, scalar, words), column)
-    if name in ("mul", "fma", "mad", "div") and "ftz" in words:
-        return flushed_early(case, name, scalar, column)
     computes = name in ("add", "sub", "mul", "fma", "mad", "div", "min", "max", "abs", "neg")
     if name == "cvt" or (scalar == "f64" and (computes or name in ("atom", "red", "cp"))):
         return without_payloads(scalar, column)

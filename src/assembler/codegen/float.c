@@ -202,6 +202,9 @@ Ref emit_float_op(const Emitter *e, const VirInst *inst, Ref *args)
         args[i] = as_real(e, args[i], from);
     if (inst->op == IR_FCMP) /* LLVM's predicates are made of the same bits */
         return compare_reals(e, (LLVMRealPredicate)inst->imm, args[0], args[1]);
+    if (inst->op == IR_UNDERFLOWS)
+        return compare_reals(e, LLVMRealOLT, simple_intrinsic(e, "llvm.fabs", args, 1),
+                             real_like(e, args[0], 0x1p-125));
     if (inst->op == IR_FTOS || inst->op == IR_FTOU)
         return to_integer(e, args[0], inst->type, inst->op == IR_FTOS);
     return as_bits(e, real_result(e, inst, args), inst->type);

@@ -11,13 +11,13 @@ static void begin_kernel_function(Emitter *e, const char *name, LLVMTypeRef *par
     lines_begin_function(e, name, e->kernel->plan->fn->site);
     /* So that LLVM folds no arithmetic on a subnormal constant. */
     if (e->kernel->plan->zeroes_subnormals)
-        LLVMAddTargetDependentFunctionAttr(e->fn.self, "denormal-fp-math", "ieee,dynamic");
+        LLVMAddTargetDependentFunctionAttr(e->fn.self, "denormal-fp-math", "dynamic,dynamic");
 }
 
 /* What C is to call. LLVM would move arithmetic across a change of mode in the same function. */
 static Ref entry_point(Emitter *e, Ref function)
 {
-    enum { MOST_PARAMS = 3, OPERANDS_ARE_ZERO = 0x40 /* in MXCSR */ };
+    enum { MOST_PARAMS = 3, OPERANDS_ARE_ZERO = 0x40, FLUSHES_RESULTS = 0x8000 /* in MXCSR */ };
     if (!e->kernel->plan->zeroes_subnormals)
         return function;
     LLVMTypeRef types[MOST_PARAMS];
@@ -29,7 +29,8 @@ static Ref entry_point(Emitter *e, Ref function)
     LLVMGetParams(e->fn.self, args);
     Ref saved = new_cell(e, e->i32), wanted = new_cell(e, e->i32);
     intrinsic(e, "llvm.x86.sse.stmxcsr", NULL, 0, &saved, 1);
-    write_cell(e, wanted, binary_imm(e, LLVMOr, read_cell(e, saved), OPERANDS_ARE_ZERO));
+    write_cell(e, wanted,
+               binary_imm(e, LLVMOr, read_cell(e, saved), OPERANDS_ARE_ZERO | FLUSHES_RESULTS));
     intrinsic(e, "llvm.x86.sse.ldmxcsr", NULL, 0, &wanted, 1);
     call(e, function, args, count);
     intrinsic(e, "llvm.x86.sse.ldmxcsr", NULL, 0, &saved, 1);

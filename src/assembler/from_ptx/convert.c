@@ -102,7 +102,10 @@ static Value convert_float(Translator *t, unsigned index, PtxWord to)
         x = f_round(t, named_rounding(t), x);
     if (to == PTX_F64 && x->type != IR_I64)
         x = convert(t, IR_FCVT, IR_I64, x);
-    return keep_finite(t, flush_single(t, finish_float(t, x, to, named_rounding(t)), to), to, 1);
+    Value result = finish_float(t, x, to, named_rounding(t));
+    if (has(t, PTX_FTZ) && to == PTX_F32 && x->type == IR_I64)
+        result = flush_result(t, result, narrow(t, f_add(t, x, x), to, named_rounding(t)));
+    return keep_finite(t, flush_single(t, result, to), to, 1);
 }
 
 void expand_cvt_float(Translator *t)

@@ -67,12 +67,33 @@ static Value binary(Translator *t, const Value *args)
                           : op2(t, ops[operation], args[0], args[1]);
 }
 
-void expand_float_binary(Translator *t)
+/* For a function whose result doubles with its first and third operands. */
+static Value with_underflow(Translator *t, FloatFunction *function, const Value *args)
 {
-    map_floats(t, binary);
+    Value result = function(t, args);
+    PtxWord type = scalar_of(type_at(t, 0));
+    if (!has(t, PTX_FTZ) || type == PTX_F64 || has(t, PTX_APPROX) || has(t, PTX_FULL))
+        return result;
+    if (type == PTX_F16) { /* which has not been rounded yet */
+        Value is_tiny = f_cmp_k(t, IR_LESS, f_abs(t, result), 0x1p-14 - 0x1p-26);
+        return choose(t, is_tiny, sign_of(t, result), result);
+    }
+    Value doubled[] = {f_add(t, args[0], args[0]), args[1],
+                       args[2] ? f_add(t, args[2], args[2]) : NULL};
+    return flush_result(t, result, function(t, doubled));
 }
 
-static Value fused(Translator *t, const Value *args)
+static Value product(Translator *t, const Value *args)
+{
+    return with_underflow(t, binary, args);
+}
+
+void expand_float_binary(Translator *t)
+{
+    map_floats(t, named(t, "mul") ? product : binary);
+}
+
+static Value unflushed_fused(Translator *t, const Value *args)
 {
     PtxWord type = scalar_of(type_at(t, 0));
     if (type == PTX_F16)
@@ -84,6 +105,11 @@ static Value fused(Translator *t, const Value *args)
         return add_to_odd(t, f_mul(t, wide[0], wide[1]), wide[2]);
     }
     return is_directed(t) ? directed(t, ROUNDED_FMA, 3, args) : f_fma(t, args[0], args[1], args[2]);
+}
+
+static Value fused(Translator *t, const Value *args)
+{
+    return with_underflow(t, unflushed_fused, args);
 }
 
 /* With .oob, a factor that a tensor copy has filled with its NaN makes the result 0. */
@@ -107,7 +133,7 @@ void expand_fma(Translator *t)
         put(t, fused_unless_filled(t, 0));
 }
 
-static Value quotient(Translator *t, const Value *args)
+static Value unflushed_quotient(Translator *t, const Value *args)
 {
     Value divisor = args[1];
     /* div.approx multiplies by a reciprocal, which is flushed to zero. */
@@ -115,6 +141,11 @@ static Value quotient(Translator *t, const Value *args)
         divisor = choose(t, f_cmp_k(t, IR_GREATER, f_abs(t, divisor), 0x1p126),
                          f_mul_k(t, divisor, INFINITY), divisor);
     return is_directed(t) ? directed(t, ROUNDED_DIV, 2, args) : f_div(t, args[0], divisor);
+}
+
+static Value quotient(Translator *t, const Value *args)
+{
+    return with_underflow(t, unflushed_quotient, args);
 }
 
 void expand_float_div(Translator *t)

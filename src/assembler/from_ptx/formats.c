@@ -69,6 +69,12 @@ Value flush_if_asked(Translator *t, Value x, PtxWord type)
     return has(t, PTX_FTZ) && (type != PTX_F64 || has(t, PTX_APPROX)) ? flush(t, x, type) : x;
 }
 
+Value flush_result(Translator *t, Value x, Value doubled)
+{
+    Value underflows = convert(t, IR_UNDERFLOWS, IR_I1, doubled);
+    return known_normal(t, choose(t, underflows, sign_of(t, x), x));
+}
+
 Value saturate(Translator *t, Value x)
 {
     Value positive = choose(t, f_cmp_k(t, IR_GREATER, x, 0), x, kf_like(t, x, 0));

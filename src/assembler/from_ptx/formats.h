@@ -30,6 +30,9 @@ uint64_t infinity_bits(PtxWord type);
 /* Subnormals become zeros of their sign. */
 Value flush(Translator *t, Value x, PtxWord type);
 Value flush_if_asked(Translator *t, Value x, PtxWord type);
+/* An f32 result is flushed if it is below the least normal number once rounded to all 24 bits, as
+ * `doubled`, the result of doubled operands, is. */
+Value flush_result(Translator *t, Value x, Value doubled);
 /* To [+0, 1]; a NaN becomes 0. */
 Value saturate(Translator *t, Value x);
 

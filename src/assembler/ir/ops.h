@@ -105,6 +105,7 @@ typedef enum IrImmediate {
     X(FMAX,   "fmax",   "T:TT",  IMM_NONE,     FX_FLOAT | FX_COMMUTES, LANES_FOLLOW_ARGS) \
     X(FROUND, "fround", "T:T",   IMM_ROUNDING, FX_FLOAT,               LANES_FOLLOW_ARGS) /* to an integer; imm: an IrRounding */ \
     X(FCMP,   "fcmp",   "p:?=",  IMM_RELATION, FX_FLOAT,               LANES_FOLLOW_ARGS) /* imm: the IrRelation bits that give true */ \
+    X(UNDERFLOWS, "underflows", "p:?", IMM_NONE, FX_FLOAT, LANES_FOLLOW_ARGS) /* whether half of an I32 is subnormal; only for flushing a result */ \
     X(FCVT,   "fcvt",   "T:?",   IMM_NONE,     FX_NONE,                LANES_FOLLOW_ARGS) /* between I32 and I16 (half), or I32 and I64 */ \
     X(FTOS,   "ftos",   "T:?",   IMM_NONE,     FX_FLOAT,               LANES_FOLLOW_ARGS) /* towards zero, saturating; NaN gives 0 */ \
     X(FTOU,   "ftou",   "T:?",   IMM_NONE,     FX_FLOAT,               LANES_FOLLOW_ARGS) \

@@ -171,6 +171,7 @@ static bool widths_agree(const IrFunc *fn, const IrInst *inst)
     case IR_SEXT: return type > first;
     case IR_TRUNC: return type < first;
     case IR_FCVT: return type >= IR_I16 && first >= IR_I16 && (type == IR_I32) != (first == IR_I32);
+    case IR_UNDERFLOWS: return first == IR_I32;
     case IR_FCMP:
     case IR_FTOS:
     case IR_FTOU: return is_float_width(first);

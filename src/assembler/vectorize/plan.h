@@ -92,7 +92,7 @@ typedef struct VectKernel {
     bool waits_converge;       /* lockstep would satisfy every barrier and warp operation */
     bool ignores_y, ignores_z; /* of its threads' places in the block */
     bool shares_columns;       /* see CUBIN_KERNEL_SHARES_COLUMNS */
-    bool zeroes_subnormals;    /* it runs in the CPU's mode that reads such operands as zero */
+    bool zeroes_subnormals;    /* it runs in the CPU's mode that takes them for zero */
     bool has_region_functions; /* so nothing stays in a register from one region to the next */
 
     /* Lockstep on speculation. The fallback is a later kernel of the module, with the same name. */
