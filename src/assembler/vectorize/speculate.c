@@ -15,6 +15,7 @@ enum {
     MOST_GUARDS = 32,
     LARGEST_CHEAP_KERNEL = 500,     /* in instructions */
     WAITING_INSTRUCTIONS = 1 << 15, /* some tens of microseconds: longer than a usual block */
+    COLD_PATIENCE = 32,             /* times as long, if the fallback is slow */
     INNER_TRIPS = 16,               /* taken for a loop within the one that waits */
     FEWEST_TRIPS = 16,
     SEARCHING_TRIPS = 1 << 14, /* of the loop around a search's strips */
@@ -262,15 +263,17 @@ static void hand_over(Speculation *s, IrBuilder *b, const IrBlock *region)
 
 /* ---- The guards ---- */
 
-static IrInst *is_time_to_leave(IrBuilder *b, const Guard *guard)
+static IrInst *is_time_to_leave(const Speculation *s, IrBuilder *b, const Guard *guard)
 {
     IrInst *has_left = ir_leaf(b, IR_HAS_LEFT, IR_I1, 0);
     if (!guard->header)
         return has_left;
     if (guard->waits)
         ir_leaf(b, IR_PAUSE, IR_VOID, 0);
+    /* Otherwise one slow block in the fallback would make the next leave, and so on for ever. */
+    uint32_t limit = guard->trips * (s->fallback->is_cold ? COLD_PATIENCE : 1);
     IrInst *trips = vect_count_trips(b, guard->header);
-    return ir_binary(b, IR_OR, has_left, ir_binary_imm(b, IR_EQ, trips, guard->trips));
+    return ir_binary(b, IR_OR, has_left, ir_binary_imm(b, IR_EQ, trips, limit));
 }
 
 /* Lanes that leave seem to come back, so that the analyses find the shapes of plain lockstep. */
@@ -285,7 +288,7 @@ static void place_guard(Speculation *s, const Guard *guard)
     leaving.block = ir_new_block(fn);
     ir_remove(block->last);
     block->succ_count = rest->preds.count = 0;
-    ir_branch(&b, is_time_to_leave(&b, guard), leaving.block, rest);
+    ir_branch(&b, is_time_to_leave(s, &b, guard), leaving.block, rest);
     hand_over(s, &leaving, guard->twin);
     ir_jump(&leaving, rest);
 }
