@@ -59,6 +59,8 @@ typedef struct Printer {
     const char *format;
     uint64_t next_argument;
     int argument_count;
+    LocalLayout layout;
+    uint64_t local_start; /* if that is interleaved; `next_argument` then counts from here */
 } Printer;
 
 static char *make_room(PrintBuffer *buffer, size_t size)
@@ -110,16 +112,30 @@ static void append_formatted(PrintBuffer *buffer, const char *spec, ...)
     uselocale(programs);
 }
 
+static uint64_t read_interleaved(const Printer *printer, uint64_t offset, size_t size)
+{
+    uint64_t value = 0, granule = printer->layout.granule;
+    for (uint64_t at = offset; at < offset + size && at < printer->layout.bytes; at++) {
+        uint64_t place = at / granule * granule * WARP_SIZE + at % granule;
+        uint8_t byte = (uint8_t)*printer->buffer->readable(printer->local_start + place);
+        value |= (uint64_t)byte << 8 * (at - offset);
+    }
+    return value;
+}
+
 /* Each lies at a multiple of its size. A format that asks for arguments where there are none gets
  * zeros. */
 static uint64_t take_argument(Printer *printer, size_t size)
 {
     uint64_t value = 0, address = align_up(printer->next_argument, size);
     printer->argument_count++;
-    if (address) {
+    if (printer->layout.granule)
+        value = read_interleaved(printer, address, size);
+    else if (address)
         memcpy(&value, printer->buffer->readable(address), size);
-        printer->next_argument = address + size;
-    }
+    else
+        return 0;
+    printer->next_argument = address + size;
     return value;
 }
 
@@ -234,11 +250,14 @@ static void print_conversion(Printer *printer)
 }
 
 /* As on a GPU, the result counts arguments, not characters. */
-static int print(PrintBuffer *buffer, uint64_t format, uint64_t arguments)
+static int print(PrintBuffer *buffer, CubinLanes *values, uint32_t lane, LocalLayout layout)
 {
+    uint64_t format = values[0][lane];
     if (!format)
         return -1;
-    Printer printer = {buffer, buffer->readable(format), .next_argument = arguments};
+    Printer printer = {buffer, buffer->readable(format),
+                       .next_argument = values[layout.granule ? 2 : 1][lane], .layout = layout,
+                       .local_start = values[1][lane]};
     while (*printer.format) {
         size_t plain = strcspn(printer.format, "%");
         append(buffer, printer.format, plain);
@@ -249,13 +268,13 @@ static int print(PrintBuffer *buffer, uint64_t format, uint64_t arguments)
     return printer.argument_count;
 }
 
-void print_format(PrintBuffer *buffer, uint32_t mask, CubinLanes *values)
+void print_format(PrintBuffer *buffer, uint32_t mask, CubinLanes *values, LocalLayout layout)
 {
     buffer->length = 0;
     FOR_EACH_LANE (lane, mask) {
         buffer->lanes = 1U << lane;
         atomic_signal_fence(memory_order_seq_cst);
-        values[0][lane] = (uint32_t)print(buffer, values[0][lane], values[1][lane]);
+        values[0][lane] = (uint32_t)print(buffer, values, lane, layout);
     }
     buffer->lanes = 0;
 }

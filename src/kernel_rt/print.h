@@ -15,8 +15,15 @@ typedef struct PrintBuffer {
     bool has_garbled_text; /* a format had a conversion that a GPU lacks */
 } PrintBuffer;
 
+/* The local memories of a warp may be interleaved in units of `granule` bytes, which is the
+ * service's imm. Its second value is then the address of a thread's first byte, and its third says
+ * how far into the thread's own `bytes` the arguments begin. A granule of 0 means plain memory. */
+typedef struct LocalLayout {
+    uint32_t granule, bytes;
+} LocalLayout;
+
 /* Formats one warp's calls into the buffer. `values` are those of the service PRINTF. */
-void print_format(PrintBuffer *buffer, uint32_t mask, CubinLanes *values);
+void print_format(PrintBuffer *buffer, uint32_t mask, CubinLanes *values, LocalLayout layout);
 /* Adds the buffer's text to what is held. */
 void print_hold(const PrintBuffer *buffer);
 /* Writes what is held to stdout. */

@@ -107,106 +107,26 @@ static IrInst *shared_address(const VectKernel *kernel, IrBuilder *b, const IrVa
     return NULL;
 }
 
-/* Where the local memory of the thread numbered `thread` begins. */
-static IrInst *local_start(const VectKernel *kernel, IrBuilder *b, IrInst *thread)
-{
-    IrInst *bytes = kernel->fn->uses_stack ? ir_special(b, IR_LOCAL_BYTES)
-                                           : ir_const(b, IR_I32, kernel->local_bytes);
-    return ir_resize(b, ir_binary(b, IR_MUL, thread, bytes), IR_I64, false);
-}
-
-/* The unit in which a warp's local memories can be interleaved, as they are on a GPU, so that one
- * index makes a vector access; or 0 if a generic pointer needs them to be contiguous. */
-static unsigned local_granule(const VectKernel *kernel)
-{
-    unsigned granule = 1;
-    IR_FOR_EACH_BLOCK (block, kernel->fn) {
-        IR_FOR_EACH_INST (inst, block) {
-            if (inst->op == IR_WINDOW && inst->imm == IR_SPACE_LOCAL)
-                return 0;
-            if (ir_is_access(inst) && inst->access.space == IR_SPACE_LOCAL)
-                granule = max_u32(granule, ir_type_bytes((IrType)inst->access.element));
-        }
-    }
-    /* Threads are at different depths of a stack, so each is better off with its own lines. */
-    bool has_only_stack = kernel->fn->uses_stack && !kernel->local_bytes;
-    return kernel->options.is_observed || has_only_stack ? 0 : granule;
-}
-
-static IrInst *interleaved(const VectKernel *kernel, IrBuilder *b, const IrInst *access,
-                           uint64_t offset, unsigned granule)
-{
-    IrInst *thread = ir_special(b, IR_THREAD),
-           *address = ir_binary_imm(b, IR_ADD, access->args[0], offset);
-    IrInst *lane =
-        ir_binary_imm(b, IR_MUL, ir_binary_imm(b, IR_AND, thread, WARP_SIZE - 1), granule);
-    IrInst *start = local_start(kernel, b, ir_binary_imm(b, IR_AND, thread, -(uint64_t)WARP_SIZE));
-    start = ir_binary(b, IR_ADD, start, ir_resize(b, lane, IR_I64, false));
-    IrInst *row =
-        ir_binary_imm(b, IR_MUL, ir_binary_imm(b, IR_AND, address, -(uint64_t)granule), WARP_SIZE);
-    return ir_binary(b, IR_ADD,
-                     ir_binary(b, IR_ADD, start, ir_binary_imm(b, IR_AND, address, granule - 1)),
-                     row);
-}
-
-static void interleave_access(const VectKernel *kernel, IrBuilder *b, IrInst *inst,
-                              unsigned granule)
-{
-    if (inst->access.count == 1) {
-        inst->args[0] = interleaved(kernel, b, inst, inst->imm, granule);
-        inst->imm = 0;
-        return;
-    }
-    IrAccess single = inst->access;
-    IrInst *elements[IR_MAX_ELEMENTS] = {0};
-    single.count = 1;
-    for (uint32_t i = 0; i < inst->access.count; i++) {
-        IrInst *address = interleaved(kernel, b, inst,
-                                      inst->imm + (uint64_t)i * ir_access_bytes(single), granule);
-        if (inst->op == IR_STORE)
-            ir_store(b, single, address, 0, &inst->args[1 + i]);
-        else
-            ir_load(b, single, address, 0, &elements[i]);
-    }
-    IR_FOR_EACH_INST (result, inst->block)
-        if (result->op == IR_RESULT && result->args[0] == inst)
-            result->replacement = elements[result->imm];
-    ir_remove(inst);
-}
-
 static IrInst *lowered_value(const VectKernel *kernel, IrBuilder *b, const IrInst *inst)
 {
     switch (inst->op) {
-    case IR_RESULT: return inst->replacement;
     case IR_SPECIAL: return lower_special(kernel, b, (IrSpecial)inst->imm);
     case IR_LOCAL: return ir_const(b, IR_I64, kernel->fn->locals.items[inst->imm].offset);
     case IR_SYMBOL:
         return shared_address(kernel, b, &kernel->fn->module->variables.items[inst->imm]);
-    case IR_WINDOW:
-        if (inst->imm != IR_SPACE_LOCAL)
-            return NULL;
-        return ir_binary(b, IR_ADD, ir_leaf(b, IR_WINDOW, IR_I64, IR_SPACE_LOCAL),
-                         local_start(kernel, b, ir_special(b, IR_THREAD)));
     default: return NULL;
     }
 }
 
 bool vect_lower(VectKernel *kernel)
 {
-    unsigned granule = local_granule(kernel);
+    vect_lay_out_local_accesses(kernel);
     IR_FOR_EACH_BLOCK (block, kernel->fn) {
         IR_FOR_EACH_INST (inst, block) {
             IrBuilder b = ir_before(kernel->fn, inst);
             IrInst *lowered = lowered_value(kernel, &b, inst);
             if (lowered)
                 ir_replace(inst, lowered);
-            else if (!ir_is_access(inst) || inst->access.space != IR_SPACE_LOCAL)
-                continue;
-            else if (granule)
-                interleave_access(kernel, &b, inst, granule);
-            else
-                inst->args[0] = ir_binary(
-                    &b, IR_ADD, local_start(kernel, &b, ir_special(&b, IR_THREAD)), inst->args[0]);
         }
     }
     ir_apply_replacements(kernel->fn);

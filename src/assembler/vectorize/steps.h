@@ -17,6 +17,9 @@ uint64_t vect_parameter_offset(const VectKernel *kernel, const IrInst *value);
 /* How a kernel's descriptor lists a shared variable. */
 CubinObject vect_shared_object(const IrVariable *variable, uint32_t offset);
 
+/* Makes local addresses count from the start of the whole block's local memory. */
+void vect_lay_out_local_accesses(VectKernel *kernel);
+
 /* Calls `visit` for each block that may run while threads that diverged at `branch` have not
  * reconverged. */
 typedef void DivergentBlockVisitor(void *state, const IrBlock *block);

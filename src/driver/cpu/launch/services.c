@@ -22,11 +22,11 @@ static const char *readable(uint64_t address)
 
 static void service_printf(CubinContext *context, uint32_t mask, uint64_t imm, CubinLanes *values)
 {
-    (void)imm;
     static atomic_flag said = ATOMIC_FLAG_INIT;
     BlockContext *block = block_context_of(context);
     block->printed.readable = readable;
-    print_format(&block->printed, mask, values);
+    print_format(&block->printed, mask, values,
+                 (LocalLayout){(uint32_t)imm, context->launch->local_bytes});
     if (!block->dry_run)
         print_hold(&block->printed);
     if (block->printed.has_lost_text && !atomic_flag_test_and_set(&said))
