@@ -1,4 +1,5 @@
 /* What follows from knowing which objects a pointer can point into. */
+#include <llvm-c/Target.h>
 #include <string.h>
 
 #include "compiler/ptxgen/ptxgen.h"
@@ -153,9 +154,28 @@ static void align_variables(Unit *unit, LLVMValueRef pointer, uint64_t alignment
     }
 }
 
+/* Pointers still pass through memory here, so the accesses to an array cannot be found. Each gets
+ * the alignment of the widest vector that its size is a multiple of. */
+static void align_local_arrays(Unit *unit, LLVMValueRef function)
+{
+    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(unit->module);
+    for (LLVMValueRef local = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)); local;
+         local = LLVMGetNextInstruction(local)) {
+        if (!LLVMIsAAllocaInst(local) ||
+            LLVMGetTypeKind(LLVMGetAllocatedType(local)) != LLVMArrayTypeKind)
+            continue;
+        uint64_t size = LLVMABISizeOfType(layout, LLVMGetAllocatedType(local));
+        unsigned wanted = (unsigned)min_u64(size & -size, WIDEST_ACCESS);
+        if (LLVMGetAlignment(local) < wanted)
+            LLVMSetAlignment(local, wanted);
+    }
+}
+
 void objects_align_for_copies(Unit *unit)
 {
     FOR_EACH_FUNCTION (function, unit->module) {
+        if (!LLVMIsDeclaration(function))
+            align_local_arrays(unit, function);
         if (!starts_with(value_name(function), "llvm.memcpy."))
             continue;
         Values calls = value_users(unit->arena, function);
