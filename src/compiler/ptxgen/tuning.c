@@ -1,5 +1,6 @@
 /* What each kind of device does with the optimised module, for its own speed. */
 #include "compiler/ptxgen/device.h"
+#include "compiler/ptxgen/loops.h"
 
 #define COMBINE "instcombine<no-verify-fixpoint>"
 #define UNROLL(kinds) "loop-unroll<O3;partial;" kinds ";no-peeling;no-upperbound;full-unroll-max=0>"
@@ -28,6 +29,16 @@ static bool unroll(Unit *unit, const DeviceOptions *options, unsigned size, cons
     return run_passes(unit, options, passes);
 }
 
+/* Each trip keeps its test, so a loop without branches is left for NVIDIA's assembler, which
+ * overlaps its loads. */
+static bool unroll_bounded(Unit *unit, const DeviceOptions *options)
+{
+    loops_hold_straight(unit);
+    bool succeeded = run_passes(unit, options, UNROLL_BOUNDED);
+    loops_release_straight(unit);
+    return succeeded;
+}
+
 /* A device hides latency by overlapping a loop's iterations, so loops are unrolled more than LLVM
  * would: up to four times, and again if the count is a constant, as that leaves no remainder. The
  * remainder goes first, as straight code, which NVIDIA's assembler schedules better. */
@@ -37,7 +48,7 @@ bool tuning_apply(Unit *unit, const DeviceOptions *options, DeviceKind kind)
         ragged_loops_release(unit);
     set_llvm_option(
         arena_printf(unit->arena, "-scev-cheap-expansion-budget=%u", tunings[kind].trip_count));
-    if (tunings[kind].unrolls_bounded_loops && !run_passes(unit, options, UNROLL_BOUNDED))
+    if (tunings[kind].unrolls_bounded_loops && !unroll_bounded(unit, options))
         return false;
     if (!unroll(unit, options, tunings[kind].any_loop, UNROLL_ANY) || !remove_guards(unit, options))
         return false;
