@@ -1,1 +1,1 @@
-heddle_cases(SLOW all_times example)
+heddle_cases(SLOW all_times example streams)

@@ -61,7 +61,7 @@ expect_status 0 ncu -k sprea ./work 1
 expect_contains stdout "No kernels were profiled"
 
 # nsys measures unless a card is named. Compiling is no part of a launch.
-HEDDLE_CACHE_DIR=$PWD/empty HEDDLE_SPECIALIZE=always expect_status 0 nsys profile --stats=true ./work 1
+HEDDLE_CACHE_DIR=$PWD/empty expect_status 0 nsys profile --stats=true --html counted.html ./work 1
 for text in "These are the CPU's times" "'nvtx_sum'" "[Compiling for the CPU]" "[CUDA memcpy Host-to-Device]"; do
     expect_contains stdout "$text"
 done
