@@ -270,6 +270,7 @@ bool device_tune(Unit *unit, const DeviceOptions *options, DeviceKind kind)
         return false;
     conversions_saturate_constants(unit);
     indices_keep_wrapping(unit);
+    arguments_expose_addresses(unit);
     return options->relocatable || check_functions_defined(unit, options->build);
 }
 

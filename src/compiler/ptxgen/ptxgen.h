@@ -135,6 +135,9 @@ void checked_prepare_accesses(Unit *unit);
 
 /* Makes device functions take classes by address, so that a parameter is one object. */
 void arguments_keep_identity(Unit *unit);
+/* Lets the back end see each way in which the address of a kernel's parameter escapes. Run it last.
+ */
+void arguments_expose_addresses(Unit *unit);
 
 /* Makes copies and fills move as many bytes at a time as their alignment allows. Returns whether
  * it has added calls, which must then be inlined. */
