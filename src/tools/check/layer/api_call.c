@@ -48,6 +48,13 @@ void api_call_note_fault(void)
     saw_fault = true;
 }
 
+static atomic_uint late_frees;
+
+unsigned api_call_late_frees(void)
+{
+    return late_frees;
+}
+
 bool api_call_saw_fault(void)
 {
     return saw_fault;
@@ -132,6 +139,8 @@ static void enter_runtime(const char *name)
 
 static void leave_runtime(const char *name, cudaError_t status)
 {
+    if (status == cudaErrorCudartUnloading && starts_with(name, "cudaFree"))
+        late_frees++;
     if (is_routine(status))
         return;
     if (!ends_with(name, "LastError")) {

@@ -319,6 +319,16 @@ static Operation operation_of_lane(const Access *access, uint32_t lane)
     return operation;
 }
 
+/* A tensor copy of TF32 rounds each chunk in place. That is no read of a source. */
+static bool rereads_own_chunk(const Probe *probe)
+{
+    uint64_t *written = &async_warp(probe->access->block)->lanes[probe->lane].written;
+    uint64_t chunk = access_address(probe->access, probe->lane) / CHUNK_BYTES;
+    if (probe->writes)
+        *written = chunk;
+    return !probe->writes && *written == chunk;
+}
+
 bool async_check(const Access *access)
 {
     const Block *block = access->block;
@@ -332,6 +342,8 @@ bool async_check(const Access *access)
         return false;
     FOR_EACH_LANE (lane, access->lanes) {
         Probe probe = {access, lane, .writes = access->how.kind != CUBIN_LOAD};
+        if (kind == HOOK_BULK_LOAD && is_shared && rereads_own_chunk(&probe))
+            continue;
         if (kind)
             probe.own = operation_of_lane(access, lane);
         probe.own.reduces = kind && access->how.kind == CUBIN_ATOMIC;
@@ -350,6 +362,7 @@ void async_begin(Block *block, uint32_t lanes, HookOperation kind, const uint64_
     FOR_EACH_LANE (lane, lanes) {
         AsyncThread *thread = &warp->lanes[lane];
         Operation *operation = &thread->current;
+        thread->written = 0;
         *operation =
             (Operation){block->context->site, (uint16_t)block_thread(block, lane), .kind = kind};
         if (kind == HOOK_BULK_LOAD)

@@ -49,7 +49,8 @@ typedef struct AsyncThread {
     uint32_t tracked;                 /* how often it has tied its copies to an mbarrier */
     uint32_t store_site, store_group; /* of its latest bulk store */
     uint64_t proxy_fenced_at[HOOK_SPACES];
-    uint64_t source; /* of the bytes that it is about to store, if those need following; or 0 */
+    uint64_t written; /* the chunk of shared memory that it has just stored; or 0 */
+    uint64_t source;  /* of the bytes that it is about to store, if those need following; or 0 */
 } AsyncThread;
 
 typedef struct Mbarrier Mbarrier;

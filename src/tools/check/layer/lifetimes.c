@@ -207,11 +207,21 @@ void lifetimes_install_services(CubinService *services[CUBIN_SERVICE_COUNT])
 
 /* ---- Leaks ---- */
 
+static bool is_leaked(const Object *object)
+{
+    return object->is_fresh && !object->freed.order;
+}
+
+static void count_leak(Object *object, void *count)
+{
+    *(unsigned *)count += is_leaked(object);
+}
+
 static void report_leak(Object *object, void *order)
 {
     Draft draft;
     Topic topic = {CHECK_LEAK, .place = object->made.place, .order = *(uint64_t *)order};
-    if (!object->is_fresh || object->freed.order || !finding_begin(&draft, topic, 1))
+    if (!is_leaked(object) || !finding_begin(&draft, topic, 1))
         return;
     finding_say(&draft, "%s is never freed", object_describe(&draft, object));
     finding_end(&draft,
@@ -222,6 +232,10 @@ static void report_leak(Object *object, void *order)
 
 void lifetimes_report_leaks(void)
 {
+    unsigned count = 0;
+    objects_visit(count_leak, &count);
+    if (count <= api_call_late_frees())
+        return;
     uint64_t order = finding_next_order();
     objects_visit(report_leak, &order);
 }
