@@ -85,9 +85,8 @@ static Ref add_products(const Product *x, Ref outer, Ref inner, Ref sums)
 {
     if (is_integer(x))
         return binary(x->e, LLVMAdd, sums, pair_products(x->e, outer, inner));
-    /* A CPU may have no fused instruction. The product of two halves is exact without one. */
-    const char *name = x->p.a == TILE_F16 ? "llvm.fmuladd" : "llvm.fma";
-    return simple_intrinsic(x->e, name, (Ref[]){outer, inner, sums}, 3);
+    /* See needs_missing_fma in inline_tiles.c for a CPU on which this is not fused. */
+    return simple_intrinsic(x->e, "llvm.fmuladd", (Ref[]){outer, inner, sums}, 3);
 }
 
 static Ref load_units(const Product *x, Ref panel, unsigned quad, unsigned count)

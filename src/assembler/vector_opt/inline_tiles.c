@@ -331,6 +331,15 @@ static bool is_tile_operation(const VirInst *inst)
     return inst->op == IR_MATRIX_LOAD || inst->op == IR_MATRIX_STORE;
 }
 
+/* A CPU with no fused instruction would call a function for each term, unless the terms are exact
+ * without one. C is quicker than that. */
+static bool needs_missing_fma(const VirKernel *kernel, const VirInst *inst)
+{
+    TileType type = (TileProduct){inst->imm}.a;
+    bool may_round = type == TILE_BF16 || type == TILE_TF32 || type == TILE_F64;
+    return inst->op == IR_SERVICE && may_round && kernel->plan->options.cpu < CUBIN_CPU_X86_64_V3;
+}
+
 bool vopt_inline_tiles(VirKernel *kernel)
 {
     if (!vect_is_specialised(kernel->plan) || kernel->tile_bytes)
@@ -346,6 +355,8 @@ bool vopt_inline_tiles(VirKernel *kernel)
                   {.arena = kernel->arena},
                   ARENA_ARRAY(kernel->arena, VirSlot **, kernel->slots.count)};
     VEC_FOR_EACH (each, &operations) {
+        if (needs_missing_fma(kernel, *each))
+            continue;
         if ((*each)->op == IR_SERVICE)
             inline_product(&in, *each);
         else
