@@ -1,5 +1,6 @@
 """Triton kernels on PyTorch's tensors. With an argument, one runs past the end of its tensor."""
 
+import ctypes
 import sys
 
 import torch
@@ -20,3 +21,6 @@ with torch.cuda.stream(side := torch.cuda.Stream()):
     double[(1,)](x, y, 128 if sys.argv[1:] else 100, BLOCK=128)
 torch.cuda.current_stream().wait_stream(side)
 assert y.tolist() == list(range(0, 200, 2))
+
+# A tensor that Python never frees is no leak of the program's.
+ctypes.pythonapi.Py_IncRef(ctypes.py_object(neighbour))

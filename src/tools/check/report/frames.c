@@ -74,10 +74,26 @@ static const Map *lines_of(Resolver *resolver, const char *object)
     return by_offset;
 }
 
+/* Our adapter, which gives PyTorch its tensors' memory. */
+static bool is_in_adapter(const Frame *frame)
+{
+    return frame->file && strstr(frame->file, "/heddle/_clients/");
+}
+
+/* What stands between a line of Python and the user's C++, or a CUDA call. */
+static bool is_python_glue(const Frame *frame)
+{
+    static const char *const parts[] = {CHECK_PYTHON_FRAME, "/include/ATen/", "/include/c10/",
+                                        "/include/torch/", "/include/pybind11/"};
+    bool is_glue = is_in_adapter(frame);
+    for (size_t i = 0; i < ARRAY_LEN(parts); i++)
+        is_glue |= strstr(frame->file, parts[i]) != NULL;
+    return is_glue;
+}
+
 static bool is_users(const Resolver *resolver, const Frame *frame)
 {
-    return frame->file && strcmp(frame->file, CHECK_PYTHON_FRAME) != 0 &&
-           !path_is_system_header(frame->file) &&
+    return frame->file && !is_python_glue(frame) && !path_is_system_header(frame->file) &&
            !starts_with(frame->file, resolver->real_headers) &&
            !(frame->function && strstr(frame->function, "__device_stub__"));
 }
@@ -117,7 +133,8 @@ static void resolve(Resolver *resolver, Note *note)
     }
     bool is_in_python =
         all.count && VEC_LAST(&all).file && strcmp(VEC_LAST(&all).file, CHECK_PYTHON_FRAME) == 0;
-    note->is_from_python = is_in_python && (!kept.count || !kept.items[0].object);
+    bool is_tensor = all.count && is_in_adapter(all.items);
+    note->is_from_python = is_tensor || (is_in_python && (!kept.count || !kept.items[0].object));
     note->is_in_library = !kept.count;
     if (!kept.count && all.count)
         VEC_PUSH(resolver->arena, &kept, all.items[0]);
