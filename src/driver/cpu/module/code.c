@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #include "base/os/machine.h"
 #include "driver/cpu/core/settings.h"
@@ -78,14 +79,23 @@ static uint64_t ns_worth_assembling(Code *code)
     return code->worth_ns;
 }
 
+/* On a busy machine a batch takes far longer than the time that it uses. */
+static bool is_worth_assembling(Code *code, uint64_t used_ns)
+{
+    if (used_ns < NS_WORTH_ASSEMBLING || used_ns < ns_worth_assembling(code))
+        return false;
+    uint64_t process_ns = (uint64_t)clock() * (1000000000 / CLOCKS_PER_SEC);
+    return process_ns >= ns_worth_assembling(code) - NS_WORTH_ASSEMBLING;
+}
+
 void code_charge(Code *code, uint64_t ns)
 {
     uint32_t state = code->state;
     if (state == CODE_SETTLED)
         return;
     uint64_t used = code->generic_ns += ns;
-    bool is_worthwhile = used >= NS_WORTH_ASSEMBLING && used >= ns_worth_assembling(code);
-    if (!is_worthwhile || state == CODE_ASSEMBLING || assemblers_running >= settings.cores)
+    if (state == CODE_ASSEMBLING || assemblers_running >= settings.cores ||
+        !is_worth_assembling(code, used))
         return;
     if (!atomic_compare_exchange_strong(&code->state, &state, CODE_ASSEMBLING))
         return;
