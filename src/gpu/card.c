@@ -60,7 +60,7 @@ static const GpuCard cards[] = {
      .memory_mib = 81079, .memory_mhz = 2619, .bus_bits = 5120, .copy_engines = 3, .link_gbs = 55,
      .has_clusters = true, .has_tensor_maps = true,
      .lanes = LANES(128, 128, 64, 64, 128, 64, 16, 2048, 32), .timing = &measured_on_h100,
-     .error = {.median_percent = 10, .kernels = 58}},
+     .error = {.median_percent = 7, .kernels = 97}},
     {"a100", "NVIDIA A100-SXM4-40GB", .arch = 80, .sm_count = 108, .clock_mhz = 1410,
      .sm_threads = 2048, .sm_blocks = 32, .block_registers = 65536,
      .sm_shared_bytes = 164 << 10, .shared_opt_in_bytes = 163 << 10, .shared_reserved_bytes = 1024,
