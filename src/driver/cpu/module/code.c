@@ -13,8 +13,8 @@
 
 enum {
     NS_WORTH_ASSEMBLING = 3000000,
-    /* A long kernel must first have used about a tenth of what assembling it will. */
-    NS_FOR_EACH_PTX_BYTE = 4000,
+    /* A long kernel must first have used about a fifth of what assembling it will. */
+    NS_FOR_EACH_PTX_BYTE = 8000,
     PTX_BYTES_FOR_FREE = 16 << 10,
     /* A kernel that is launched again is likely to go on, so its launch waits for the assembler:
      * but only for so many times what the kernel has cost, and fewer once the wait is long. */
