@@ -85,6 +85,13 @@ static const char *contents_digest(Arena *arena, const char *path)
     return arena_strdup(arena, hex);
 }
 
+/* Numba carries copies of a few of the toolkit's headers, which ours hide. */
+static bool is_bundled_copy(Arena *arena, const char *path)
+{
+    return starts_with(path_name(path), "cuda_") &&
+           file_exists(arena_printf(arena, "%s/cuda_fp16.hpp", path_folder(arena, path)));
+}
+
 /* The list names such a file when one of our headers has hidden it. */
 static bool is_link_to_sdk(Arena *arena, const char *path)
 {
@@ -99,7 +106,7 @@ static bool is_user_header(Arena *arena, const char *entry)
     bool is_tool = strstr(entry, "/lib/heddle/") || strstr(entry, "/libexec/heddle/") ||
                    starts_with(path_name(entry), "clang");
     return entry == file_list_path(entry) && !is_tool && !path_is_system_header(entry) &&
-           !is_link_to_sdk(arena, entry);
+           !is_link_to_sdk(arena, entry) && !is_bundled_copy(arena, entry);
 }
 
 /* Paths within the working folder are relative, as the program may be moved with its headers. */
