@@ -41,6 +41,16 @@ __global__ void store_by_copy(CUtensorMap map)
     finish_stores();
 }
 
+// The launch has one thread more than the barrier counts, or each thread arrives for too many.
+__global__ void arrive(int count)
+{
+    __shared__ uint64_t barrier;
+    if (threadIdx.x == 0)
+        asm volatile("mbarrier.init.shared.b64 [%0], 2;" ::"r"(shared(&barrier)));
+    __syncthreads();
+    asm volatile("mbarrier.arrive.shared.b64 _, [%0], %1;" ::"r"(shared(&barrier)), "r"(count) : "memory");
+}
+
 __global__ void send_alone()
 {
     __shared__ uint64_t words[2];
@@ -83,6 +93,10 @@ int main(int, char **words)
         store<<<1, 1>>>((CUtensorMap *)place, -is("negative"));
     } else if (is("copied"))
         store_by_copy<<<1, 1>>>(map);
+    else if (is("arrivals"))
+        arrive<<<1, 3>>>(1);
+    else if (is("count"))
+        arrive<<<1, 1>>>(3);
     else if (is("alone"))
         send_alone<<<1, 1>>>();
     else if (is("finished") || is("absent"))

@@ -26,6 +26,8 @@ negative 715 tensor store at a negative coordinate
 map 716 misaligned address
 copied 700 const __grid_constant__
 alone 715 write between blocks, without a cluster
+arrivals 719 more arrivals than
+count 719 more arrivals than
 finished 719 must end with cluster.sync()
 absent 719 its rank is too high
 END

@@ -66,7 +66,9 @@ static void release_to(Translator *t, Address address)
 static Value update(Translator *t, Address address, Value arrivals, Value bytes_due)
 {
     release_to(t, address);
-    return ask(t, CUBIN_SERVICE_MBARRIER_ARRIVE, named(t, "mbarrier.arrive_drop"), IR_I64, 3,
+    unsigned flags = (named(t, "mbarrier.arrive_drop") ? MBARRIER_DROPS : 0) |
+                     (t->hooks == CUBIN_HOOKS_CHECK ? MBARRIER_IS_CHECKED : 0);
+    return ask(t, CUBIN_SERVICE_MBARRIER_ARRIVE, flags, IR_I64, 3,
                (Value[]){generic_address(t, address), arrivals, bytes_due});
 }
 

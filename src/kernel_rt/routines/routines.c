@@ -43,10 +43,19 @@ static uint64_t arrive(uint64_t state, uint64_t count, uint64_t more_bytes, bool
 /* An mbarrier is in shared memory, which only this worker touches. */
 void routine_mbarrier_arrive(CubinContext *context, uint32_t mask, uint64_t imm, CubinLanes *values)
 {
+    const uint64_t *completed = NULL;
     FOR_EACH_LANE (lane, mask) {
         uint64_t *state = (uint64_t *)(uintptr_t)(values[0][lane] + context->launch->bias);
-        values[0][lane] = *state;
-        *state = arrive(*state, values[1][lane], values[2][lane], imm);
+        uint64_t before = *state;
+        /* A warp's arrivals count as one, so none of them can belong to the next phase. */
+        int64_t pending =
+            state == completed ? 0 : (int64_t)(before & low_bits(MBARRIER_COUNT_BITS));
+        if ((int32_t)values[1][lane] > pending && !(imm & MBARRIER_IS_CHECKED))
+            exec_fault(context, 1U << lane, CUBIN_FAULT_EXTRA_ARRIVAL, NULL);
+        values[0][lane] = before;
+        *state = arrive(before, values[1][lane], values[2][lane], imm & MBARRIER_DROPS);
+        if ((*state ^ before) >> MBARRIER_PHASE_SHIFT)
+            completed = state;
     }
 }
 

@@ -83,6 +83,10 @@ enum {
     MBARRIER_PHASE_SHIFT = 63,
 };
 
-/* Generic address, arrivals, more bytes due -> the state before. An imm of 1 also lowers the
- * expected count. */
+enum {
+    MBARRIER_DROPS = 1,      /* also lowers the expected count */
+    MBARRIER_IS_CHECKED = 2, /* too many arrivals are no fault, as the checker reports them */
+};
+
+/* Generic address, arrivals, more bytes due -> the state before. imm: the flags above. */
 CubinService routine_mbarrier_arrive;

@@ -78,6 +78,7 @@ void service_fault(CubinContext *context, uint32_t mask, uint64_t imm, CubinLane
         [CUBIN_FAULT_NEGATIVE_STORE] = FAULT_NEGATIVE_STORE,
         [CUBIN_FAULT_MISPLACED_MAP] = FAULT_MISPLACED_MAP,
         [CUBIN_FAULT_NEEDS_CLUSTER] = FAULT_NEEDS_CLUSTER,
+        [CUBIN_FAULT_EXTRA_ARRIVAL] = FAULT_EXTRA_ARRIVAL,
         [CUBIN_FAULT_MISALIGNED_ROW] = FAULT_MISALIGNED_ROW,
     };
     bool has_address = values && imm != CUBIN_FAULT_TRAP && imm != CUBIN_FAULT_STACK_OVERFLOW;

@@ -28,6 +28,7 @@ struct BlockContext;
     X(MISPLACED_MAP, CUDA_ERROR_ILLEGAL_ADDRESS, "tensor map in local or shared memory")        \
     X(NEEDS_CLUSTER, CUDA_ERROR_ILLEGAL_INSTRUCTION, "write between blocks, without a cluster") \
     X(ABSENT_BLOCK, CUDA_ERROR_LAUNCH_FAILED, "access to a block that is not in the cluster")   \
+    X(EXTRA_ARRIVAL, CUDA_ERROR_LAUNCH_FAILED, "more arrivals than an mbarrier's count")        \
     X(BAD_FREE, CUDA_ERROR_LAUNCH_FAILED, "free of a pointer that malloc did not give")         \
     X(DEADLOCK, CUDA_ERROR_LAUNCH_TIMEOUT, "deadlock")                                          \
     X(NO_MEMORY, CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES, "no memory for a block")                   \
