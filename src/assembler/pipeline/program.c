@@ -34,8 +34,10 @@ static IrModule *read_module(Diag *diag, const char *name, const Text *text, IrO
     if (ir_is_text(text_string(text), text->length))
         return ir_parse(arena, diag, name, text_string(text), text->length,
                         &(IrExtension){read_plan_line, plans});
-    /* Inlining then adds sites, whose numbers depend on all the kernels before. */
-    bool needs_all = !kernels || ir_keeps_calls(&(IrModule){.options = options});
+    /* Inlining then adds sites, whose numbers depend on all the kernels before. So do the
+     * numbers of the blocks that probes name. */
+    bool needs_all = !kernels || options.hooks == CUBIN_HOOKS_PREDICT ||
+                     ir_keeps_calls(&(IrModule){.options = options});
     PtxModule *ptx =
         needs_all ? ptx_parse(arena, diag, name, text_string(text), text->length)
                   : ptx_parse_kernels(arena, diag, name, text_string(text), text->length, kernels);
