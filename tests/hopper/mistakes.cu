@@ -42,13 +42,15 @@ __global__ void store_by_copy(CUtensorMap map)
 }
 
 // The launch has one thread more than the barrier counts, or each thread arrives for too many.
-__global__ void arrive(int count)
+__global__ void arrive(int count, uint64_t *state)
 {
     __shared__ uint64_t barrier;
     if (threadIdx.x == 0)
         asm volatile("mbarrier.init.shared.b64 [%0], 2;" ::"r"(shared(&barrier)));
     __syncthreads();
     asm volatile("mbarrier.arrive.shared.b64 _, [%0], %1;" ::"r"(shared(&barrier)), "r"(count) : "memory");
+    __syncthreads();
+    *state = *(volatile uint64_t *)&barrier; // a GPU does not report it if the kernel ends at once
 }
 
 __global__ void send_alone()
@@ -94,9 +96,9 @@ int main(int, char **words)
     } else if (is("copied"))
         store_by_copy<<<1, 1>>>(map);
     else if (is("arrivals"))
-        arrive<<<1, 3>>>(1);
+        arrive<<<1, 3>>>(1, (uint64_t *)tensor);
     else if (is("count"))
-        arrive<<<1, 1>>>(3);
+        arrive<<<1, 1>>>(3, (uint64_t *)tensor);
     else if (is("alone"))
         send_alone<<<1, 1>>>();
     else if (is("finished") || is("absent"))

@@ -1,15 +1,28 @@
 #include "assembler/codegen/fallback.h"
 
+static Ref read_flag(const Emitter *e, size_t offset)
+{
+    Ref flag = load(e, e->i8, field(e, e->fn.context, offset), MEMORY_OURS);
+    return compare(e, LLVMIntNE, flag, const_like(flag, 0));
+}
+
 Ref has_left_lockstep(const Emitter *e)
 {
-    Ref flag =
-        load(e, e->i8, field(e, e->fn.context, offsetof(CubinContext, has_left)), MEMORY_OURS);
-    return compare(e, LLVMIntNE, flag, const_like(flag, 0));
+    return read_flag(e, offsetof(CubinContext, has_left));
+}
+
+void note_leavers_before_region(const Emitter *e)
+{
+    if (e->kernel->plan->fallback)
+        store(e, resize(e, has_left_lockstep(e), 8, false),
+              field(e, e->fn.context, offsetof(CubinContext, had_left)), MEMORY_OURS);
 }
 
 void emit_has_left(Emitter *e, const VirInst *inst)
 {
-    Value answer = uniform_value(e, IR_I1, has_left_lockstep(e));
+    Ref flag = inst->op == IR_HAD_LEFT ? read_flag(e, offsetof(CubinContext, had_left))
+                                       : has_left_lockstep(e);
+    Value answer = uniform_value(e, IR_I1, flag);
     define(e, inst, &answer);
 }
 

@@ -5,6 +5,7 @@
 
 /* An I1. */
 Ref has_left_lockstep(const Emitter *e);
+void note_leavers_before_region(const Emitter *e);
 
 void emit_has_left(Emitter *e, const VirInst *inst);
 void emit_hand_over(Emitter *e, const VirInst *inst);

@@ -255,6 +255,7 @@ static void (*const emitters[VIR_OP_COUNT])(Emitter *, const VirInst *) = {
     [IR_PAUSE] = emit_pause,
     [IR_HAND_OVER] = emit_hand_over,
     [IR_HAS_LEFT] = emit_has_left,
+    [IR_HAD_LEFT] = emit_has_left,
     [IR_ACTIVE] = emit_warp_op,
     [IR_SHUFFLE] = emit_warp_op,
     [IR_BALLOT] = emit_warp_op,

@@ -213,6 +213,7 @@ static void run_regions(Emitter *e, const VirBody *regions, const Ref *functions
         LLVMBuildCondBr(e->builder, is_awaited(e, head), top, done);
         place_label(e, top);
         write_cell(e, arrival_flag(e, head), LLVMConstNull(e->i1));
+        note_leavers_before_region(e);
         if (functions)
             call(e, functions[head->number],
                  (Ref[]){e->fn.context, e->fn.region_flags, e->at.block_count}, 3);

@@ -152,6 +152,7 @@ typedef enum IrImmediate {
     /* After the service `leave`, the lanes that it took write each value at offset imm of the fallback's frames. */ \
     X(HAND_OVER, "hand.over", "-:?", IMM_NUMBER, FX_PINNED | FX_WRITE, LANES_DIFFER) \
     X(HAS_LEFT,  "has.left",  "p:",  IMM_NONE,   FX_PINNED | FX_READ,  LANES_AGREE)  /* whether any thread of the block has left */ \
+    X(HAD_LEFT,  "had.left",  "p:",  IMM_NONE,   FX_PINNED | FX_READ,  LANES_AGREE)  /* whether any had, when this region began */ \
     \
     X(JUMP,   "jump",   "-:",   IMM_NONE, FX_TERMINATOR, LANES_FOLLOW_ARGS) \
     X(BRANCH, "branch", "-:p",  IMM_NONE, FX_TERMINATOR, LANES_FOLLOW_ARGS) /* to the first successor if true */ \

@@ -317,7 +317,7 @@ static const char *find_thread_op_fault(Verifier *v, const VirInst *inst, unsign
                    : "this value has one segment";
     bool is_statement = inst->op == IR_FENCE || inst->op == IR_PAUSE || inst->op == IR_BARRIER ||
                         inst->op == IR_ARRIVE;
-    if (inst->op == IR_HAS_LEFT)
+    if (inst->op == IR_HAS_LEFT || inst->op == IR_HAD_LEFT)
         return is_uniform_of(v, inst, IR_I1) ? NULL : "this value has one segment";
     if (inst->op == IR_HAND_OVER) {
         uint64_t bytes = (uint64_t)WARP_SIZE * ir_type_bytes(inst->args[0]->type);

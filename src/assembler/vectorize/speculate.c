@@ -265,6 +265,9 @@ static void hand_over(Speculation *s, IrBuilder *b, const IrBlock *region)
 
 static IrInst *is_time_to_leave(const Speculation *s, IrBuilder *b, const Guard *guard)
 {
+    /* An earlier group may have passed the barrier and left since, so it no longer comes there. */
+    if (!guard->header && guard->inst->op == IR_BARRIER)
+        return ir_leaf(b, IR_HAD_LEFT, IR_I1, 0);
     IrInst *has_left = ir_leaf(b, IR_HAS_LEFT, IR_I1, 0);
     if (!guard->header)
         return has_left;

@@ -168,6 +168,7 @@ struct CubinContext {
     /* For a kernel that has both `run_blocks` and `regions`. */
     uint8_t has_waited; /* set by its code: a loop has waited for another thread */
     uint8_t has_left;   /* set by the service LEAVE: the block must go on in its regions */
+    bool had_left;      /* `has_left`, as it was when the running region began */
     uint32_t leaving[CUBIN_MAX_BLOCK_THREADS / WARP_SIZE]; /* each warp's lanes that LEAVE took */
     const struct HookPermit *permits; /* kept by the checker: see check_hooks.h */
 };
