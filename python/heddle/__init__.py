@@ -2,7 +2,7 @@
 
 # Every Python process under `heddle exec` imports this module, so it imports nothing until asked.
 
-__all__ = ["activate"]
+__all__ = ["activate", "load_ipython_extension"]
 
 
 def activate() -> bool:
@@ -18,3 +18,10 @@ def activate() -> bool:
     if on_cpu:
         _imports.adapt_imported()
     return on_cpu
+
+
+def load_ipython_extension(shell: object) -> None:
+    """`%load_ext heddle` puts our nvcc on PATH, and defines the cell magic `%%cuda`."""
+    from heddle import _notebook
+
+    _notebook.load(shell)

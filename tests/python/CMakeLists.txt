@@ -1,1 +1,1 @@
-heddle_cases(SLOW cuda_python numba nvcc4jupyter pycuda pytorch tinygrad triton)
+heddle_cases(SLOW cuda_python notebook numba nvcc4jupyter pycuda pytorch tinygrad triton)
