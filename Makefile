@@ -13,7 +13,7 @@ CONFIGURE = CC="$${CC:-$$(command -v clang-22)}" cmake -S . -G Ninja --log-level
 COMPARE = bench/with-pocl.sh $(BUILD)/pocl bench/compare --rounds 5 --cuda '$(BUILD)/bin/heddle cc -O3'
 CTEST = ctest --parallel $(JOBS) --output-on-failure --no-tests=error
 
-.PHONY: all demo test test-sanitized test-slow test-arm fuzz lint bench install install-cuda deb tarball clean
+.PHONY: all demo test test-sanitized test-slow test-arm fuzz lint bench install install-cuda deb tarball wheel clean
 .NOTPARALLEL:
 
 all:
@@ -76,6 +76,12 @@ deb: all
 
 tarball:
 	packaging/tarball.sh $(BUILD)
+
+wheel:
+	@scripts/setup.sh wheel
+	@test -x $(BUILD)/wheel-venv/bin/pip || python3 -m venv $(BUILD)/wheel-venv
+	rm -f $(BUILD)/heddle_cuda-*.whl
+	HEDDLE_WHEEL_BUILD=$(BUILD) $(BUILD)/wheel-venv/bin/pip wheel --verbose --wheel-dir $(BUILD) .
 
 clean:
 	rm -rf $(BUILD)

@@ -1,30 +1,30 @@
 #!/usr/bin/env bash
-# Builds BUILD_FOLDER/heddle-VERSION-linux-MACHINE.tar.gz, which carries Clang and runs wherever it
-# is unpacked. The compiler is conda-forge's, since a distribution's needs that distribution's glibc.
+# Builds BUILD_FOLDER/portable/heddle, an installation that carries Clang and runs wherever it is
+# put. The tarball and the wheel hold it. BUILD_FOLDER/portable/glibc names the glibc that it needs.
+# The compiler is conda-forge's, since a distribution's needs that distribution's glibc.
 #
-#   packaging/tarball.sh BUILD_FOLDER
+#   packaging/portable.sh BUILD_FOLDER
 set -euo pipefail
 
-oldest_glibc=2.35
 source=$(realpath "$(dirname "$0")/..")
-build=$(realpath -m "$1")
-work=$build/tarball
+work=$(realpath -m "$1")/portable
+tree=$work/heddle
+llvm=$tree/libexec/heddle/llvm
+# CMake makes a run path relative if it leads into its build folder, so the toolchain goes there.
 export HEDDLE_TOOLCHAIN=$work/toolchain
 # These, which `heddle exec` sets, would leave a folder of this machine in the run paths.
 unset LD_RUN_PATH CMAKE_TOOLCHAIN_FILE
 
-HEDDLE_SETUP=conda "$source/scripts/setup.sh" use build
-export PATH=$HEDDLE_TOOLCHAIN/bin:$PATH
-cmake -S "$source" -B "$work/build" -G Ninja --log-level=WARNING \
-    -DCMAKE_C_COMPILER="$HEDDLE_TOOLCHAIN/bin/clang" \
-    -DHEDDLE_LLVM_CONFIG="$HEDDLE_TOOLCHAIN/bin/llvm-config"
-cmake --build "$work/build"
-
-name=heddle-$(cat "$work/build/version")-linux-$(uname -m)
-tree=$work/$name
-llvm=$tree/libexec/heddle/llvm
-rm -rf "$tree"
-cmake --install "$work/build" --prefix "$tree" >/dev/null
+build() {
+    HEDDLE_SETUP=conda "$source/scripts/setup.sh" use build
+    export PATH=$HEDDLE_TOOLCHAIN/bin:$PATH
+    cmake -S "$source" -B "$work" -G Ninja --log-level=WARNING -DHEDDLE_PRIVATE=OFF \
+        -DCMAKE_C_COMPILER="$HEDDLE_TOOLCHAIN/bin/clang" \
+        -DHEDDLE_LLVM_CONFIG="$HEDDLE_TOOLCHAIN/bin/llvm-config"
+    cmake --build "$work"
+    rm -rf "$tree"
+    cmake --install "$work" --prefix "$tree" >/dev/null
+}
 
 # carry FILE...: copies files of the toolchain, with the libraries that they load from it.
 carry() {
@@ -36,27 +36,37 @@ carry() {
     done
 }
 
-mkdir -p "$llvm/lib" "$llvm/licenses"
-carry bin/clang bin/ld.lld lib/libomp.so lib/libopenblas.so.0
-ln -s clang "$llvm/bin/clang++"
-cp -RL "$HEDDLE_TOOLCHAIN/lib/clang" "$llvm/lib"
-find "$llvm/lib/clang" -name 'libclang_rt.*' -regextype egrep \
-    ! -regex '.*/libclang_rt\.(asan|ubsan_standalone|tsan|profile|builtins)[^/]*' -delete
+carry_toolchain() {
+    mkdir -p "$llvm/lib"
+    carry bin/{clang,ld.lld,llvm-addr2line} lib/{libomp.so,libopenblas.so.0}
+    ln -s clang "$llvm/bin/clang++"
+    # Our libraries look for OpenBLAS there.
+    ln -sT ../../libexec/heddle/llvm/lib "$tree/lib/heddle/private"
+    strip --strip-unneeded "$llvm"/bin/* "$llvm"/lib/*.so*
+    cp -RL "$HEDDLE_TOOLCHAIN/lib/clang" "$llvm/lib"
+    find "$llvm/lib/clang" -name 'lib*_rt*' -regextype egrep \
+        ! -regex '.*/libclang_rt\.(asan|ubsan_standalone|tsan|profile|builtins)[^/]*' -delete
+    find "$llvm/lib/clang" \( -name '*.a' -o -name '*.so' \) -exec strip --strip-debug {} +
+}
 
 # Each package's record names the folder that it was unpacked in, which holds its licence.
-for record in "$HEDDLE_TOOLCHAIN"/conda-meta/*.json; do
-    package=$(sed -n 's/.*"extracted_package_dir": "\(.*\)".*/\1/p' "$record")
-    if [ -d "$package/info/licenses" ]; then
-        cp -R "$package/info/licenses" "$llvm/licenses/$(basename "$record" .json)"
-    fi
-done
+carry_licences() {
+    local record package
+    for record in "$HEDDLE_TOOLCHAIN"/conda-meta/*.json; do
+        package=$(sed -n 's/.*"extracted_package_dir": "\(.*\)".*/\1/p' "$record")
+        if [ -d "$package/info/licenses" ]; then
+            cp -R "$package/info/licenses" "$tree/share/doc/heddle/licenses/$(basename "$record" .json)"
+        fi
+    done
+}
 
-needed=$(find "$tree" -type f -executable -exec objdump -p {} + 2>/dev/null |
-    grep -oP ' GLIBC_\K[0-9.]+' | sort -V | tail -n 1) || true
-if [ "$(printf '%s\n' "${needed:?}" "$oldest_glibc" | sort -V | tail -n 1)" != "$oldest_glibc" ]; then
-    echo "tarball: this build needs glibc $needed, not $oldest_glibc; make it on Debian 12" >&2
-    exit 1
-fi
+# objdump fails on the scripts among these files.
+needed_glibc() {
+    { find "$tree" -type f \( -executable -o -name '*.so*' \) -exec objdump -p {} + 2>/dev/null || true; } |
+        grep -oP ' GLIBC_\K[0-9]+\.[0-9]+' | sort -V | tail -n 1
+}
 
-tar -C "$work" --owner=0 --group=0 -czf "$build/$name.tar.gz" "$name"
-echo "tarball: wrote $build/$name.tar.gz, for glibc $needed and later"
+build
+carry_toolchain
+carry_licences
+needed_glibc >"$work/glibc"

@@ -15,6 +15,10 @@ STAND_INS = "HEDDLE_STAND_INS"
 def root() -> Path:
     """The folder that holds bin/heddle."""
     package = Path(__file__).resolve().parent
+    if (package.parent / "heddle_cuda").is_dir():
+        import heddle_cuda  # the wheel's installation
+
+        return heddle_cuda.root()
     # In an installation this package is lib/heddle/python/heddle.
     candidates = [*package.parents[3:4]]
     if program := shutil.which("heddle"):

@@ -1,1 +1,1 @@
-heddle_cases(SLOW packages)
+heddle_cases(SLOW packages wheel)

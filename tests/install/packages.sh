@@ -26,3 +26,6 @@ runs_example "$PWD/unpacked"
 expect_contains trace "$PWD/unpacked/libexec/heddle/llvm/bin/clang++"
 expect_lacks trace /usr/lib/llvm-
 expect_lacks trace /usr/lib/"$(gcc -dumpmachine)"/libLLVM
+expect_status 0 env -i PATH=/usr/bin:/bin HEDDLE_DEVICE=cpu HEDDLE_CACHE_DIR="$PWD/cache" \
+    unpacked/bin/heddle run "$HERE/libraries.cu" -lcublas
+expect_contains stdout "mean 384"
