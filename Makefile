@@ -81,7 +81,7 @@ wheel:
 	@scripts/setup.sh wheel
 	@test -x $(BUILD)/wheel-venv/bin/pip || python3 -m venv $(BUILD)/wheel-venv
 	rm -f $(BUILD)/heddle_cuda-*.whl
-	HEDDLE_WHEEL_BUILD=$(BUILD) $(BUILD)/wheel-venv/bin/pip wheel --verbose --wheel-dir $(BUILD) .
+	HEDDLE_WHEEL_BUILD=$(BUILD) $(BUILD)/wheel-venv/bin/pip wheel -v --no-cache-dir -w $(BUILD) .
 
 clean:
 	rm -rf $(BUILD)
