@@ -101,7 +101,8 @@ static void without_the_hosts_headers()
             *p = helper(sum) + pow(sqrt(4.f), 2) + __CUDA_ARCH__ + GIVEN;
         })",
                     {"deep/types.h"}, {"typedef unsigned long long uint64_t;"});
-    program.must_compile({"-default-device", "-arch=sm_75", "-D GIVEN=1000", "--fmad=false"});
+    program.must_compile({"-default-device", "-arch=sm_75", "-D GIVEN=1000", "--fmad=false",
+                          "-I/a folder/with spaces"});
     printf("%d\n", run(program.cubin(), "k"));
 }
 

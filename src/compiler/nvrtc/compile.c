@@ -61,11 +61,13 @@ static void add_option(Options *options, Words *words, const char *option)
             return;
         }
     }
-    /* One string may hold an option and its value: "-I dir". */
+    /* One string may hold an option and its value: "-I dir". But "-Imy dir" names one folder. */
     size_t length = strcspn(option, " =");
-    if (option[length] == ' ' && name > option)
-        WORDS_ADD(arena, words, arena_strndup(arena, option, length),
-                  option + length + strspn(option + length, " "));
+    const char *rest = option + length + strspn(option + length, " ");
+    bool is_one_folder =
+        starts_with(option, "-I") && length > strlen("-I") && *rest && *rest != '-';
+    if (option[length] == ' ' && name > option && !is_one_folder)
+        WORDS_ADD(arena, words, arena_strndup(arena, option, length), rest);
     else
         WORDS_ADD(arena, words, option);
 }
