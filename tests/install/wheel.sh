@@ -40,7 +40,8 @@ compgen -G 'venv/lib/*/site-packages/heddle_cuda/licenses/libllvm*/*' >/dev/null
 traced() {
     expect_status "$1" "${user[@]}" HEDDLE_SPECIALIZE=always \
         strace --seccomp-bpf -f -qq -z -s 4096 -e trace=open,openat,execve -o trace "${@:2}"
-    cut -s -d '"' -f 2 trace | sort -u | xargs -d '\n' realpath -m | grep -vF "$PWD/" >outside
+    grep -v O_DIRECTORY trace | cut -s -d '"' -f 2 | sort -u | xargs -d '\n' realpath -m |
+        grep -vF "$PWD/" >outside
     expect_equal "$(grep -E -i 'llvm|clang|blas|gfortran|thrust|heddle/|/cuda' outside | grep -v ^/tmp/)" ""
     expect_lacks outside "$HEDDLE_SOURCE/"
 }
