@@ -92,3 +92,10 @@ const char *cudaGetErrorString(cudaError_t error)
     }
     return UNKNOWN_ERROR;
 }
+
+cudaError_t after_free(const void *pointer, cudaError_t status)
+{
+    if (status == cudaErrorCudartUnloading && observer && observer->freed_late)
+        observer->freed_late(pointer);
+    return status;
+}

@@ -46,6 +46,9 @@ void enter_call(const char *name, const void *site);
 cudaError_t leave_call(Status status);
 cudaError_t leave_call_unrecorded(Status status);
 
+/* Gives back the status of a call that frees `pointer`. */
+cudaError_t after_free(const void *pointer, cudaError_t status);
+
 /* `body` is evaluated only if what it needs is there: nothing, the driver, or a context. */
 #define ENTER_CALL() enter_call(__func__, __builtin_return_address(0))
 #define ALWAYS(body) (ENTER_CALL(), leave_call((Status)(body)))

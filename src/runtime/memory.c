@@ -76,7 +76,7 @@ static Status free_device(void *pointer)
 
 cudaError_t cudaFree(void *pointer)
 {
-    return IN_CONTEXT(free_device(pointer));
+    return after_free(pointer, IN_CONTEXT(free_device(pointer)));
 }
 
 cudaError_t cudaMemGetInfo(size_t *free_bytes, size_t *total_bytes)
@@ -144,7 +144,7 @@ static Status free_host(void *pointer)
 
 cudaError_t cudaFreeHost(void *pointer)
 {
-    return IN_CONTEXT(free_host(pointer));
+    return after_free(pointer, IN_CONTEXT(free_host(pointer)));
 }
 
 cudaError_t cudaHostRegister(void *pointer, size_t size, unsigned flags)
@@ -233,9 +233,10 @@ cudaError_t cudaMallocFromPoolAsync(void **pointer, size_t size, cudaMemPool_t p
 
 cudaError_t cudaFreeAsync(void *pointer, cudaStream_t stream)
 {
-    return IN_CONTEXT(
+    cudaError_t status = IN_CONTEXT(
         pointer ? driver()->cuMemFreeAsync(device_address(pointer), resolve_stream(stream))
                 : CUDA_SUCCESS);
+    return after_free(pointer, status);
 }
 
 cudaError_t cudaMemPoolCreate(cudaMemPool_t *pool, const cudaMemPoolProps *properties)

@@ -9,6 +9,8 @@
 typedef struct RuntimeObserver {
     void (*enter)(const char *name);
     void (*leave)(const char *name, cudaError_t status);
+    /* A free came after CUDA had shut down, as in a static object's destructor. May be NULL. */
+    void (*freed_late)(const void *pointer);
 } RuntimeObserver;
 
 /* Replaces the observer. Call it before other threads use the runtime. */

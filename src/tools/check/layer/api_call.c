@@ -6,6 +6,7 @@
 #include "driver/report.h"
 #include "runtime/observer.h"
 #include "tools/check/layer/host_access.h"
+#include "tools/check/layer/lifetimes.h"
 #include "tools/check/layer/watchdog.h"
 
 enum { MOST_UNREAD = 16 };
@@ -46,13 +47,6 @@ bool api_call_is_captured(CUstream handle)
 void api_call_note_fault(void)
 {
     saw_fault = true;
-}
-
-static atomic_uint late_frees;
-
-unsigned api_call_late_frees(void)
-{
-    return late_frees;
 }
 
 bool api_call_saw_fault(void)
@@ -139,8 +133,6 @@ static void enter_runtime(const char *name)
 
 static void leave_runtime(const char *name, cudaError_t status)
 {
-    if (status == cudaErrorCudartUnloading && starts_with(name, "cudaFree"))
-        late_frees++;
     if (is_routine(status))
         return;
     if (!ends_with(name, "LastError")) {
@@ -183,7 +175,7 @@ DRIVER_API(AS_WRAPPER)
 
 void api_call_wrap(DriverTable *table)
 {
-    static const RuntimeObserver observer = {enter_runtime, leave_runtime};
+    static const RuntimeObserver observer = {enter_runtime, leave_runtime, lifetimes_freed_late};
     runtime_observe(&observer);
     inner = *table;
 #define AS_ASSIGNMENT(name, ...) table->name = watch_##name;

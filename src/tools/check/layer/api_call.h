@@ -24,5 +24,3 @@ static inline Topic api_call_topic(CheckKind kind)
 /* A kernel's fault has been reported, so the errors that follow from it need not be. */
 void api_call_note_fault(void);
 bool api_call_saw_fault(void);
-/* How many frees came after CUDA had shut down, as those of static objects' destructors do. */
-unsigned api_call_late_frees(void);

@@ -212,9 +212,13 @@ static bool is_leaked(const Object *object)
     return object->is_fresh && !object->freed.order;
 }
 
-static void count_leak(Object *object, void *count)
+/* The free has failed, but the program meant well. */
+void lifetimes_freed_late(const void *pointer)
 {
-    *(unsigned *)count += is_leaked(object);
+    Object *object = object_allocated_at((uintptr_t)pointer);
+    if (object)
+        object->is_fresh = false;
+    object_release(object);
 }
 
 static void report_leak(Object *object, void *order)
@@ -232,10 +236,6 @@ static void report_leak(Object *object, void *order)
 
 void lifetimes_report_leaks(void)
 {
-    unsigned count = 0;
-    objects_visit(count_leak, &count);
-    if (count <= api_call_late_frees())
-        return;
     uint64_t order = finding_next_order();
     objects_visit(report_leak, &order);
 }

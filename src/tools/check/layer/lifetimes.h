@@ -4,6 +4,7 @@
 #include "driver/tool.h"
 
 void lifetimes_wrap(DriverTable *table);
+void lifetimes_freed_late(const void *pointer);
 void lifetimes_report_leaks(void);
 
 /* For CpuTool. */

@@ -84,7 +84,7 @@ static void leave_runtime(const char *name, cudaError_t status)
 
 void calls_watch_runtime(void)
 {
-    static const RuntimeObserver observer = {enter_runtime, leave_runtime};
+    static const RuntimeObserver observer = {enter_runtime, leave_runtime, NULL};
     runtime_observe(&observer);
 }
 
