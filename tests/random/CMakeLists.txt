@@ -4,4 +4,4 @@ heddle_test(thousand COMMAND ${fuzz} --seed 1000 --count 1000 LABELS slow TIMEOU
 set(tiles ${Python3_EXECUTABLE} -B tiles.py)
 heddle_test(tiles COMMAND ${tiles} --count 6)
 heddle_test(many_tiles COMMAND ${tiles} --seed 100 --count 240 LABELS slow TIMEOUT 7200)
-heddle_test(wrapped_idle_lanes COMMAND ${fuzz} --seed 4462)
+heddle_test(wrapped_idle_lanes COMMAND ${fuzz} --kept wrapped_idle_lanes.inc)

@@ -11,7 +11,7 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from kernels import Kernel, generate
+from kernels import Kernel, Statement, generate
 
 HERE = Path(__file__).resolve().parent
 HEDDLE = os.environ.get("HEDDLE", str(HERE.parent.parent / "build/bin/heddle"))
@@ -104,10 +104,19 @@ def shrink(kernel: Kernel, args: argparse.Namespace) -> None:
                 body.insert(index, statement)
 
 
+def kept_kernel(path: Path) -> Kernel:
+    """A seed makes another kernel once the generator changes, so a fault's kernel is kept whole."""
+    _, *code, last = path.read_text().strip().removesuffix("}").strip().splitlines()
+    seed, *extents = map(int, re.findall(r"\b\d+", last))
+    x, y, z, *block = extents
+    return Kernel(seed, (x, y, z), (block[0], block[1], block[2]), Statement(list(code)))
+
+
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("command", choices=["run", "print", "shrink"])
     parser.add_argument("--seed", type=int, default=1, help="the first kernel's seed")
+    parser.add_argument("--kept", type=Path, help="what `print` wrote, in place of seeds")
     parser.add_argument("--count", type=int, default=1, help="how many kernels")
     parser.add_argument("--batch", type=int, default=25, help="kernels in one program")
     parser.add_argument("-j", "--jobs", type=int, default=1, help="programs at a time")
@@ -125,6 +134,8 @@ def main() -> int:
     args = parse_arguments()
     seeds = range(args.seed, args.seed + args.count)
     kernels = [generate(seed, missing_barrier=args.missing_barrier) for seed in seeds]
+    if args.kept:
+        kernels = [kept_kernel(args.kept)]
     if args.command != "run":
         for kernel in kernels:
             if args.command == "shrink":
