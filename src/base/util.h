@@ -7,6 +7,8 @@
 #include <stdint.h>
 
 #define ARRAY_LEN(array) (sizeof(array) / sizeof((array)[0]))
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+#define NS_PER_SECOND UINT64_C(1000000000)
 #define PRINTF_LIKE(format_index, first_arg) \
     __attribute__((format(printf, format_index, first_arg)))
 

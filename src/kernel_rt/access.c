@@ -7,8 +7,6 @@
 #include "kernel_rt/atomic.h"
 #include "kernel_rt/fault.h"
 
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
-
 enum { HALF_WARP = WARP_SIZE / 2 };
 
 typedef uint64_t Pair __attribute__((vector_size(16)));

@@ -6,8 +6,6 @@
 #include "base/float_bits.h"
 #include "base/util.h"
 
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
-
 enum { GPU_SHORT_NAN = 0x7fff, HALF_FRACTION = 10, BFLOAT_FRACTION = 7 };
 
 static uint32_t flushed(uint32_t bits)

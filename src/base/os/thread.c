@@ -7,7 +7,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { THREAD_STACK_BYTES = 8 << 20, NS_PER_SECOND = 1000000000 };
+enum { THREAD_STACK_BYTES = 8 << 20 };
 
 static struct timespec timespec_of(uint64_t ns)
 {

@@ -9,7 +9,6 @@
 #include "base/os/processor.h"
 #include "kernel_rt/image/texel.h"
 
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
 #define FOR_ALL_LANES(lane) for (unsigned lane = 0; lane < WARP_SIZE; lane++)
 
 /* A position has one more bit of fraction than a weight, for rounding. */

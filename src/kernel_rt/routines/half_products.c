@@ -10,9 +10,9 @@
 /* Without the second attribute, Clang splits each vector in two even where the CPU has its width.
  */
 #if __has_attribute(min_vector_width)
-#define ALWAYS_INLINE static inline __attribute__((always_inline, min_vector_width(512)))
+#define WIDE_INLINE ALWAYS_INLINE __attribute__((min_vector_width(512)))
 #else
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
+#define WIDE_INLINE ALWAYS_INLINE
 #endif
 
 enum { QUAD = 4, LANES = 16, STRIP = HALF_STRIP_COLUMNS * HALF_DEPTH };
@@ -22,8 +22,8 @@ typedef uint32_t Words __attribute__((vector_size(LANES * sizeof(uint32_t))));
 typedef uint64_t Registers
     __attribute__((vector_size(LANES * sizeof(uint64_t)), aligned(8), may_alias));
 
-ALWAYS_INLINE void widen(TileType type, const uint16_t *restrict from, float *restrict to,
-                         size_t count)
+WIDE_INLINE void widen(TileType type, const uint16_t *restrict from, float *restrict to,
+                       size_t count)
 {
     for (size_t i = 0; type == TILE_F16 && i < count; i++)
         to[i] = half_to_float(from[i]);
@@ -31,7 +31,7 @@ ALWAYS_INLINE void widen(TileType type, const uint16_t *restrict from, float *re
         to[i] = bfloat_to_float(from[i]);
 }
 
-ALWAYS_INLINE void add_to_lanes(uint64_t *lanes, const Floats *addend)
+WIDE_INLINE void add_to_lanes(uint64_t *lanes, const Floats *addend)
 {
     Registers *registers = (Registers *)lanes;
     Floats sum = (Floats) __builtin_convertvector(*registers, Words) + *addend;
@@ -42,7 +42,7 @@ ALWAYS_INLINE void add_to_lanes(uint64_t *lanes, const Floats *addend)
 
 /* The four lanes of a quad hold one row of these four columns. Two registers have the two halves of
  * the rows. */
-ALWAYS_INLINE void add_columns(const Floats columns[QUAD], uint64_t *upper, uint64_t *lower)
+WIDE_INLINE void add_columns(const Floats columns[QUAD], uint64_t *upper, uint64_t *lower)
 {
 #define ZIP(x, y, i)                                                                             \
     __builtin_shufflevector(x, y, i, i + 16, i + 1, i + 17, i + 2, i + 18, i + 3, i + 19, i + 4, \
@@ -58,8 +58,8 @@ ALWAYS_INLINE void add_columns(const Floats columns[QUAD], uint64_t *upper, uint
     add_to_lanes(lower + LANES, &quads[3]);
 }
 
-ALWAYS_INLINE void multiply_strip(const Floats *a, const float *b, size_t column_step,
-                                  size_t k_step, CubinLanes *d)
+WIDE_INLINE void multiply_strip(const Floats *a, const float *b, size_t column_step, size_t k_step,
+                                CubinLanes *d)
 {
     /* Otherwise the compiler keeps a pointer to each element of B, outside the loop over strips. */
     __asm__("" : "+r"(b));

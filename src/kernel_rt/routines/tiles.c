@@ -17,8 +17,6 @@ static inline double e4m3_to_double(uint64_t bits)
     return (bits & 0x7f) == 0x7f ? NAN : half_to_float(half) * 256.0;
 }
 
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
-
 ALWAYS_INLINE double decode(TileType type, uint64_t bits)
 {
     switch (type) {

@@ -11,7 +11,7 @@
 /* nvidia-smi's. */
 enum { STATUS_BAD_ARGUMENT = 2, STATUS_NOT_FOUND = 6, STATUS_NO_DRIVER = 9 };
 
-enum { DEFAULT_PERIOD_SECONDS = 5, NS_PER_SECOND = 1000000000 };
+enum { DEFAULT_PERIOD_SECONDS = 5 };
 enum { OF_DEVICES, OF_PROCESSES };
 
 typedef struct Options {

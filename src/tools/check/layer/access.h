@@ -6,8 +6,6 @@
 #include "base/os/processor.h"
 #include "tools/check/layer/launch.h"
 
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
-
 /* The part of an access that goes to one target, and is within its bounds. */
 typedef struct Access {
     Block *block;

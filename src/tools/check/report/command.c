@@ -17,8 +17,6 @@
 
 /* Checked processes get this long to say what was running when time ran out. */
 enum { STATUS_USAGE = 2, TIMEOUT_GRACE_SECONDS = 1 };
-#define NS_PER_SECOND UINT64_C(1000000000)
-
 static char **in_debugger(Arena *arena, char **program, const CheckTools *tools)
 {
     VEC(const char *) words = {0};
