@@ -3,6 +3,8 @@
 //
 //   heddle run -O2 lt_matmul.cu -lcublasLt -l:libopenblas.so.0 -- [SIZE [ROUNDS]]
 //
+// If the set-up has its own OpenBLAS, put build/lib/heddle/private on LIBRARY_PATH and LD_LIBRARY_PATH.
+//
 // If set-up kept a private OpenBLAS, first put lib/heddle/private on LIBRARY_PATH and LD_LIBRARY_PATH.
 #include <algorithm>
 #include <chrono>

@@ -13,9 +13,10 @@
 
 enum {
     NS_WORTH_ASSEMBLING = 3000000,
-    /* A long kernel must first have used about a fifth of what assembling it will. */
-    NS_FOR_EACH_PTX_BYTE = 8000,
-    PTX_BYTES_FOR_FREE = 16 << 10,
+    /* A long kernel must first have used a good part of what assembling it will. */
+    NS_FOR_LONG_PTX = 100000000,
+    NS_FOR_EACH_PTX_BYTE = 1500,
+    LONGEST_SHORT_PTX = 16 << 10,
     /* A kernel that is launched again is likely to go on, so its launch waits for the assembler:
      * but only for so many times what the kernel has cost, and fewer once the wait is long. */
     PATIENCE = 25,
@@ -73,8 +74,9 @@ static uint64_t ns_worth_assembling(Code *code)
     const Function *function = code->function;
     if (!code->worth_ns) {
         size_t bytes = ptx_kernel_bytes(function->module->ptx.data ?: "", function->kernel->name);
-        size_t excess = bytes - min_u64(bytes, PTX_BYTES_FOR_FREE);
-        code->worth_ns = NS_WORTH_ASSEMBLING + excess * NS_FOR_EACH_PTX_BYTE;
+        uint64_t for_size =
+            bytes > LONGEST_SHORT_PTX ? NS_FOR_LONG_PTX + bytes * NS_FOR_EACH_PTX_BYTE : 0;
+        code->worth_ns = NS_WORTH_ASSEMBLING + for_size;
     }
     return code->worth_ns;
 }
