@@ -335,6 +335,17 @@ static bool is_trivial(const Grid *grid, uint64_t expected_ns)
            !settings.shuffle && !cpu_tool.submitted;
 }
 
+/* A prediction must not count how long a block happens to wait for another worker. And where it
+ * costs little, the checker's findings must not depend on which worker wins a lock. */
+static bool runs_in_order(const Grid *grid)
+{
+    enum { FEW_BLOCKS = 16 };
+    bool is_small_check = cpu_tool.hooks == CUBIN_HOOKS_CHECK && !grid->cooperative &&
+                          grid->block_count <= FEW_BLOCKS;
+    return (grid->generic->flags & CUBIN_KERNEL_POLLS) &&
+           (cpu_tool.hooks == CUBIN_HOOKS_PREDICT || is_small_check);
+}
+
 void grid_prepare(Grid *grid)
 {
     static const OpClass in_batches = {run_batch, finish, .runs_kernel = true};
@@ -356,10 +367,7 @@ void grid_prepare(Grid *grid)
     grid->op.class = takes_turns ? &in_turns : traps ? &with_traps : &in_batches;
     grid->is_swizzled = grid->launch.grid.y > 1 && !cpu_tool.block_began &&
                         choose_code(grid)->flags & CUBIN_KERNEL_SHARES_COLUMNS;
-    /* A prediction must not count how long a block happens to wait for another worker. */
-    bool runs_in_order =
-        cpu_tool.hooks == CUBIN_HOOKS_PREDICT && grid->generic->flags & CUBIN_KERNEL_POLLS;
-    grid->op.solo = grid->cluster_count == 1 || runs_in_order;
+    grid->op.solo = grid->cluster_count == 1 || runs_in_order(grid);
     grid->op.full_width = (uint32_t)min_u64(grid->cluster_count, settings.workers);
     atomic_init(&grid->op.width, width_for(grid, expected_ns));
     atomic_init(&grid->batch, block_ns ? STEP_NS / block_ns : 1);
