@@ -49,19 +49,19 @@ typedef struct LimitInfo {
 extern const LimitInfo limit_info[LIMIT_COUNT];
 
 /* The members of a Prediction that are plain numbers. A trace has them under these names. */
-#define PREDICTION_FIGURES(X)                                                                     \
-    X(ns)                                                                                         \
-    X(blocks)                                                                                     \
-    X(threads)                                                                                    \
-    X(registers) X(stack_bytes) X(static_shared)                                                  \
-        X(dynamic_shared) /* Blocks that fit a multiprocessor: in all, and by each resource. */   \
-        X(resident) X(by_slots) X(by_warps) X(by_registers) X(by_shared) X(occupancy)             \
-            X(achieved_occupancy) X(waves) /* the first two are shares of 1 */                    \
-        X(instructions)                    /* of warps */                                         \
-        X(single_flops) X(double_flops) X(half_flops) X(tensor_flops) X(l1_read_bytes)            \
-            X(l2_read_bytes) X(l2_write_bytes) X(dram_read_bytes) X(dram_write_bytes) X(          \
-                mended_ns) /* with the worst line mended; 0 if mending no line would gain much */ \
-        X(line_share)      /* the worst line's part of what limits the kernel */
+/* clang-format off */
+#define PREDICTION_FIGURES(X)                                                                  \
+    X(ns) X(blocks) X(threads) X(registers) X(stack_bytes) X(static_shared) X(dynamic_shared)  \
+    /* Blocks that fit a multiprocessor: in all, and by each resource. */                      \
+    X(resident) X(by_slots) X(by_warps) X(by_registers) X(by_shared)                           \
+    X(occupancy) X(achieved_occupancy) /* shares of 1 */                                       \
+    X(waves)                                                                                   \
+    X(instructions) /* of warps */                                                             \
+    X(single_flops) X(double_flops) X(half_flops) X(tensor_flops)                              \
+    X(l1_read_bytes) X(l2_read_bytes) X(l2_write_bytes) X(dram_read_bytes) X(dram_write_bytes) \
+    X(mended_ns)  /* with the worst line mended; 0 if mending no line would gain much */       \
+    X(line_share) /* the worst line's part of what limits the kernel */
+/* clang-format on */
 
 typedef struct Prediction {
 #define AS_FIGURE(name) double name;
