@@ -1,4 +1,4 @@
 heddle_program(heddle-ptxas libexec/heddle DEPENDS base fatbin ptx)
-file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/lib/heddle/stand-ins)
-file(CREATE_LINK ../../../libexec/heddle/heddle-ptxas ${PROJECT_BINARY_DIR}/lib/heddle/stand-ins/ptxas
-     SYMBOLIC)
+set(folder ${PROJECT_BINARY_DIR}/lib/heddle/stand-ins/bin)
+file(MAKE_DIRECTORY ${folder})
+file(CREATE_LINK ../../../../libexec/heddle/heddle-ptxas ${folder}/ptxas SYMBOLIC)

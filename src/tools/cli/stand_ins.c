@@ -10,7 +10,11 @@
 /* Names the folder of the stand-ins while they are in force. */
 #define STAND_INS_VARIABLE "HEDDLE_STAND_INS"
 
-static const char *const search_paths[] = {"LD_LIBRARY_PATH", "PATH"};
+/* The programs have a folder of their own, because CMake looks for libraries on PATH too. */
+static const char *programs_in(Arena *arena, const char *folder)
+{
+    return arena_printf(arena, "%s/bin", folder);
+}
 
 /* Without these, Triton would use the copies of NVIDIA's files that it carries. */
 static const struct {
@@ -18,8 +22,8 @@ static const struct {
 } triton_files[] = {
     {"TRITON_LIBCUDA_PATH", "."},
     {"TRITON_LIBDEVICE_PATH", "../libdevice.bc"},
-    {"TRITON_PTXAS_PATH", "ptxas"},
-    {"TRITON_PTXAS_BLACKWELL_PATH", "ptxas"},
+    {"TRITON_PTXAS_PATH", "bin/ptxas"},
+    {"TRITON_PTXAS_BLACKWELL_PATH", "bin/ptxas"},
 };
 
 /* Even a card that CUDA_VISIBLE_DEVICES hides counts, as the command may make it visible again. */
@@ -47,7 +51,7 @@ void stand_ins_hide_programs(Arena *arena)
 {
     const char *folder = getenv(STAND_INS_VARIABLE);
     if (folder)
-        cli_remove_from_path(arena, "PATH", folder);
+        cli_remove_from_path(arena, "PATH", programs_in(arena, folder));
 }
 
 /* Undoes what an enclosing `heddle exec` did, as the device may be another now. */
@@ -56,8 +60,8 @@ static void withdraw(Arena *arena)
     const char *folder = getenv(STAND_INS_VARIABLE);
     if (!folder)
         return;
-    for (size_t i = 0; i < ARRAY_LEN(search_paths); i++)
-        cli_remove_from_path(arena, search_paths[i], folder);
+    stand_ins_hide_programs(arena);
+    cli_remove_from_path(arena, "LD_LIBRARY_PATH", folder);
     for (size_t i = 0; i < ARRAY_LEN(triton_files); i++)
         unsetenv(triton_files[i].variable);
     unsetenv(STAND_INS_VARIABLE);
@@ -72,8 +76,8 @@ void stand_ins_offer(Arena *arena)
     if (!cpu_is_the_device(arena))
         return;
     setenv(STAND_INS_VARIABLE, folder, true);
-    for (size_t i = 0; i < ARRAY_LEN(search_paths); i++)
-        cli_prepend_to_path(arena, search_paths[i], folder);
+    cli_prepend_to_path(arena, "PATH", programs_in(arena, folder));
+    cli_prepend_to_path(arena, "LD_LIBRARY_PATH", folder);
     for (size_t i = 0; i < ARRAY_LEN(triton_files); i++)
         setenv(triton_files[i].variable, arena_printf(arena, "%s/%s", folder, triton_files[i].file),
                true);
